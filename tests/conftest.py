@@ -1,7 +1,9 @@
+import tarfile
+
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support.ledgers import MadeUpLedger
+from tests.support.ledgers import REPOSITORY, MadeUpLedger
 from tests.support.outside import program
 
 settings.register_profile(
@@ -32,3 +34,24 @@ def authority(tmp_path):
 
     with MadeUpAuthority(tmp_path / "authority").serving() as running:
         yield running
+
+
+def _unpacked(name, tmp_path_factory):
+    folder = tmp_path_factory.mktemp(f"version-1-{name}")
+    with tarfile.open(REPOSITORY / f"tests/fixtures/version-1/{name}.tar.xz") as archive:
+        for member in archive:
+            (folder / member.name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / member.name).write_bytes(archive.extractfile(member).read())
+    return folder
+
+
+@pytest.fixture(scope="session")
+def version_1_ledger(tmp_path_factory):
+    """The path of a ledger folder that version 1 released. Copy it before changing or building it."""
+    return _unpacked("ledger", tmp_path_factory)
+
+
+@pytest.fixture(scope="session")
+def version_1_site(tmp_path_factory):
+    """The path of the site that version 1 built from that ledger folder. Copy it before changing it."""
+    return _unpacked("site", tmp_path_factory)
