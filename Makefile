@@ -1,16 +1,21 @@
-# `make site` and `make test` set up everything they need under .venv/ and .tools/.
+# Each target installs the Python packages that it needs, under .venv/ and .tools/.
 PYTHON ?= python3
 BIN := .venv/bin
 JUDGES := .tools/judges/bin
+PYTEST := $(BIN)/python -m pytest -n 2
 
-.PHONY: site test lint bench pins
+.PHONY: site test test-all lint bench pins
 
 site: .venv/site.stamp
 	$(BIN)/python build.py
 
-test: .venv/dev.stamp .tools/judges.stamp
+test: .venv/dev.stamp
 	$(BIN)/python -m compileall -q src
-	$(BIN)/python -m pytest -n 2 --dist loadscope
+	$(PYTEST) --dist worksteal -m "not (outside or slow)"
+	@echo "make test-all adds the slow tests and those that need a browser, an outside validator, the sandbox or the MCP SDK."
+
+test-all: test .tools/judges.stamp
+	$(PYTEST) --dist loadscope -m "outside or slow"
 
 lint: .venv/dev.stamp .tools/judges.stamp
 	$(BIN)/ruff check .

@@ -12,22 +12,22 @@ from pathlib import Path
 import reproledger
 from bench.content import made_up_paper
 from bench.ledger import SITE, write_file, write_ledger_paper
-from reproledger.errors import IntegrityError
-from reproledger.evidence.addresses import safe_path
-from reproledger.evidence.assurance import log_facts
-from reproledger.evidence.bundle import Member, bundle_chunks
-from reproledger.evidence.events import event_line, parse_event, parse_log
-from reproledger.evidence.history import replay
-from reproledger.evidence.reading import NoValueError, read_value
-from reproledger.evidence.sums import RECORD_FILE, SUMS_FILE, format_sums
+from reproledger.compiler.lint import paper_problems
+from reproledger.errors import IntegrityError, RuleError, UnsupportedError
+from reproledger.folder.document import parse_document
+from reproledger.formats.addresses import safe_path
+from reproledger.formats.bundle import Member, bundle_chunks, format_sums
 from reproledger.model.attempt import Attempt
 from reproledger.model.dates import parse_date
 from reproledger.model.identifiers import lookup_key, slug_fault
 from reproledger.model.paper import Paper
 from reproledger.model.problems import RecordError
-from reproledger.rules.numbers import RuleError, parse_number
-from reproledger.store.document import parse_document
-from reproledger.store.lint import paper_problems
+from reproledger.rules.v1.events import event_line, parse_event, parse_log
+from reproledger.rules.v1.history import replay
+from reproledger.rules.v1.members import RECORD_FILE, SUMS_FILE
+from reproledger.rules.v1.numbers import parse_number
+from reproledger.rules.v1.reading import NoValueError, read_value
+from reproledger.rules.versions import RULES_1
 from reproledger.tlog.checkpoints import parse_checkpoint
 from reproledger.tlog.notes import parse_verifier_key
 from reproledger.tlog.proofs import parse_inclusion_proof
@@ -73,7 +73,7 @@ def ids(data: bytes) -> None:
 def yaml(data: bytes) -> None:
     with contextlib.suppress(RecordError):
         paper = parse_document(Paper, data, "paper.yaml")
-        list(paper_problems("made-up", paper, [claim.frozen() for claim in paper.value.claims]))
+        list(paper_problems("made-up", paper, [claim.frozen() for claim in paper.value.claims], RULES_1))
     with contextlib.suppress(RecordError):
         parse_document(Attempt, data, "attempt.yaml").value.declared()
 
@@ -96,9 +96,11 @@ def log(data: bytes) -> None:
             events.append(parse_event(line[:-1], previous))
     except (ValueError, KeyError, TypeError, RecursionError, IntegrityError):
         return
-    with contextlib.suppress(IntegrityError):
+    with contextlib.suppress(IntegrityError, UnsupportedError, RuleError):
         if events:
-            log_facts(replay(events), lambda digest: io.BytesIO(_samples().get(f"evidence/{digest}", b"")))
+            RULES_1.log_facts(
+                replay(events), lambda digest: io.BytesIO(_samples().get(f"evidence/{digest}", b""))
+            )
 
 
 def notes(data: bytes) -> None:
@@ -112,7 +114,7 @@ def notes(data: bytes) -> None:
 
 
 def bundle(data: bytes) -> None:
-    with contextlib.suppress(IntegrityError):
+    with contextlib.suppress(IntegrityError, UnsupportedError):
         verify_bundle(data)
         assert data == _samples()["/bundle"], "a changed bundle passed"
 
@@ -122,7 +124,7 @@ def record(data: bytes) -> None:
     files = {path: content for path, content in _samples().items() if path[0] != "/" and path != SUMS_FILE}
     members = [Member.of(path, content) for path, content in (files | {RECORD_FILE: data}).items()]
     sums = Member.of(SUMS_FILE, format_sums({member.path: member.sha256 for member in members}))
-    with contextlib.suppress(IntegrityError):
+    with contextlib.suppress(IntegrityError, UnsupportedError):
         verify_bundle(b"".join(bundle_chunks([*members, sums])))
 
 

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from bench.content import STEPS, MadeUpPaper
-from reproledger.evidence.canonical import sha256_hex
-from reproledger.evidence.events import event_line, parse_event
-from reproledger.evidence.history import History
-from reproledger.evidence.results import read_results
+from reproledger.canonical import sha256_hex
 from reproledger.model.attempt import Attempt
 from reproledger.model.paper import Paper
+from reproledger.rules.v1.events import event_line, parse_event
+from reproledger.rules.v1.history import History
+from reproledger.rules.versions import RULES_1
 
 SITE = "name: Made-up Ledger\nbase_url: https://example.org/ledger/\nledger_id: made-up\n"
 _ARTIFACT = {"setup.sh": b"python -m venv .venv\n", "src/fit.py": b"print('made up')\n" * 40}
@@ -100,7 +100,7 @@ def write_ledger_paper(root: Path, paper: MadeUpPaper) -> list[dict[str, Any]]:
         log.add("note", text=log.ref(note))
     for number, output in enumerate(paper.outputs):
         log.run("scored", f"python src/fit.py table{number}", output, f"s{number}")
-    results = read_results(log.history, lambda digest: io.BytesIO(log.evidence[digest])).results
+    results = RULES_1.read_results(log.history, lambda digest: io.BytesIO(log.evidence[digest])).results
     artifact = {path: sha256_hex(content) for path, content in _ARTIFACT.items()}
     log.add("finish", results=results, cost={"amount": "148.8", "unit": "seconds"}, artifact=artifact)
     files: dict[str, str | bytes] = {

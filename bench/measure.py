@@ -13,7 +13,7 @@ from pathlib import Path
 
 import psutil
 
-from reproledger.store.folder import file_chunks
+from reproledger.folder.reading import file_chunks
 
 _SAMPLE_SECONDS = 0.25
 

@@ -3,18 +3,17 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import click
 
 from reproledger import limits
 from reproledger.cli.main import cli
-from reproledger.render.schemas.catalogue import OUTPUT_FORMATS, input_schemas
-from reproledger.render.schemas.tables import FieldRow, csv_tables, field_tables
-from reproledger.rules.bands import CHECK_PARAMETERS
-from reproledger.rules.imported import SOURCE_VERDICTS
-from reproledger.rules.record import QualifierCode
-from reproledger.wording import labels
+from reproledger.render.schemas import OUTPUT_FORMATS, FieldRow, csv_tables, field_tables, input_schemas
+from reproledger.rules.v1 import labels
+from reproledger.rules.v1 import limits as rule_limits
+from reproledger.rules.v1.imported import SOURCE_VERDICTS
+from reproledger.rules.versions import NEWEST_RULES
 
 _BLOCK = re.compile(r"(<!-- generated: (.+?) -->\n).*?(<!-- end -->)", re.DOTALL)
 _SHARES_FIELDS_WITH = {
@@ -47,7 +46,7 @@ def _choices(field: Mapping[str, Any]) -> list[str]:
     if {"type": "boolean"} in places:
         return ["true", "false"]
     choices = [value for place in places for value in place.get("enum", [])]
-    return [] if tuple(choices) == get_args(QualifierCode) else choices
+    return [] if choices == list(NEWEST_RULES.qualifiers) else choices
 
 
 def _fields(record: str, *parts: str) -> str:
@@ -112,8 +111,10 @@ def _limits() -> str:
     def shown(name: str, value: int) -> str:
         return f"{value // limits.MIB:,} MiB" if "BYTES" in name and value % limits.MIB == 0 else f"{value:,}"
 
-    names = (name for name in vars(limits) if name.startswith("MAX_"))
-    return _table(("Limit", "Value"), ((f"`{name}`", shown(name, getattr(limits, name))) for name in names))
+    values = {
+        name: value for name, value in (vars(limits) | vars(rule_limits)).items() if name.startswith("MAX_")
+    }
+    return _table(("Limit", "Value"), ((f"`{name}`", shown(name, value)) for name, value in values.items()))
 
 
 def _block(kind: str, *arguments: str) -> str:
@@ -124,7 +125,7 @@ def _block(kind: str, *arguments: str) -> str:
             return _terms(*(argument.replace("+", " ") for argument in arguments))
         case "checks":
             rows = (
-                (f"`{kind}`", _codes(CHECK_PARAMETERS[kind]), term.means)
+                (f"`{kind}`", _codes(NEWEST_RULES.check_kinds[kind].parameters), term.means)
                 for kind, term in labels.CHECK_TERMS.items()
             )
             return _table(("Kind", "Parameters", "Holds when"), rows)

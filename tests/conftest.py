@@ -1,15 +1,44 @@
 import tarfile
 
+import jinja2
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support import outside
 from tests.support.ledgers import REPOSITORY, MadeUpLedger
-from tests.support.outside import program
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+OUTSIDE_FIXTURES = {"authority", "browser", "judge", "start_python"}
+
+
+def pytest_itemcollected(item):
+    if OUTSIDE_FIXTURES.intersection(item.fixturenames):
+        item.add_marker("outside")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    outside.test_is_marked = item.get_closest_marker("outside") is not None
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _compile_each_template_once():
+    """Compiling the theme is most of the time that a small build takes. An edited template is compiled anew."""
+    compile_template, compiled = jinja2.Environment.compile, {}
+
+    def compile_once(environment, *arguments, **options):
+        key = (environment.autoescape, *arguments, *options.items())
+        if key not in compiled:
+            compiled[key] = compile_template(environment, *arguments, **options)
+        return compiled[key]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(jinja2.Environment, "compile", compile_once)
+        yield
 
 
 @pytest.fixture
@@ -20,7 +49,7 @@ def ledger(tmp_path):
 
 @pytest.fixture(scope="module")
 def browser():
-    executable = program("chromium")
+    executable = outside.program("chromium")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:

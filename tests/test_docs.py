@@ -6,7 +6,7 @@ import re
 import pytest
 
 from docs.generate import refreshed
-from reproledger.render.schemas.catalogue import input_schemas
+from reproledger.render.schemas import input_schemas
 from tests.support.ledgers import REPOSITORY
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]

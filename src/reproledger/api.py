@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from reproledger.folder.layout import require_root
 from reproledger.model.problems import Problem
 from reproledger.pipeline.result import BuildResult
-from reproledger.store.layout import require_root
 
 
 @dataclass(frozen=True, slots=True)
 class Ledger:
+    """A ledger folder, read and judged."""
+
     name: str
     base_url: str
     papers: list[dict[str, Any]]
@@ -24,6 +26,8 @@ class Ledger:
 
 @dataclass(frozen=True, slots=True)
 class Verification:
+    """What a bundle was found to hold."""
+
     paper: str
     attempt: str
     revision: int
@@ -37,17 +41,18 @@ class Verification:
 
 
 def load_ledger(root: str | os.PathLike[str]) -> Ledger:
-    """Read and judge a ledger's sources, writing nothing. Raises RecordError with every problem."""
-    from reproledger.render.entries import paper_entry
-    from reproledger.store.ledger import load_ledger as load
-    from reproledger.wording.rows import claim_rows
+    """Read and judge a ledger folder, writing nothing. Raises RecordError with every problem."""
+    from reproledger.compiler.ledger import load_ledger as load
+    from reproledger.formats.rows import claim_rows
+    from reproledger.render.paper.data import paper_row
 
     ledger = load(require_root(Path(root)))
     site, papers = ledger.settings.site, ledger.papers.values()
-    claims = [row for paper in papers for attempt in paper.standing.attempts for row in claim_rows(attempt)]
-    return Ledger(
-        site.name, site.base_url, [paper_entry(paper, site) for paper in papers], claims, ledger.warnings
-    )
+    claims = [
+        dict(row) for paper in papers for attempt in paper.standing.attempts for row in claim_rows(attempt)
+    ]
+    rows = [dict(paper_row(paper, ledger.settings)) for paper in papers]
+    return Ledger(site.name, site.base_url, rows, claims, ledger.warnings)
 
 
 def build(
@@ -59,7 +64,7 @@ def build(
     cache: bool = True,
     jobs: int = 1,
 ) -> BuildResult:
-    """`reproledger build`. With `jobs` above 1, call it under `if __name__ == "__main__":`."""
+    """Build a ledger folder into its site. With `jobs` above 1, call it under `if __name__ == "__main__":`."""
     from reproledger.pipeline.build import build_site
 
     folder = None if out is None else Path(out)

@@ -1,27 +1,19 @@
-"""Every limit on size, nesting and count. Each is far above real use; past it, input is refused."""
+"""Limits on size, nesting and count. Each is far above real use; past it, input is refused.
+
+The limits that can change a verdict are part of the rules, and stand in `rules/v1/limits.py`.
+"""
 
 KIB = 1024
 MIB = 1024 * KIB
 
-MAX_NUMBER_CHARS = 200
-MAX_EXPONENT = 300
-MAX_REFERENCE_RUNS = 1000
 MAX_ID_CHARS = 100
 
 MAX_YAML_BYTES = 2 * MIB
 MAX_YAML_VALUES = 200_000
 MAX_NESTING = 64
-MAX_CLAIMS = 2000
 MAX_SEEDS = 1000
 MAX_MARKDOWN_BYTES = 1 * MIB
 MAX_JSON_BYTES = 32 * MIB
-MAX_RUBRIC_NODES = 100_000
-
-MAX_LOG_BYTES = 64 * MIB
-MAX_LOG_EVENTS = 100_000
-MAX_PATTERN_CHARS = 1000
-MAX_PATTERN_SECONDS = 1
-MAX_READ_BLOCK_BYTES = 8 * MIB
 
 MAX_BUNDLE_BYTES = 2000 * MIB
 MAX_BUNDLE_MEMBERS = 50_000

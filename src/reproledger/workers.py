@@ -1,5 +1,7 @@
 """Run independent tasks on every core, with results in order and few of them in memory."""
 
+from __future__ import annotations
+
 import gc
 import multiprocessing
 import os
@@ -21,6 +23,7 @@ _shared: Any = None
 
 
 def usable_cores() -> int:
+    """Count the cores that this process may use."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(cores or 1, _MOST_PROCESSES)
 
@@ -46,7 +49,7 @@ def _run_batch(task: Callable[..., ResultT], batch: Sequence[tuple[Any, ...]]) -
 
 
 class Workers:
-    """Each task is called as `task(shared, *arguments)`. With one process, all runs in this one."""
+    """A pool of processes that calls each task as `task(shared, *arguments)`. With one, all runs in this process."""
 
     def __init__(self, shared: object, processes: int) -> None:
         self._shared, self._ahead = shared, 8 * processes
@@ -59,6 +62,7 @@ class Workers:
     def map(
         self, task: Callable[..., ResultT], calls: Iterable[tuple[Any, ...]], batch_size: int = 1
     ) -> Iterator[ResultT]:
+        """Call the task once for each tuple of arguments, and yield the results in order."""
         if self._pool is None:
             yield from (task(self._shared, *arguments) for arguments in calls)
             return
@@ -75,5 +79,6 @@ class Workers:
             raise FetchError("a worker process died; the machine may be out of memory") from None
 
     def close(self) -> None:
+        """Stop the processes, dropping tasks that have not begun."""
         if self._pool:
             self._pool.shutdown(cancel_futures=True)

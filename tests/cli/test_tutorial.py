@@ -39,6 +39,7 @@ def as_script(tutorial):
             yield "cp public/ledger.json ../imported.json\n"
 
 
+@pytest.mark.slow
 def test_every_step_works(installed, tmp_path):
     program("git")
     who = {f"GIT_{role}_{part}": "made-up" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")}

@@ -1,3 +1,4 @@
+import csv
 import gzip
 import io
 import zipfile
@@ -6,9 +7,13 @@ import openpyxl
 import pytest
 
 from reproledger import limits
+from reproledger.rules.v1.limits import MAX_CLAIMS
 from tests.support.importing import (
+    SHEET,
+    import_table,
     put,
     refused,
+    refused_table,
 )
 
 
@@ -31,7 +36,7 @@ TOO_MUCH = {
     "cells": ("table", lambda: "doi,title\n" + "," * (limits.MAX_IMPORT_CELLS + 1), "cells"),
     "claims": (
         "table",
-        lambda: "paper,claim\n" + "".join(f"a,c{n}\n" for n in range(limits.MAX_CLAIMS + 1)),
+        lambda: "paper,claim\n" + "".join(f"a,c{n}\n" for n in range(MAX_CLAIMS + 1)),
         "claims",
     ),
     "gzip": ("reclaim", lambda: gzip.compress(bytes(limits.MAX_JSON_BYTES + 1), 1), "MiB"),
@@ -72,3 +77,16 @@ def test_an_absent_file_and_a_wrong_one_have_their_own_exit_codes(ledger, import
     assert ledger.cli("import", importer, ledger.root / "absent").code == 3
     for content in ("", "[1, 2]", '{"a": 1}', b"\x89PNG\x00"):
         assert refused(ledger, importer, put(ledger, "wrong", content))
+
+
+def test_an_import_reads_a_long_cell_and_leaves_the_csv_limit_as_it_was(ledger):
+    """The limit holds for the whole process, where it would also change what is read from evidence."""
+    original = csv.field_size_limit(20)
+    try:
+        sheet = SHEET.replace("A Made-up Paper", "A Made-up Paper with a Longer Title")
+        assert import_table(ledger, sheet)["papers_added"] == 2
+        assert csv.field_size_limit() == 20
+        assert "is not closed" in refused_table(ledger, f'{sheet}"open')[0][1]
+        assert csv.field_size_limit() == 20
+    finally:
+        csv.field_size_limit(original)

@@ -3,10 +3,9 @@ import re
 
 import pytest
 
-from reproledger.cli.commands.import_ import command
-from reproledger.importers.base.report import ImportReport
-from reproledger.importers.table.columns import COLUMNS, OTHER_SPELLINGS
-from reproledger.importers.table.mapping import TableMapping
+from reproledger.cli.commands.import_ import import_group
+from reproledger.importers.registers.table_columns import COLUMNS, OTHER_SPELLINGS, TableMapping
+from reproledger.importers.report import ImportReport
 from tests.support.importing import import_table, outcomes, put
 from tests.support.ledgers import REPOSITORY
 
@@ -31,10 +30,13 @@ def test_every_name_is_in_its_section(title, names):
 
 def test_every_importer_and_option_is_described():
     options = {
-        option for importer in command.commands.values() for param in importer.params for option in param.opts
+        option
+        for importer in import_group.commands.values()
+        for param in importer.params
+        for option in param.opts
     }
     wanted = [
-        *(f"import {name}" for name in command.commands),
+        *(f"import {name}" for name in import_group.commands),
         *(f"`{name}" for name in options if name.startswith("--")),
     ]
     assert [name for name in wanted if not re.search(rf"{name}(?![\w-])", PAGE)] == []

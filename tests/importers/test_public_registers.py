@@ -7,10 +7,12 @@ from statistics import mean
 
 import pytest
 
-from reproledger.rules.rubric import parse_rubric
+from reproledger.rules.v1.rubric import parse_rubric
 from tests.support.importing import imported, record, statuses
 from tests.support.ledgers import REPOSITORY, MadeUpLedger, cli
 from tests.support.outside import public_data
+
+pytestmark = pytest.mark.slow
 
 RPP_MAPPING = REPOSITORY / "examples/rpp.mapping.yaml"
 

@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from reproledger.evidence.addresses import lookup_path
+from reproledger.formats.addresses import lookup_path
 from tests.support.ledgers import PAPER
 from tests.support.serving import served
 

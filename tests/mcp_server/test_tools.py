@@ -1,13 +1,12 @@
 import itertools
 import json
 import shlex
-from typing import get_args
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
 from reproledger.model.identifiers import lookup_key
-from reproledger.rules.record import Assurance, Outcome
+from reproledger.rules.v1.labels import ASSURANCE_TERMS, OUTCOME_TERMS
 from tests.support.ledgers import BASE_URL, PAPER, REPOSITORY, claim
 from tests.support.varied import DOI, HOSTILE_TITLE
 
@@ -148,7 +147,7 @@ def test_search_is_paged_and_bounded(ask, site):
 def test_search_offers_every_outcome_and_assurance_of_the_rules(client, site):
     arguments = client(transport="memory", location=site, calls=[])["tools"][1]["input_schema"]["properties"]
     offered = [tuple(arguments[name]["anyOf"][0]["enum"]) for name in ("outcome", "assurance")]
-    assert offered == [get_args(Outcome), get_args(Assurance)]
+    assert offered == [tuple(OUTCOME_TERMS), tuple(ASSURANCE_TERMS)]
 
 
 def test_a_report_comes_with_its_claims_and_its_prose_is_marked(ask, site):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reproledger.evidence.addresses import safe_path
+from reproledger.formats.addresses import safe_path
 from reproledger.model.dates import parse_date
 from reproledger.model.identifiers import lookup_key, parse_arxiv, parse_orcid, slug_fault
 

@@ -3,8 +3,7 @@ import html
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reproledger.model.live_values import placeholders
-from reproledger.model.markdown_text import literal, literal_paragraph, sparing_literal
+from reproledger.model.markdown_text import literal, literal_paragraph, placeholders, sparing_literal
 from reproledger.render.markdown import phrase, prose
 
 PIECES = [*"\\`*_[]()<>|$&~#!{}-+=.^ a1\n", "&amp;", "{{ a.observed }}", "1. ", "[a](b)"]

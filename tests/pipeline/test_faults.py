@@ -45,6 +45,7 @@ def ends(process):
     return True
 
 
+@pytest.mark.slow
 def test_kills_at_random_moments_lose_nothing(ledger, versions):
     chance, started = random.Random(7), time.monotonic()
     start_cli("build", "--root", ledger.root, "--jobs", 2, "--no-cache", **QUIET).communicate()
@@ -92,6 +93,7 @@ def test_a_full_disk_leaves_the_site_whole(ledger, versions, room):
     assert tree(ledger.build()) == versions[0]
 
 
+@pytest.mark.slow
 def test_builds_at_once_take_turns(ledger, versions):
     set_version(ledger, 0)
     builds = [start_cli("build", "--root", ledger.root, **QUIET) for _ in range(3)]

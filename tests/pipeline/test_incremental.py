@@ -120,7 +120,7 @@ def folders(site):
     return sorted(path.relative_to(site) for path in site.rglob("*") if path.is_dir())
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (0, 2, 3))])
 def test_a_rebuild_equals_a_clean_build(ledger, tmp_path, seed):
     editor, story, clean = Editor(ledger, seed), [], tmp_path / "clean"
     for _ in range(8):

@@ -21,6 +21,7 @@ def filled(ledger):
     return ledger
 
 
+@pytest.mark.slow
 def test_two_builds_give_the_same_bytes_in_any_folder_zone_and_locale(filled, tmp_path):
     elsewhere = shutil.copytree(filled.root, tmp_path / "änother place", copy_function=shutil.copy)
     for root, env in (
@@ -31,6 +32,7 @@ def test_two_builds_give_the_same_bytes_in_any_folder_zone_and_locale(filled, tm
     assert tree(filled.public) == tree(elsewhere / "public")
 
 
+@pytest.mark.slow
 def test_workers_that_start_afresh_give_the_same_bytes(filled, tmp_path):
     alone = tree(filled.build())
     (tmp_path / "sitecustomize.py").write_text(

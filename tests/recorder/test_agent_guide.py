@@ -4,10 +4,13 @@ import re
 import subprocess
 import sys
 
+import pytest
+
 from tests.support.ledgers import REPOSITORY
 from tests.support.recording import require_sandbox
 
 
+@pytest.mark.outside
 def test_the_guides_commands_record_verify_and_replay_an_attempt(tmp_path):
     require_sandbox()
     guide = (REPOSITORY / "docs/agent-guide.md").read_text()

@@ -1,5 +1,5 @@
-from reproledger.evidence.bundle import Member
-from reproledger.evidence.canonical import sha256_hex
+from reproledger.canonical import sha256_hex
+from reproledger.formats.bundle import Member
 from reproledger.model.artifact import GUIDE_FILE, SCAFFOLDS, ambiguity_table, artifact_components
 
 
@@ -38,3 +38,8 @@ def test_the_ambiguity_table_is_told_from_other_tables_and_from_code():
     table = ambiguity_table(members({GUIDE_FILE: guide}))
     assert table.header == ("id", "gap", "fix")
     assert table.rows == (("A1", "`a|b` is open", "took a"), ("A2", "short", ""))
+
+
+def test_a_sentence_right_under_the_ambiguity_table_is_no_row():
+    guide = "| id | resolution |\n|---|---|\n| A1 | took a |\nNothing else was open.\n"
+    assert ambiguity_table(members({GUIDE_FILE: guide})).rows == (("A1", "took a"),)

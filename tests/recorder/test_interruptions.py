@@ -42,6 +42,7 @@ def test_a_background_child_ends_with_its_command(ledger):
     assert processes_in(attempt.work) == []
 
 
+@pytest.mark.slow
 def test_a_second_recorder_is_refused_and_status_leaves_a_live_run_alone(ledger):
     attempt = Recorded(ledger, "echo ready; while [ ! -e go ]; do sleep 0.02; done; echo error=0.51")
     with attempt.spawn("run", "--step", "fit", **PIPED) as recorder:
@@ -56,6 +57,7 @@ def test_a_second_recorder_is_refused_and_status_leaves_a_live_run_alone(ledger)
 
 
 @pytest.mark.parametrize("room", [0, 600, 100_000])
+@pytest.mark.slow
 def test_a_full_disk_leaves_a_log_that_can_be_continued(ledger, room):
     """A limit on file size fails a write halfway, as a full disk does."""
     attempt = Recorded(ledger, "yes | head -c 3000000; sleep 600")
@@ -76,6 +78,7 @@ def test_a_full_disk_leaves_a_log_that_can_be_continued(ledger, room):
     assert attempt.do("finish")["outcome"] == "reproduced"
 
 
+@pytest.mark.slow
 def test_a_flood_of_output_is_not_held_in_memory(ledger):
     attempt = Recorded(ledger, f"head -c {FLOOD_MIB << 20} /dev/zero | tr '\\0' x; echo; echo error=0.51")
     recorder = attempt.spawn("run", "--step", "fit", stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
@@ -113,6 +116,7 @@ def killed_child(attempt, action, delay):
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.slow
 def test_kills_at_random_moments_leave_a_log_that_can_be_read_and_continued(ledger):
     chance, seen, lengths, number = random.Random(1), Counter(), {}, 0
     while seen["kills"] < KILLS:

@@ -6,6 +6,8 @@ from reproledger.cli.commands import rerun
 from tests.support.ledgers import PAPER, MadeUpLedger, claim, cli, tree
 from tests.support.recording import RULE, STEP, Recorded, require_sandbox
 
+pytestmark = pytest.mark.outside
+
 
 @pytest.fixture
 def empty(tmp_path, monkeypatch):

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from reproledger.recorder import launching
+from reproledger.recorder import runs
 from tests.support.recording import RULE, Recorded, require_sandbox
 
 
@@ -21,6 +21,7 @@ def home(tmp_path, monkeypatch):
     return folder
 
 
+@pytest.mark.outside
 def test_home_and_ledger_are_hidden_but_tools_on_the_path_work(ledger, home):
     require_sandbox()
     attempt = Recorded(ledger)
@@ -31,6 +32,7 @@ def test_home_and_ledger_are_hidden_but_tools_on_the_path_work(ledger, home):
     assert attempt.output() == "private"
 
 
+@pytest.mark.outside
 def test_only_the_work_folder_keeps_what_is_written(ledger, home):
     require_sandbox()
     attempt = Recorded(ledger)
@@ -44,6 +46,7 @@ def test_only_the_work_folder_keeps_what_is_written(ledger, home):
     )
 
 
+@pytest.mark.outside
 def test_setup_has_the_network_and_a_scored_run_has_not(ledger):
     require_sandbox()
     with socket.create_server(("127.0.0.1", 0)) as server:
@@ -70,7 +73,7 @@ def test_a_link_in_the_work_folder_does_not_lead_the_artifact_out(ledger, home):
 
 
 def test_without_bubblewrap_it_runs_and_says_so(ledger, monkeypatch):
-    monkeypatch.setattr(launching, "sandbox_fault", lambda: "bubblewrap (bwrap) is not installed")
+    monkeypatch.setattr(runs, "sandbox_fault", lambda: "bubblewrap (bwrap) is not installed")
     status = Recorded(ledger).run()
     assert "NO SANDBOX: bubblewrap" in status["warnings"][0]
     assert status["claims"][0]["verdict"] == "held"

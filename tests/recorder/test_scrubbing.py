@@ -7,8 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reproledger.recorder.private_text import private_texts
-from reproledger.recorder.scrubbing import Scrubber, scrub_text
+from reproledger.recorder.scrubbing import Scrubber, private_texts, scrub_text
 
 TOKEN = "ghp_" + "a1B2" * 9
 KEY = "\n".join(

@@ -1,8 +1,7 @@
 import json
 
-from reproledger.evidence.assurance import anchor_message
-from reproledger.timestamps.authority import request_timestamp
-from reproledger.timestamps.tokens import parse_roots, verify_timestamp
+from reproledger.rules.v1.assurance import anchor_message
+from reproledger.timestamps import parse_roots, request_timestamp, verify_timestamp
 from tests.support.authority import MadeUpAuthority
 from tests.support.logs import MadeUpLog
 from tests.support.releases import FOLDER, errors, notice, release, sources

@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from reproledger.release.edits import with_value
+from reproledger.release.corrections import set_yaml_value
 from tests.support.ledgers import PAPER, MadeUpLedger, claim, cli
 from tests.support.logs import MadeUpLog
 from tests.support.releases import ATTEMPT, FOLDER, commit, errors, git, notice, release, sources
@@ -167,7 +167,7 @@ def test_a_paper_that_says_something_else_is_left_alone(released):
     ],
 )
 def test_one_value_is_set_and_the_rest_of_the_file_is_kept(text, value, expected):
-    assert with_value(text, ("é", "b"), value) == expected
+    assert set_yaml_value(text, ("é", "b"), value) == expected
 
 
 def test_a_correction_by_hand_asks_for_the_papers_file_and_not_for_its_own_undoing(released):

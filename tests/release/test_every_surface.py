@@ -4,18 +4,17 @@ import csv
 import io
 import json
 import re
-from typing import get_args
 from xml.etree import ElementTree
 
 import pytest
 
-from reproledger.rules.record import NoticeKind
-from reproledger.wording.labels import NOTICE_TERMS
+from reproledger.rules.v1.labels import NOTICE_TERMS
+from reproledger.rules.v1.notices import NOTICE_KINDS
 from tests.support.ledgers import MadeUpLedger, claim, tree
 from tests.support.logs import MadeUpLog
 from tests.support.releases import notice, release
 
-KINDS = get_args(NoticeKind)
+KINDS = tuple(NOTICE_KINDS)
 ANSWERS = {"resolution": "dispute", "reinstatement": "withdrawal"}
 OPTIONS = {
     "reply": ("--claim", "error", "--text", "Our own words"),

@@ -2,13 +2,13 @@ import datetime
 
 import pytest
 
-from reproledger.release.releasing import Request, make_release
+from reproledger.release.releasing import ReleaseRequest, make_release
 from tests.support.ledgers import PAPER
 from tests.support.releases import ATTEMPT, notice, release
 
 
 def released_on(ledger, day):
-    made = make_release(ledger.root, Request(datetime.date.fromisoformat(day)))
+    made = make_release(ledger.root, ReleaseRequest(datetime.date.fromisoformat(day)))
     return [item.leaf["id"].partition("/")[2] for item in made.pending], [held.reason for held in made.held]
 
 

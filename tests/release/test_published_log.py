@@ -1,8 +1,8 @@
 import hashlib
 import re
 
-from reproledger.evidence.leaves import parse_leaf
-from reproledger.render import log_pages
+from reproledger.formats.leaves import parse_leaf
+from reproledger.render.site import release_log
 from reproledger.tlog.notes import parse_verifier_key
 from reproledger.tlog.proofs import parse_inclusion_proof
 from tests.support.ledgers import PAPER, tree
@@ -41,7 +41,7 @@ def test_each_revision_has_a_proof_and_no_address_of_the_log_is_ever_lost(finish
 
 
 def test_the_pages_list_every_entry_once(ledger, monkeypatch):
-    monkeypatch.setattr(log_pages, "ENTRIES_PER_PAGE", 2)
+    monkeypatch.setattr(release_log, "ENTRIES_PER_PAGE", 2)
     ledger.paper()
     for number in range(5):
         ledger.attempt(f"run-{number}")

@@ -41,6 +41,10 @@ def test_a_dry_run_shows_what_would_be_released_and_writes_nothing(finished):
     assert tree(finished.root) == before
 
 
+def test_a_release_says_what_it_released(finished):
+    assert "\nReleased 1 revision and 0 notices.\n" in finished.cli("release").out
+
+
 def test_a_second_release_does_nothing(finished):
     key = new_key(finished)
     assert len(finished.cli("release", "--key", key.file, "--json").json["released"]) == 1
@@ -101,6 +105,7 @@ def stopping_at(step, stop):
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 @pytest.mark.filterwarnings("ignore:.*fork")
+@pytest.mark.slow
 def test_a_release_killed_at_any_step_is_all_or_nothing_and_the_next_completes_it(busy):
     key, whole, outcomes = new_key(busy), copy_of(busy, "whole"), []
     release(whole, key)

@@ -17,6 +17,7 @@ WORKFLOW = REPOSITORY / "src/reproledger/scaffold/files/pages.yml"
 JOBS = yaml.safe_load(WORKFLOW.read_bytes())["jobs"]
 
 
+@pytest.mark.outside
 def test_the_workflow_that_init_writes_passes_actionlint(tmp_path):
     assert cli("init", tmp_path / "new").code == 0
     command = [program("actionlint"), tmp_path / "new/.github/workflows/pages.yml"]
@@ -68,6 +69,7 @@ def run_job(job, folder, **settings):
     return ran, (temporary / "summary").read_text()
 
 
+@pytest.mark.outside
 def test_main_releases_pushes_and_builds_and_refuses_to_contradict_the_published_site(finished, tmp_path):
     program("curl")
     key, site = new_key(finished), tmp_path / "site"

@@ -2,18 +2,12 @@
 
 import pytest
 
-from reproledger.rules.standing import paper_standing
-from reproledger.wording.answer import paper_answer
-from reproledger.wording.caveats import paper_qualifiers
-from tests.support.records import HELD, MISSED, audit, frozen_claim, record
-
-
-def standing(*records):
-    return paper_standing([(item, []) for item in records], retracted=False)
+from reproledger.formats.rows import paper_verdict
+from tests.support.records import EDITION, HELD, MISSED, audit, frozen_claim, record, standing
 
 
 def answer(*records):
-    return paper_answer(standing(*records))
+    return EDITION.paper_answer(standing(*records))
 
 
 def answer_to(result, **claim):
@@ -83,5 +77,5 @@ def test_declared_caveats_are_not_counted_as_claims():
     ],
 )
 def test_a_declared_caveat_has_a_sentence_that_invents_nothing(code, text):
-    [qualifier] = paper_qualifiers(standing(imported("yes", code=None, caveats=[code])))
+    [qualifier] = paper_verdict(standing(imported("yes", code=None, caveats=[code])), EDITION)["qualifiers"]
     assert qualifier["text"] == text

@@ -3,10 +3,9 @@ from fractions import Fraction
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reproledger.rules.numbers import decimal_text, parse_number
-from reproledger.rules.standing import paper_standing
-from reproledger.wording.rows import paper_verdict_fields
-from tests.support.records import HELD, MISSED, audit, frozen_claim, notice, record
+from reproledger.formats.rows import paper_verdict
+from reproledger.rules.v1.numbers import decimal_text, parse_number
+from tests.support.records import EDITION, HELD, MISSED, audit, frozen_claim, notice, record, standing
 
 OUR_FAILURES = [
     {},
@@ -49,18 +48,14 @@ def attempts(draw):
 @given(attempts(), st.randoms())
 def test_the_order_of_attempts_never_matters(made, random):
     shuffled = random.sample(made, len(made))
-    assert paper_verdict_fields(paper_standing(shuffled, False)) == paper_verdict_fields(
-        paper_standing(made, False)
-    )
+    assert paper_verdict(standing(*shuffled), EDITION) == paper_verdict(standing(*made), EDITION)
 
 
 @given(results, audits, st.randoms())
 def test_the_order_of_claims_never_matters(given_results, given_audit, random):
     first = record(given_results, audit=given_audit)
     second = record(given_results, random.sample(first["claims"], len(given_results)), audit=given_audit)
-    assert paper_verdict_fields(paper_standing([(first, [])], False)) == paper_verdict_fields(
-        paper_standing([(second, [])], False)
-    )
+    assert paper_verdict(standing(first), EDITION) == paper_verdict(standing(second), EDITION)
 
 
 @given(results, st.sampled_from(NOT_HELD), audits)
@@ -81,7 +76,7 @@ def test_losing_a_held_claim_never_improves_the_outcome(others, instead, given_a
 def test_our_own_failure_is_never_a_finding_against_the_paper(given_results, given_audit):
     judged = record(given_results, audit=given_audit)
     assert judged["judgement"]["outcome"] not in ("could_not_reproduce", "could_not_run")
-    assert paper_standing([(judged, []), (record([HELD] * 4, id="other"), [])], False).outcome == "reproduced"
+    assert standing(judged, record([HELD] * 4, id="other")).outcome == "reproduced"
 
 
 @given(
@@ -99,7 +94,7 @@ def test_a_miss_that_may_be_our_mistake_is_never_a_finding(given_results, doubt)
 @given(results, audits)
 def test_a_benchmark_run_never_counts_against_a_paper(given_results, given_audit):
     judged = record(given_results, benchmark=True, audit=given_audit)
-    assert paper_standing([(judged, [])], False).outcome in ("reproduced", "inconclusive")
+    assert standing(judged).outcome in ("reproduced", "inconclusive")
 
 
 @given(st.integers(-(10**12), 10**12), st.integers(-40, 40))

@@ -2,8 +2,9 @@ from fractions import Fraction
 
 import pytest
 
-from reproledger.rules.numbers import RuleError
-from reproledger.rules.rubric import parse_rubric, rubric_agreement, summarise_rubric
+from reproledger.errors import RuleError
+from reproledger.model.audit import rubric_agreement
+from reproledger.rules.v1.rubric import parse_rubric, summarise_rubric
 
 
 def leaf(id, score, weight=1, category="Code Development", **fields):

@@ -1,14 +1,7 @@
 import pytest
 
-from reproledger.rules.standing import paper_standing
-from reproledger.wording.answer import paper_answer
-from reproledger.wording.badge import badge_text
-from reproledger.wording.caveats import paper_qualifiers
-from tests.support.records import HELD, MISSED, audit, frozen_claim, notice, record
-
-
-def standing(*attempts, retracted=False):
-    return paper_standing([item if isinstance(item, tuple) else (item, []) for item in attempts], retracted)
+from reproledger.formats.rows import paper_verdict
+from tests.support.records import EDITION, HELD, MISSED, audit, frozen_claim, notice, record, standing
 
 
 def imported(verdict, id="imported", **declared):
@@ -16,23 +9,23 @@ def imported(verdict, id="imported", **declared):
 
 
 def codes(result):
-    return [item["code"] for item in result.marks]
+    return [item["code"] for item in result.qualifiers]
 
 
 def test_attempts_that_disagree_are_mixed_everywhere():
     result = standing(record([HELD]), record([MISSED], id="second"))
     assert result.outcome == "mixed"
-    assert paper_answer(result) == (
+    assert EDITION.paper_answer(result) == (
         "Attempts disagree: claim “c0” held in one attempt and was missed in another (1 could not reproduce, 1 reproduced)."
     )
-    assert badge_text(result).message.startswith("mixed")
+    assert EDITION.badge_text(result).message.startswith("mixed")
 
 
 def test_the_lead_is_the_attempt_that_decided_most_not_the_newest():
     result = standing(record([HELD, HELD], date="2024"), record([HELD, {}], id="later", date="2026"))
     assert (result.outcome, result.lead.id) == ("reproduced", "first")
     assert (
-        paper_answer(result)
+        EDITION.paper_answer(result)
         == "Yes: 2 of 2 headline claims held; of 1 other attempt, 1 partially reproduced."
     )
 
@@ -40,7 +33,7 @@ def test_the_lead_is_the_attempt_that_decided_most_not_the_newest():
 def test_a_computed_finding_outweighs_an_imported_one_which_is_still_tallied():
     result = standing(record([HELD]), imported("failed"))
     assert result.outcome == "reproduced"
-    assert "1 could not reproduce (imported)" in paper_answer(result)
+    assert "1 could not reproduce (imported)" in EDITION.paper_answer(result)
 
 
 @pytest.mark.parametrize(
@@ -58,10 +51,10 @@ def test_imported_findings_decide_only_if_they_agree(verdicts, outcome):
 
 def test_an_imported_replication_is_worded_as_one():
     result = standing(imported("failed", kind="replication"))
-    assert paper_answer(result) == (
+    assert EDITION.paper_answer(result) == (
         "Not in this replication, according to Made-up Register: 1 replication on new data, listed there as “failed”; not recomputed here."
     )
-    assert badge_text(result)[:2] == ("replication", "could not reproduce (imported)")
+    assert EDITION.badge_text(result)[:2] == ("replication", "could not reproduce (imported)")
 
 
 def test_a_disqualified_attempt_leaves_the_paper_inconclusive():
@@ -74,10 +67,10 @@ def test_a_superseded_finding_leaves_its_mark_and_reason():
         record([HELD], id="second", supersedes={"attempt": "first", "reason": "Wrong split"}),
     )
     assert result.outcome == "reproduced"
-    assert paper_qualifiers(result)[0]["text"] == (
+    assert paper_verdict(result, EDITION)["qualifiers"][0]["text"] == (
         "The finding of attempt “first” (could not reproduce) was superseded by “second”: Wrong split."
     )
-    assert badge_text(result).message == "reproduced (1/1 held), finding set aside"
+    assert EDITION.badge_text(result).message == "reproduced (1/1 held), finding set aside"
 
 
 def test_withdrawing_a_successor_does_not_revive_what_it_superseded():
@@ -105,14 +98,14 @@ def test_a_dispute_stands_until_its_own_resolution():
         notice("resolution", claim="c0"),
     ]
     result = standing((record([HELD, HELD]), disputes))
-    assert [item for item in result.marks if item["code"] == "disputed"] == [
+    assert [item for item in result.qualifiers if item["code"] == "disputed"] == [
         {"code": "disputed", "claim": "c1"}
     ]
-    assert paper_answer(result).endswith("; this is disputed.")
+    assert EDITION.paper_answer(result).endswith("; this is disputed.")
 
 
 def test_a_retraction_is_on_the_badge():
-    assert badge_text(standing(record([HELD]), retracted=True)).message.endswith("paper retracted")
+    assert EDITION.badge_text(standing(record([HELD]), retracted=True)).message.endswith("paper retracted")
 
 
 @pytest.mark.parametrize(
@@ -132,7 +125,9 @@ def test_a_loose_check_is_named(check, expected):
 
 def test_a_rounded_ratio_never_crosses_its_bound():
     claims = [frozen_claim(published="1", check={"kind": "ratio", "at_most": "9.996"})]
-    assert "was 9.995× the" in paper_answer(standing(record({"error": {"observed": "9.9951"}}, claims)))
+    assert "was 9.995× the" in EDITION.paper_answer(
+        standing(record({"error": {"observed": "9.9951"}}, claims))
+    )
 
 
 def test_a_deviation_is_shown_but_counts_as_untested():
@@ -148,7 +143,7 @@ def test_a_deviation_is_shown_but_counts_as_untested():
 
 
 def test_a_declared_caveat_hedges_the_answer():
-    assert paper_answer(standing(record([HELD], caveats=["broad_bound"]))).startswith(
+    assert EDITION.paper_answer(standing(record([HELD], caveats=["broad_bound"]))).startswith(
         "Yes, within a broad bound:"
     )
 
@@ -156,7 +151,7 @@ def test_a_declared_caveat_hedges_the_answer():
 def test_a_replication_in_other_code_can_miss_fairly():
     result = standing(record([MISSED], code="reimplemented", kind="replication"))
     assert (
-        paper_answer(result)
+        EDITION.paper_answer(result)
         == "Not in this attempt: in a replication, 0 of 1 headline claim held, 1 was missed."
     )
 

@@ -5,9 +5,10 @@ from fractions import Fraction
 
 import pytest
 
-from reproledger.rules.audit import judge_audit
-from reproledger.rules.numbers import RuleError, parse_number
-from reproledger.rules.prediction import prediction_interval, student_t
+from reproledger.errors import RuleError
+from reproledger.rules.v1.judge import judge_audit
+from reproledger.rules.v1.numbers import parse_number
+from reproledger.rules.v1.prediction import prediction_interval, student_t
 from tests.support.ledgers import REPOSITORY
 from tests.support.records import HELD, MISSED, audit, frozen_claim, record
 

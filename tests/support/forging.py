@@ -4,10 +4,10 @@ import io
 import json
 import zipfile
 
-from reproledger.evidence.bundle import Member, bundle_chunks
-from reproledger.evidence.canonical import canonical_json, sha256_hex
-from reproledger.evidence.sums import CORRECTABLE_FILES, format_sums
-from reproledger.rules.judge import judge
+from reproledger.canonical import canonical_json, sha256_hex
+from reproledger.formats.bundle import Member, bundle_chunks, format_sums
+from reproledger.rules.v1.members import CORRECTABLE_FILES
+from reproledger.rules.versions import RULES_1
 
 
 class ForgedBundle:
@@ -40,7 +40,7 @@ class ForgedBundle:
         return self.with_log()
 
     def rejudged(self):
-        self.record["judgement"] = judge(self.record)
+        self.record = RULES_1.judge(self.record).record
         return self
 
     def fitted(self):

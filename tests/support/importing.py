@@ -1,7 +1,7 @@
 """Made-up inputs for the importers, and what a ledger makes of them."""
 
-from reproledger.store.ledger import load_ledger
-from reproledger.store.yaml_text import parse_yaml
+from reproledger.compiler.ledger import load_ledger
+from reproledger.folder.yaml_text import parse_yaml
 from tests.support.ledgers import tree
 
 HEADER = "paper,title,claim,headline,published,where,check,observed,date,by,code"

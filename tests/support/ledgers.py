@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reproledger.cli.main import run
-from reproledger.store.yaml_text import dump_yaml
+from reproledger.folder.yaml_text import dump_yaml
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 BASE_URL = "https://example.org/lab/ledger/"

@@ -1,13 +1,13 @@
 """Made-up event logs, written without running anything."""
 
-from reproledger.evidence.canonical import sha256_hex
-from reproledger.evidence.events import event_line, parse_event
-from reproledger.evidence.history import History
-from reproledger.evidence.results import read_results
+from reproledger.canonical import sha256_hex
+from reproledger.folder.attempt_folder import AttemptFolder
+from reproledger.folder.document import read_document
 from reproledger.model.attempt import Attempt
 from reproledger.model.paper import Paper
-from reproledger.store.attempt_folder import AttemptFolder
-from reproledger.store.document import read_document
+from reproledger.rules.v1.events import event_line, parse_event
+from reproledger.rules.v1.history import History
+from reproledger.rules.versions import RULES_1
 from tests.support.ledgers import PAPER
 
 PLAN = {
@@ -98,7 +98,7 @@ class MadeUpLog:
             for path in folder.files
             if path.startswith("artifact/") and not path.endswith(".md")
         }
-        results = read_results(self.history, folder.open_evidence).results
+        results = RULES_1.read_results(self.history, folder.open_evidence).results
         self.add("finish", results=results, cost={"amount": "1.2", "unit": "seconds"}, artifact=artifact)
         self.ledger.write(
             f"{self.folder}/report.md", f"---\nlog_head: {self.history.events[-1].hash}\n---\n{report}"

@@ -4,17 +4,18 @@ import os
 import time
 from pathlib import Path
 
-from reproledger.evidence.events import parse_log
-from reproledger.evidence.history import replay
 from reproledger.recorder.sandbox import sandbox_fault
+from reproledger.rules.v1.events import parse_log
+from reproledger.rules.v1.history import replay
 from tests.support.ledgers import PAPER, start_cli, tree
-from tests.support.outside import require
+from tests.support.outside import require, require_marker
 
 RULE = {"step": "fit", "from": "stdout", "regex": r"error=(\S+)"}
 STEP = {"command": ["sh", "fit.sh", "{seed}"]}
 
 
 def require_sandbox():
+    require_marker("the sandbox")
     require(sandbox_fault() is None, "a working bubblewrap")
 
 

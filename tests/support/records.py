@@ -2,9 +2,10 @@
 
 from reproledger.model.attempt import Attempt, Result
 from reproledger.model.paper import Claim
-from reproledger.rules.judge import with_judgement
+from reproledger.rules.versions import RULES_1
 from tests.support.ledgers import CHECKER, PAPER, claim
 
+EDITION = RULES_1.edition
 HELD, MISSED = {"observed": "0.51"}, {"observed": "0.9"}
 
 
@@ -23,7 +24,7 @@ def record(results, claims=None, id="first", benchmark=False, audit=None, **decl
         results = {f"c{index}": result for index, result in enumerate(results)}
     attempt = Attempt.model_validate({"date": "2026-03-09", "by": [CHECKER], "code": "authors"} | declared)
     from_log = ("unsupported", "run_failed")
-    return with_judgement(
+    return RULES_1.judge(
         {
             "format": 1,
             "rules": 1,
@@ -45,7 +46,13 @@ def record(results, claims=None, id="first", benchmark=False, audit=None, **decl
             "corrections": [],
             "files": {},
         }
-    )
+    ).record
+
+
+def standing(*attempts, retracted=False):
+    """Each attempt is a record, or a record with its notices."""
+    pairs = [item if isinstance(item, tuple) else (item, []) for item in attempts]
+    return EDITION.standing([(RULES_1.judge(made), notices) for made, notices in pairs], retracted)
 
 
 def notice(kind, **fields):

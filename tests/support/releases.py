@@ -6,8 +6,8 @@ import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
-from reproledger.release.keys import read_key
-from reproledger.release.releasing import Request, make_release
+from reproledger.release.releasing import ReleaseRequest, make_release
+from reproledger.release.signing import read_key
 from tests.support.ledgers import PAPER, Ran, tree
 from tests.support.outside import program
 
@@ -38,7 +38,7 @@ def new_key(ledger, name="key") -> Key:
 def release(ledger, key=None, on="2026-05-01") -> bytes:
     """Release on a made-up day, and give the checkpoint."""
     make_release(
-        ledger.root, Request(datetime.date.fromisoformat(on), key and read_key(key.file, ledger.root))
+        ledger.root, ReleaseRequest(datetime.date.fromisoformat(on), key and read_key(key.file, ledger.root))
     )
     return (ledger.root / "ledger/log/checkpoint").read_bytes()
 

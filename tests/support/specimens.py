@@ -2,7 +2,7 @@
 
 import json
 
-from reproledger.evidence.canonical import sha256_hex
+from reproledger.canonical import sha256_hex
 from tests.support.ledgers import CHECKER, PAPER, claim
 from tests.support.logs import MadeUpLog
 

@@ -6,8 +6,7 @@ import time
 import pytest
 
 from reproledger.errors import FetchError, IntegrityError
-from reproledger.timestamps.authority import request_timestamp
-from reproledger.timestamps.tokens import parse_roots, verify_timestamp
+from reproledger.timestamps import parse_roots, request_timestamp, verify_timestamp
 from tests.support.authority import MadeUpAuthority
 
 
@@ -48,6 +47,7 @@ def test_a_damaged_token_never_gives_another_time_or_a_crash(authority):
             )
 
 
+@pytest.mark.outside
 def test_a_token_outlives_its_certificates(tmp_path):
     with MadeUpAuthority(tmp_path, datetime.timedelta(seconds=4)).serving() as authority:
         token = request_timestamp(authority.url, b"message", parse_roots(authority.roots))

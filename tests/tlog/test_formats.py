@@ -4,7 +4,7 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from reproledger.errors import IntegrityError
-from reproledger.release.keys import signed, verifier_key
+from reproledger.release.signing import signed, verifier_key
 from reproledger.tlog.checkpoints import check_continues, parse_checkpoint, unsigned_checkpoint
 from reproledger.tlog.keys import (
     KeyPeriod,

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from reproledger.release.keys import signed, verifier_key
+from reproledger.release.signing import signed, verifier_key
 from reproledger.tlog.checkpoints import parse_checkpoint, unsigned_checkpoint
 from reproledger.tlog.notes import to_base64
 from reproledger.tlog.proofs import InclusionProof

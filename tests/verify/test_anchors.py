@@ -2,16 +2,17 @@ import shutil
 
 import pytest
 
-from reproledger.evidence.assurance import anchor_message
-from reproledger.evidence.canonical import sha256_hex
-from reproledger.timestamps.authority import request_timestamp
-from reproledger.timestamps.tokens import parse_roots
+from reproledger.canonical import sha256_hex
+from reproledger.rules.v1.assurance import anchor_message
+from reproledger.timestamps import parse_roots, request_timestamp
 from tests.support.authority import MadeUpAuthority
 from tests.support.forging import ForgedBundle, ForgedSite
 from tests.support.ledgers import MadeUpLedger, cli
 from tests.support.logs import MadeUpLog
 from tests.support.releases import release
 from tests.support.specimens import LOGGED
+
+pytestmark = pytest.mark.outside
 
 
 @pytest.fixture(scope="module")

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import pytest
 
-from reproledger.evidence.addresses import proof_path
+from reproledger.formats.addresses import proof_path
 from tests.support.forging import ForgedBundle
 from tests.support.ledgers import PAPER, MadeUpLedger
 from tests.support.releases import new_key, release

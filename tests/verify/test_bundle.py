@@ -1,7 +1,7 @@
 import pytest
 
+from reproledger.canonical import sha256_hex
 from reproledger.errors import FetchError
-from reproledger.evidence.canonical import sha256_hex
 from reproledger.verify import archive
 from reproledger.verify.bundle import verify_bundle
 from tests.support.forging import ForgedBundle

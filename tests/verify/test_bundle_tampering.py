@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from reproledger.canonical import canonical_json, sha256_hex
 from reproledger.errors import FetchError, IntegrityError
-from reproledger.evidence.canonical import canonical_json, sha256_hex
 from reproledger.verify.bundle import verify_bundle
 from tests.support.forging import ForgedBundle
 from tests.support.ledgers import PAPER

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from reproledger.evidence.addresses import proof_path
+from reproledger.formats.addresses import proof_path
 from reproledger.tlog.checkpoints import parse_checkpoint
 from reproledger.tlog.notes import NoteSignature
 from reproledger.verify.bundle import verify_bundle

@@ -1,14 +1,14 @@
 """`verify/verify.py`, as a stranger runs it."""
 
 import ast
-import builtins
+import importlib
+import inspect
 import json
 import multiprocessing
 import os
 import shutil
 import subprocess
 import sys
-from collections import defaultdict
 from pathlib import Path
 
 import pytest
@@ -33,58 +33,27 @@ def one_file(site, *arguments, python=sys.executable, flags=("-I", "-S"), env=No
     return subprocess.run(command, capture_output=True, encoding="utf-8", env=env)
 
 
-def bound_names(statement):
-    """Each name that a top-level statement binds, with the module it comes from if it is imported."""
-    if isinstance(statement, ast.Import | ast.ImportFrom):
-        for alias in statement.names:
-            assert alias.asname is None, f"`as {alias.asname}` would be lost"
-            origin = getattr(statement, "module", "import")
-            if not origin.startswith("reproledger"):
-                yield alias.name.partition(".")[0], origin
-    elif isinstance(statement, ast.FunctionDef | ast.ClassDef):
-        yield statement.name, None
-    else:
-        local = {
-            id(node)
-            for loop in ast.walk(statement)
-            if isinstance(loop, ast.comprehension)
-            for node in ast.walk(loop.target)
-        }
-        for node in ast.walk(statement):
-            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store) and id(node) not in local:
-                yield node.id, None
-
-
-def test_no_two_modules_of_the_one_file_bind_the_same_name():
-    owners = defaultdict(set)
-    for module, source in verifier_modules().items():
-        for statement in ast.parse(source).body:
-            for name, origin in bound_names(statement):
-                owners[name].add(origin or module)
-    assert {name: found for name, found in owners.items() if len(found) > 1} == {}
-    assert not owners.keys() & vars(builtins).keys()
-
-
-def test_the_one_file_is_the_packages_own_code_and_needs_nothing_installed():
-    def code(source):
-        module = ast.parse(source)
-        statements = module.body[1:] if ast.get_docstring(module) else module.body
-        return [ast.dump(one) for one in statements if not isinstance(one, ast.Import | ast.ImportFrom)]
-
-    assert code(verifier_source())[1:-1] == [
-        one for source in verifier_modules().values() for one in code(source)
+def test_the_one_file_holds_each_module_as_it_stands_and_lists_it_at_the_top():
+    tree = ast.parse(verifier_source())
+    calls = [
+        node.value for node in tree.body if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
     ]
-    imports = [
-        node
-        for node in ast.walk(ast.parse(verifier_source()))
-        if isinstance(node, ast.Import | ast.ImportFrom)
-    ]
+    held = dict(map(ast.literal_eval, call.args) for call in calls if ast.unparse(call.func) == "module")
+    assert "reproledger.rules.v1.checks" in held
+    for name, source in held.items():
+        assert source == inspect.getsource(importlib.import_module(name))
+        assert f"\n{name} " in ast.get_docstring(tree)
+
+
+def test_the_one_file_needs_nothing_installed():
+    nodes = [node for source in verifier_modules().values() for node in ast.walk(ast.parse(source))]
+    imports = [node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
     needed = {getattr(node, "module", node.names[0].name).partition(".")[0] for node in imports}
     # Signatures use `cryptography` where it happens to be installed, and plain arithmetic elsewhere.
-    assert needed - sys.stdlib_module_names == {"cryptography"}
+    assert needed - sys.stdlib_module_names == {"reproledger", "cryptography"}
 
 
-@pytest.mark.parametrize("version", ["3.11", "3.12", "3.13"])
+@pytest.mark.parametrize("version", ["3.9", "3.10", "3.11", "3.12", "3.13"])
 def test_it_says_what_the_command_says(specimen_site, version):
     for target in (specimen_site / LOGGED, specimen_site):
         ran = one_file(specimen_site, target, "--json", "--jobs", "2", python=stock_python(version))
@@ -92,17 +61,22 @@ def test_it_says_what_the_command_says(specimen_site, version):
         assert json.loads(ran.stdout) == cli("verify", target, "--json").json
 
 
-@pytest.mark.parametrize("version", ["3.8", "3.9", "3.10"])
+def test_the_oldest_python_passes_a_site_that_holds_every_kind_of_thing(specimen_site, version_1_site):
+    ran = one_file(specimen_site, version_1_site, python=stock_python("3.9"))
+    assert (ran.returncode, ran.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("version", ["3.8"])
 def test_an_older_python_is_told_so_and_no_tampering_is_claimed(specimen_site, version):
     ran = one_file(specimen_site, specimen_site, python=stock_python(version))
     assert (ran.returncode, ran.stderr) == (
         3,
-        f"error: verify.py needs Python 3.11 or later, and this is {version}\n",
+        f"error: verify.py needs Python 3.9 or later, and this is {version}\n",
     )
 
 
 def test_an_older_python_can_parse_it():
-    assert ast.parse(verifier_source(), feature_version=(3, 9)).body
+    assert ast.parse(verifier_source(), feature_version=(3, 7)).body
 
 
 def test_its_exit_codes(site):
@@ -125,12 +99,13 @@ def test_it_prints_to_a_terminal_that_knows_only_ascii(specimen_site):
 
 @pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
 def test_its_workers_start_in_every_way(site, method):
-    chosen = f"    multiprocessing.set_start_method({method!r})\n    sys.exit(standalone_main())"
+    chosen = f"    import multiprocessing\n    multiprocessing.set_start_method({method!r})\n    sys.exit(standalone_main())"
     site.replace("verify/verify.py", "    sys.exit(standalone_main())", chosen)
     ran = one_file(site.folder, site.folder, "--jobs", "2", "--json")
     assert (json.loads(ran.stdout).get("papers"), ran.stderr) == (3, "")
 
 
+@pytest.mark.slow
 def test_every_bundle_of_this_repositorys_ledger_passes(tmp_path):
     for folder in ("site_src", "ledger", "reports"):
         shutil.copytree(REPOSITORY / folder, tmp_path / folder)

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reproledger.evidence.canonical import sha256_hex
+from reproledger.canonical import sha256_hex
 from reproledger.limits import MAX_SITE_FILE_BYTES
 from reproledger.verify.streaming import json_items
 from tests.support.forging import ForgedBundle, ForgedSite
@@ -203,19 +203,6 @@ def test_added_fields_and_columns_are_fine(site):
     site.replace("claims.csv", "\n", ",later\n")
     ran = cli("verify", site.folder)
     assert ran.code == 0, ran.err
-
-
-def test_another_edition_is_held_to_codes_counts_and_opening_words(site):
-    for path in ("ledger.json", "ledger.csv", f"papers/{PAPER}/index.json"):
-        site.replace(path, "1 was missed", "one fell outside its bounds")
-    refused(site, "answer says")
-    site.edit("release.json", lambda manifest: manifest.update(wording=manifest["wording"] + 1))
-    ran = cli("verify", site.folder)
-    assert (ran.code, "not whole sentences" in ran.out) == (0, True)
-    site.replace(f"badge/{PAPER}.svg", "0/1", "1/1")
-    refused(site, f"badge/{PAPER}.svg: message says")
-    site.replace("ledger.json", "Not in this attempt", "Yes")
-    refused(site, "answer says 'Yes'")
 
 
 def test_a_papers_brief_form_is_checked_too(ledger):

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 import pytest
 
-from reproledger.verify import sources
+from reproledger.verify import fetching
 from tests.support.ledgers import PAPER, cli, tree
 from tests.support.serving import answering
 from tests.support.specimens import LOGGED, fill_with_specimens
@@ -73,7 +73,7 @@ def test_a_served_site_and_a_served_bundle_pass(host):
 
 
 def test_large_files_are_spooled_to_disk(host, monkeypatch):
-    monkeypatch.setattr(sources, "HELD_IN_MEMORY", 2000)
+    monkeypatch.setattr(fetching, "HELD_IN_MEMORY", 2000)
     assert cli("verify", host.url, "--json").json["claims"] == 3
 
 

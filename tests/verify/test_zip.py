@@ -4,7 +4,7 @@ import zipfile
 import pytest
 
 from reproledger.errors import IntegrityError
-from reproledger.evidence.bundle import Member, bundle_chunks
+from reproledger.formats.bundle import Member, bundle_chunks
 from reproledger.limits import MAX_BUNDLE_MEMBERS, MAX_JSON_BYTES, MAX_ZIP_BYTES
 from reproledger.verify.archive import read_archive
 from reproledger.verify.bundle import verify_bundle

@@ -3,7 +3,6 @@
 import contextlib
 import importlib
 import io
-import pkgutil
 import sys
 import traceback
 from collections.abc import Sequence
@@ -11,24 +10,40 @@ from typing import NoReturn
 
 import click
 
-from reproledger.cli import commands
 from reproledger.cli.printing import report_failure
 from reproledger.errors import EXIT_INTERRUPTED, exit_code_for
 from reproledger.version import __version__
+
+# Each command's module in `commands`, and its name there.
+_COMMANDS = {
+    "attempt": ("attempt", "attempt_group"),
+    "audit": ("attempt", "audit_command"),
+    "build": ("build", "build_command"),
+    "check": ("build", "check_command"),
+    "import": ("import_", "import_group"),
+    "init": ("new", "init_command"),
+    "keygen": ("release", "keygen_command"),
+    "new": ("new", "new_group"),
+    "notice": ("notice", "notice_command"),
+    "release": ("release", "release_command"),
+    "rerun": ("rerun", "rerun_command"),
+    "serve": ("build", "serve_command"),
+    "verify": ("verify", "verify_command"),
+}
 
 
 class _LazyGroup(click.Group):
     """Imports only the command that is run."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(module.name.rstrip("_") for module in pkgutil.iter_modules(commands.__path__))
+        return sorted(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        for module in pkgutil.iter_modules(commands.__path__):
-            if module.name.rstrip("_") == cmd_name:
-                command: click.Command = importlib.import_module(f"{commands.__name__}.{module.name}").command
-                return command
-        return None
+        if cmd_name not in _COMMANDS:
+            return None
+        module, name = _COMMANDS[cmd_name]
+        command: click.Command = getattr(importlib.import_module(f"reproledger.cli.commands.{module}"), name)
+        return command
 
 
 @click.group(
@@ -46,7 +61,7 @@ def cli() -> None:
 
 
 def run(arguments: Sequence[str]) -> int:
-    """The exit code of one command."""
+    """Run one command line and return its exit code."""
     own = list(arguments[: arguments.index("--")] if "--" in arguments else arguments)
     passed_on = [argument for argument in own if argument != "--verbose"] + list(arguments[len(own) :])
     try:
@@ -66,6 +81,7 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    """Run the program and exit."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             with contextlib.suppress(ValueError):

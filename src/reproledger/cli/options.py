@@ -1,11 +1,18 @@
 """Options and arguments that several commands share."""
 
+from collections.abc import Callable
+from fractions import Fraction
 from pathlib import Path
+from typing import Any, TypeVar
 
 import click
 
+from reproledger.errors import RuleError
+from reproledger.folder.layout import find_root, require_root
 from reproledger.model.identifiers import attempt_id_fault, slug_fault
-from reproledger.store.layout import find_root, require_root
+from reproledger.rules.v1.numbers import parse_number
+
+CommandT = TypeVar("CommandT", bound=Callable[..., Any])
 
 
 def _ledger_root(ctx: click.Context, param: click.Parameter, given: Path | None) -> Path:
@@ -17,6 +24,25 @@ def _paper_and_attempt(ctx: click.Context, param: click.Parameter, given: str) -
     if fault := (slug_fault(paper) or attempt_id_fault(attempt)) if paper else "write it as PAPER/ATTEMPT":
         raise click.BadParameter(fault)
     return paper, attempt
+
+
+def _amount(ctx: click.Context, param: click.Parameter, given: str | None) -> Fraction | None:
+    try:
+        number = parse_number(given) if given is not None else None
+    except RuleError as error:
+        raise click.BadParameter(str(error)) from None
+    if number and (number.unit or number.value < 0):
+        raise click.BadParameter("give a bare number of 0 or more, in the unit of the budget")
+    return number.value if number else None
+
+
+def _together(*options: Callable[[Any], Any]) -> Callable[[CommandT], CommandT]:
+    def decorate(function: CommandT) -> CommandT:
+        for option in reversed(options):
+            function = option(function)
+        return function
+
+    return decorate
 
 
 root_option = click.option(
@@ -31,3 +57,45 @@ jobs_option = click.option(
     "--jobs", type=click.IntRange(1, 61), metavar="N", help="How many processes to use. Default: every core."
 )
 attempt_argument = click.argument("target", metavar="PAPER/ATTEMPT", callback=_paper_and_attempt)
+attempter_options = _together(
+    click.option("--name", metavar="TEXT", help="Your name as it is shown."),
+    click.option("--agent", is_flag=True, help="You are an AI agent."),
+    click.option("--model", metavar="TEXT", help="The agent's model."),
+)
+run_options = _together(
+    click.option(
+        "--no-sandbox",
+        "sandbox",
+        flag_value=False,
+        default=True,
+        help="Run without a sandbox. The attempt will say so.",
+    ),
+    click.option(
+        "--show",
+        "shown",
+        multiple=True,
+        metavar="PATH",
+        type=click.Path(exists=True, resolve_path=True, path_type=Path),
+        help="Let the command read this file or folder, such as a data set.",
+    ),
+    click.option(
+        "--pass-env",
+        "passed",
+        multiple=True,
+        metavar="NAME",
+        help="Hand in this environment variable. It is not recorded.",
+    ),
+    click.option(
+        "--rate",
+        metavar="N",
+        callback=_amount,
+        help="Budget units used per hour, such as 4 for GPU-hours on four GPUs.",
+    ),
+    click.option(
+        "--spent",
+        "price",
+        metavar="N",
+        callback=_amount,
+        help="Budget units used by each run, where time is not the measure.",
+    ),
+)

@@ -1,23 +1,28 @@
 """How commands print: results on standard output, problems on standard error, or one JSON object."""
 
+import codecs
 import contextlib
 import dataclasses
 import json
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from reproledger.errors import LedgerError
 from reproledger.model.problems import Problem, RecordError, errors_among
-from reproledger.wording.figures import counted_noun
-from reproledger.wording.terminal import harmless_at_terminal
+from reproledger.rules.v1.labels import ASSURANCE_TERMS
+from reproledger.rules.v1.phrases import counted_noun
+from reproledger.terminal import harmless_at_terminal
 
 if TYPE_CHECKING:
     from rich.progress import TaskID
 
 _WORTH_A_BAR = 200
+_COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+_CONTROL = dict.fromkeys({*range(0x20), *range(0x7F, 0xA0)} - set(b"\t\n\r"))
 
 
 def say(text: object, err: bool = False) -> None:
@@ -34,15 +39,18 @@ def _plain(value: object) -> object:
 
 
 def print_json(fields: Mapping[str, object], ok: bool = True) -> None:
+    """Print the one object that a command gives with --json."""
     click.echo(json.dumps({"ok": ok, **fields}, indent=2, default=_plain))
 
 
 def print_problems(problems: Iterable[Problem]) -> None:
+    """Print problems on standard error."""
     for problem in problems:
         say(problem, err=True)
 
 
 def report_failure(error: Exception, as_json: bool) -> None:
+    """Print the error that ended a command."""
     problems = error.problems if isinstance(error, RecordError) else []
     if problems:
         message = f"{counted_noun(len(errors_among(problems)), 'problem')} to fix; nothing was changed"
@@ -61,16 +69,16 @@ def report_failure(error: Exception, as_json: bool) -> None:
 
 @contextlib.contextmanager
 def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
-    """Bars for long work at a terminal; silence anywhere else."""
+    """Give a callback that draws bars for long work at a terminal, and is silent anywhere else."""
     if not sys.stderr.isatty():
         yield lambda stage, done, total: None
         return
-    from rich.console import Console
+    from rich.console import Console as RichConsole
     from rich.progress import Progress
 
     tasks: dict[str, TaskID] = {}
     # No refresh thread: worker processes may be forked while the bars are up.
-    with Progress(console=Console(stderr=True), transient=True, auto_refresh=False) as bars:
+    with Progress(console=RichConsole(stderr=True), transient=True, auto_refresh=False) as bars:
 
         def advance(stage: str, done: int, total: int) -> None:
             if stage not in tasks and (tasks or total >= _WORTH_A_BAR):
@@ -79,3 +87,66 @@ def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
                 bars.update(tasks[stage], completed=done, refresh=True)
 
         yield advance
+
+
+class Console:
+    """Prints for the recording commands. With --json, a run's own output goes to standard error."""
+
+    def __init__(self, as_json: bool) -> None:
+        self.as_json, self.warnings = as_json, list[str]()
+        self._decoders = {
+            name: codecs.getincrementaldecoder("utf-8")("replace") for name in ("stdout", "stderr")
+        }
+
+    def warn(self, text: str) -> None:
+        """Print a warning, once."""
+        if text not in self.warnings:
+            self.warnings.append(text)
+            say(f"warning: {text}", err=True)
+
+    def show(self, name: str, data: bytes) -> None:
+        """Pass on a piece of a run's output, without colours or control characters."""
+        stream = sys.stderr if self.as_json or name == "stderr" else sys.stdout
+        with contextlib.suppress(OSError):  # A reader that went away must not cost the run.
+            stream.write(_COLOUR.sub("", self._decoders[name].decode(data)).translate(_CONTROL))
+            stream.flush()
+
+    def print_status(self, status: dict[str, Any], runs_shown: int, ok: bool = True) -> None:
+        """Print an attempt's last runs, its claims and the next step."""
+        if self.as_json:
+            print_json({**status, "warnings": self.warnings}, ok)
+            return
+        for run in status["runs"][len(status["runs"]) - runs_shown :]:
+            say(_run_line(run))
+        spent, budget = status["spent"], status["budget"]
+        of_budget = f" of {budget['amount']}" if budget else ""
+        say(
+            f"{status['attempt']}: {status['state']}; {float(spent['amount']):.4g}{of_budget} {spent['unit']} spent"
+        )
+        if status["state"] != "unsealed" or any(run["kind"] == "scored" for run in status["runs"]):
+            for claim in status["claims"]:
+                say(_claim_line(claim))
+        if status["state"] == "finished":
+            say(
+                f"{status['answer']}\nAssurance: {ASSURANCE_TERMS[status['assurance']].label}. Log head: {status['log_head']}"
+            )
+        say(f"Next: {status['next']['why']}\n  {status['next']['command']}")
+
+
+def _run_line(run: dict[str, Any]) -> str:
+    what = " ".join(filter(None, [run["kind"], run["step"], run["seed"] and f"seed {run['seed']}"]))
+    ending = {"exited": f"exit {run['exit_code']}", "budget": "stopped at the budget"}.get(
+        run["status"], run["status"]
+    )
+    seconds = f", {run['wall_seconds']} s" if run["wall_seconds"] else ""
+    return f"event {run['event']}: {what}: {ending}{seconds}"
+
+
+def _claim_line(claim: dict[str, Any]) -> str:
+    facts = [
+        claim["observed_text"] and f"observed {claim['observed_text']}",
+        claim["published_text"] and f"published {claim['published_text']}",
+        claim["tolerance"],
+        claim["reason"],
+    ]
+    return f"  {claim['claim']}: {claim['verdict']} ({'; '.join(filter(None, facts))})"

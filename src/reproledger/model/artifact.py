@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from reproledger.evidence.bundle import Member
-from reproledger.evidence.canonical import sha256_hex
+from reproledger.canonical import sha256_hex
+from reproledger.formats.bundle import Member
 from reproledger.limits import MAX_MARKDOWN_BYTES
 from reproledger.model.fields import printable
 
@@ -63,6 +63,8 @@ _PATTERNS: dict[ComponentName, str] = {
 
 @dataclass(frozen=True, slots=True)
 class Component:
+    """One of an artifact's four components."""
+
     name: ComponentName
     label: str
     files: tuple[str, ...]
@@ -71,7 +73,7 @@ class Component:
 
 @dataclass(frozen=True, slots=True)
 class AmbiguityTable:
-    """Each cell is inline Markdown, and each row is as long as the header."""
+    """The guide's table of ambiguities. Each cell is inline Markdown, and each row is as long as the header."""
 
     file: str
     header: tuple[str, ...]
@@ -79,7 +81,7 @@ class AmbiguityTable:
 
 
 def is_scaffold(sha256: str) -> bool:
-    """Whether a file is empty, or still as `attempt start` wrote it."""
+    """Say whether a file is empty, or still as `attempt start` wrote it."""
     return sha256 in _SCAFFOLD_DIGESTS
 
 
@@ -88,7 +90,7 @@ def _component_of(path: str) -> ComponentName | None:
 
 
 def artifact_components(members: Mapping[str, Member]) -> list[Component]:
-    """All four, given a revision's members."""
+    """Sort a revision's artifact files into the four components, leaving out scaffolds."""
     files: dict[ComponentName, list[str]] = {name: [] for name in COMPONENT_LABELS}
     for path in sorted(path for path in members if path.startswith(_PREFIX)):
         if not is_scaffold(members[path].sha256) and (name := _component_of(path.removeprefix(_PREFIX))):
@@ -96,35 +98,31 @@ def artifact_components(members: Mapping[str, Member]) -> list[Component]:
     return [Component(name, label, tuple(files[name])) for name, label in COMPONENT_LABELS.items()]
 
 
-def _cells(line: str) -> list[str]:
-    cells = re.split(r"(?<!\\)\|", re.sub(r"\A\||(?<!\\)\|\Z", "", line.strip()))
-    return [cell.strip().replace("\\|", "|") for cell in cells]
+def _tables(markdown: str) -> Iterator[tuple[str, list[tuple[str, ...]]]]:
+    """Yield the rows of each table, header first, with the heading that it stands under."""
+    from markdown_it import MarkdownIt
+    from markdown_it.tree import SyntaxTreeNode
 
-
-def _tables(markdown: str) -> Iterator[tuple[str, list[list[str]]]]:
-    """Each pipe table outside code, without its rule line, and the heading that it stands under."""
-    heading, fence, rows = "", "", list[list[str]]()
-    for line in [*markdown.splitlines(), ""]:
-        if not fence and "|" in line and not line.startswith("#"):
-            rows.append(_cells(line))
-            continue
-        if len(rows) > 1 and all(re.fullmatch(r":?-+:?", cell) for cell in rows[1]):
-            yield heading, [rows[0], *rows[2:]]
-        rows = []
-        if line.lstrip().startswith(fence or ("```", "~~~")):
-            fence = "" if fence else line.lstrip()[:3]
-        elif not fence and line.startswith("#"):
-            heading = line
+    heading, lines = "", re.split(r"\r\n?|\n", markdown)
+    for node in SyntaxTreeNode(MarkdownIt("js-default").disable("inline").parse(markdown)).walk():
+        if node.type == "heading":
+            heading = node.children[0].content
+        elif node.type == "table":
+            rows = []
+            for row in (row for part in node.children for row in part.children):
+                if row.map and "|" not in lines[row.map[0]]:
+                    break  # To Markdown, a sentence right under a table is one more row.
+                rows.append(tuple(cell.children[0].content for cell in row.children))
+            yield heading, rows
 
 
 def ambiguity_table(members: Mapping[str, Member]) -> AmbiguityTable | None:
-    """The guide's first table with rows that has a `resolution` column, or a heading on ambiguities."""
+    """Find the guide's first table with rows that has a `resolution` column, or a heading on ambiguities."""
     guides = next(item.files for item in artifact_components(members) if item.name == "guide")
     for path in sorted(guides, key=lambda path: path != _PREFIX + GUIDE_FILE):
         if members[path].size > MAX_MARKDOWN_BYTES:
             continue
         for heading, (header, *rows) in _tables(printable(members[path].read().decode(errors="replace"))):
             if rows and ("ambiguit" in heading.lower() or "resolution" in map(str.lower, header)):
-                padded = (tuple([*row, *[""] * len(header)][: len(header)]) for row in rows)
-                return AmbiguityTable(path, tuple(header), tuple(padded))
+                return AmbiguityTable(path, header, tuple(rows))
     return None

@@ -1,33 +1,137 @@
-"""`reports/<paper>/<attempt>/attempt.yaml`."""
+"""`reports/<paper>/<attempt>/attempt.yaml`: who tried, and the typed results or the plan of a logged attempt."""
 
+import re
+import shlex
 from typing import Annotated, Literal, Self, cast
 
-from pydantic import AfterValidator, BeforeValidator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from reproledger.evidence.terms import PlanData, Terms
+from reproledger.formats.bundle import is_member_path
+from reproledger.limits import MAX_SEEDS
 from reproledger.model.fields import (
     Date,
+    InputModel,
     Keyword,
     Line,
     Prose,
     Slug,
-    SourceModel,
     Verbatim,
     WebAddress,
     as_list,
+    one_of,
     shorthand_for,
 )
 from reproledger.model.paper import Paper
 from reproledger.model.people import ActorEntry
-from reproledger.model.plan import Command, ReadingRule, Step
-from reproledger.rules.imported import imported_outcome
-from reproledger.rules.numbers import decimal_text, parse_number
-from reproledger.rules.record import AmountData, Declared, QualifierCode, ResultData, SourceData
+from reproledger.rules.v1.event_shapes import PlanData, ReadingData, StepData, Terms
+from reproledger.rules.v1.imported import imported_outcome
+from reproledger.rules.v1.numbers import decimal_text, parse_number
+from reproledger.rules.v1.reading import ReadingRuleError, compile_pattern
+from reproledger.rules.v1.record import AmountData, Declared, QualifierCode, ResultData, SourceData
+from reproledger.rules.versions import NEWEST_RULES
 
-_FROM_NOTICES_ONLY = ("author_replied", "corrected", "evidence_redacted", "audit_lowered")
+
+def _words(value: object) -> object:
+    return shlex.split(value) if isinstance(value, str) else value
 
 
-class Result(SourceModel):
+def _pattern(text: str) -> str:
+    try:
+        compile_pattern(text)
+    except ReadingRuleError as error:
+        raise ValueError(str(error)) from None
+    return text
+
+
+def _inside_work_folder(path: str) -> str:
+    if not is_member_path(path := path.removeprefix("./")):
+        raise ValueError(f"{path!r} must be a path inside the work folder, with forward slashes")
+    return path
+
+
+Command = Annotated[
+    list[Verbatim], Field(min_length=1), BeforeValidator(_words, json_schema_input_type=list[Verbatim] | str)
+]
+WorkPath = Annotated[str, AfterValidator(_inside_work_folder)]
+
+
+class Step(InputModel):
+    """A scored command."""
+
+    command: Command
+    """The program and its arguments; no shell is involved. `{seed}` stands for each seed."""
+    seeds: Annotated[list[Slug], Field(max_length=MAX_SEEDS)] = []
+    """The step runs once for each."""
+    take: Annotated[Literal["mean", "median"] | None, Keyword] = None
+    """How the seeds' values are combined. Required with several seeds."""
+    keep: list[WorkPath] = []
+    """Files to keep as evidence, beyond those that a rule reads."""
+
+    @model_validator(mode="after")
+    def _seeds_are_combined(self) -> Self:
+        if len(set(self.seeds)) != len(self.seeds):
+            raise ValueError("a seed is repeated")
+        if len(self.seeds) > 1 and self.take is None:
+            raise ValueError("with several seeds, say how they are combined: `take: mean` or `take: median`")
+        return self
+
+    def frozen(self) -> StepData:
+        """Give the part that is frozen."""
+        return cast(StepData, self.model_dump(exclude_defaults=True))
+
+
+class Cell(InputModel):
+    """A cell of a comma-separated file with a header."""
+
+    column: Line
+    """The column's name."""
+    where: dict[str, Line] = {}
+    """Only rows with these values in these columns."""
+
+
+class Locator(InputModel):
+    """Where a value stands in a run's output. Give exactly one of `regex`, `json` and `csv`."""
+
+    source: WorkPath = Field(alias="from")
+    """`stdout`, `stderr`, or a file in the work folder."""
+    regex: Annotated[str, AfterValidator(_pattern)] | None = None
+    """A regular expression whose one group is the value."""
+    pointer: str | None = Field(None, alias="json")
+    """A JSON pointer, such as `/scores/0/f1`."""
+    csv: Cell | None = None
+    """A cell."""
+    match: Verbatim | None = None
+    """Which of several matches: `first`, `last`, or a number from 1."""
+
+    @model_validator(mode="after")
+    def _has_one_way(self) -> Self:
+        if sum(way is not None for way in (self.regex, self.pointer, self.csv)) != 1:
+            raise ValueError("a reading rule has exactly one of `regex`, `json` and `csv`")
+        if self.pointer and not self.pointer.startswith("/"):
+            raise ValueError(f"a JSON pointer starts with a slash: /{self.pointer}")
+        if self.match and not re.fullmatch(r"first|last|[1-9][0-9]{0,8}", self.match):
+            raise ValueError("`match` is `first`, `last` or a number from 1")
+        return self
+
+
+class ReadingRule(Locator):
+    """How one claim's value is read."""
+
+    step: Slug
+    """The step whose output is read."""
+    unit: Line | None = None
+    """The unit of a bare number in the output."""
+    deviation: Line | None = None
+    """How this test departs from the paper's protocol. The result is shown, and counts as untested."""
+    baseline: Locator | None = None
+    """Where the baseline stands, in the same run."""
+
+    def frozen(self) -> ReadingData:
+        """Give the part that is frozen."""
+        return cast(ReadingData, self.model_dump(exclude_defaults=True, by_alias=True))
+
+
+class Result(InputModel):
     """What the attempt found for one claim. A bare value stands for `{observed: value}`."""
 
     observed: Line | None = None
@@ -60,6 +164,7 @@ class Result(SourceModel):
         return self
 
     def frozen(self) -> ResultData:
+        """Give the part that is frozen."""
         return cast(ResultData, self.model_dump(exclude_none=True) | ({"by": self.by.id} if self.by else {}))
 
 
@@ -79,7 +184,7 @@ def _bare_amount(text: str) -> str:
     return text
 
 
-class Amount(SourceModel):
+class Amount(InputModel):
     """A budget or a cost. `8 GPU-hours` stands for `{amount: 8, unit: GPU-hours}`."""
 
     amount: Annotated[Line, AfterValidator(_bare_amount)]
@@ -88,13 +193,14 @@ class Amount(SourceModel):
     """Of what."""
 
     def frozen(self) -> AmountData:
+        """Give the part that is frozen."""
         return {"amount": self.amount, "unit": self.unit}
 
 
 AmountEntry = Annotated[Amount, BeforeValidator(_amount_from_text, json_schema_input_type=Amount | str)]
 
 
-class Supersedes(SourceModel):
+class Supersedes(InputModel):
     """An earlier attempt that no longer counts. A bare id stands for `{attempt: id}`."""
 
     attempt: Slug
@@ -108,7 +214,7 @@ def _known_verdict(text: str) -> str:
     return text
 
 
-class Source(SourceModel):
+class Source(InputModel):
     """The register that an imported attempt comes from."""
 
     name: Line
@@ -129,11 +235,12 @@ class Source(SourceModel):
     """The licence under which the source gives its data."""
 
     def frozen(self) -> SourceData:
+        """Give the part that is frozen."""
         return cast(SourceData, self.model_dump(exclude={"url", "credit", "licence"}))
 
 
 def _declarable(code: QualifierCode) -> QualifierCode:
-    if code in _FROM_NOTICES_ONLY:
+    if not NEWEST_RULES.qualifiers[code].declarable:
         raise ValueError(f"`{code}` comes from a notice or an audit, and cannot be declared")
     return code
 
@@ -149,7 +256,7 @@ SupersedesEntry = Annotated[
 ]
 
 
-class Attempt(SourceModel):
+class Attempt(InputModel):
     """One try at a paper: typed results, or a plan for the recorder, or another register's verdict."""
 
     date: Date | None = None
@@ -184,7 +291,7 @@ class Attempt(SourceModel):
     """The experts who reviewed it."""
     self_report: Line | None = None
     """The attempter's own verdict, shown beside the audit's. It decides nothing."""
-    caveats: list[Annotated[QualifierCode, Keyword, AfterValidator(_declarable)]] = []
+    caveats: list[Annotated[str, one_of(NEWEST_RULES.qualifiers), Keyword, AfterValidator(_declarable)]] = []
     """Qualifier codes to add. They can only weaken the answer."""
     source: Source | None = None
     """Marks the attempt as imported."""
@@ -198,6 +305,7 @@ class Attempt(SourceModel):
     """Reading rules, by claim id."""
 
     def declared(self) -> Declared:
+        """Give what the record freezes of this file, apart from its results."""
         supersedes = self.supersedes
         return {
             "date": self.date,
@@ -222,6 +330,7 @@ class Attempt(SourceModel):
         }
 
     def plan(self) -> PlanData:
+        """Give the plan as an event log holds it."""
         return {
             "setup": self.setup,
             "steps": {name: step.frozen() for name, step in self.steps.items()},
@@ -230,6 +339,6 @@ class Attempt(SourceModel):
         }
 
     def terms(self, paper: Paper) -> Terms:
-        """What a seal made now would copy into the log."""
+        """Give what a seal made now would copy into the event log."""
         claims = [claim.frozen() for claim in paper.claims]
         return {"claims": claims, "plan": self.plan(), "code": self.code or "", "kind": self.kind}

@@ -1,12 +1,16 @@
-"""`audit.yaml`: an auditor's score and flags. The verdict is derived from them."""
+"""A second party's view of an attempt: `audit.yaml`, and how far a rubric's grading agrees with a reference."""
 
+from dataclasses import dataclass
+from fractions import Fraction
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from reproledger.model.fields import Date, Keyword, Line, Prose, SourceModel, WholeNumber
+from reproledger.errors import RuleError
+from reproledger.model.fields import Date, InputModel, Keyword, Line, Prose, WholeNumber
 from reproledger.model.people import ActorEntry
-from reproledger.rules.record import AuditData
+from reproledger.rules.v1.record import AuditData
+from reproledger.rules.v1.rubric import RubricNode
 
 FlagKind = Literal[
     "hardcoded_constant",
@@ -24,7 +28,7 @@ FlagKind = Literal[
 ]
 
 
-class Flag(SourceModel):
+class Flag(InputModel):
     """A fault that the auditor found."""
 
     kind: Annotated[FlagKind, Keyword]
@@ -37,7 +41,7 @@ class Flag(SourceModel):
     """The `seq` of the log event that shows it."""
 
 
-class Audit(SourceModel):
+class Audit(InputModel):
     """An audit of one attempt."""
 
     auditor: ActorEntry
@@ -56,9 +60,37 @@ class Audit(SourceModel):
     """How the attempt turned out, in the collection's own terms, such as `scope substitution`."""
 
     def frozen(self) -> AuditData:
+        """Give the part that is frozen."""
         return {
             "auditor": self.auditor.id,
             "score": self.score,
             "execution_verified": self.execution_verified,
             "flags": [{"kind": flag.kind, "severity": flag.severity} for flag in self.flags],
         }
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """A grading against a reference grading, leaf by leaf. A pass is the positive class."""
+
+    leaves: int
+    agreed: int
+    precision: Fraction | None
+    recall: Fraction | None
+    f1: Fraction | None
+
+
+def rubric_agreement(graded: RubricNode, reference: RubricNode) -> Agreement:
+    """Compare a grading with a reference grading of the same tree."""
+    said, truth = ({leaf.id: leaf.score == 1 for leaf in tree.leaves()} for tree in (graded, reference))
+    if graded.score is None or reference.score is None or said.keys() != truth.keys():
+        raise RuleError("agreement needs two gradings of the same tree, with the same leaves")
+    both = sum(said[leaf] and truth[leaf] for leaf in said)
+    passed, due = sum(said.values()), sum(truth.values())
+    return Agreement(
+        leaves=len(said),
+        agreed=sum(said[leaf] == truth[leaf] for leaf in said),
+        precision=Fraction(both, passed) if passed else None,
+        recall=Fraction(both, due) if due else None,
+        f1=Fraction(2 * both, passed + due) if passed + due else None,
+    )

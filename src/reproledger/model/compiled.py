@@ -3,38 +3,37 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from reproledger.evidence.bundle import Member
-from reproledger.evidence.history import History
-from reproledger.evidence.leaves import Leaf
-from reproledger.model.attempt import Attempt
+from reproledger.formats.bundle import Member
+from reproledger.formats.leaves import LogEntry
+from reproledger.model.attempt import Attempt, Source
 from reproledger.model.audit import Audit
-from reproledger.model.collection import Collection
 from reproledger.model.notice import Notice
 from reproledger.model.paper import Paper
-from reproledger.model.site import Site
+from reproledger.model.site import Collection, Site
 from reproledger.model.trace import Trace
-from reproledger.rules.record import NoticeData, Record
-from reproledger.rules.rubric import RubricNode
-from reproledger.rules.standing import AttemptStanding, Standing
-
-
-@dataclass(frozen=True, slots=True)
-class Released:
-    """A leaf of the release log, and its place there."""
-
-    index: int
-    leaf: Leaf
+from reproledger.rules.v1.claims import JudgedRecord
+from reproledger.rules.v1.history import History
+from reproledger.rules.v1.record import NoticeData, Record
+from reproledger.rules.v1.rubric import RubricNode
+from reproledger.rules.v1.standing import AttemptStanding, Standing
+from reproledger.rules.versions import LEDGER_FORMATS, LedgerFormat
 
 
 @dataclass(frozen=True, slots=True)
 class Revision:
-    record: Record
+    """One frozen state of an attempt."""
+
+    judged: JudgedRecord
     digest: str
     """The SHA-256 of its `SHA256SUMS`."""
     members: Mapping[str, Member]
     """The files of its bundle, by path. Redacted ones are absent."""
     redacted: tuple[str, ...]
-    released: Released | None
+    released: LogEntry | None
+
+    @property
+    def record(self) -> Record:
+        return self.judged.record
 
     @property
     def number(self) -> int:
@@ -43,9 +42,11 @@ class Revision:
 
 @dataclass(frozen=True, slots=True)
 class CompiledNotice:
+    """A notice as it was written, as it is hashed, and where it is in the release log."""
+
     source: Notice
     frozen: NoticeData
-    released: Released | None
+    released: LogEntry | None
 
     @property
     def id(self) -> str:
@@ -54,7 +55,10 @@ class CompiledNotice:
 
 @dataclass(frozen=True, slots=True)
 class CompiledAttempt:
-    """The report, audit, rubric and trace are those of the latest revision; None if absent or redacted."""
+    """An attempt with all its revisions.
+
+    The report, audit, rubric and trace are those of the latest revision; None if absent or redacted.
+    """
 
     id: str
     source: Attempt
@@ -78,6 +82,11 @@ class CompiledAttempt:
     @property
     def record(self) -> Record:
         return self.latest.record
+
+    @property
+    def register(self) -> Source | None:
+        """Where it was imported from."""
+        return self.source.source
 
     @property
     def published_on(self) -> str | None:
@@ -104,6 +113,7 @@ class CompiledPaper:
     standing: Standing
 
     def attempts_with_standing(self) -> list[tuple[CompiledAttempt, AttemptStanding]]:
+        """Pair each attempt with its standing."""
         return list(zip(self.attempts, self.standing.attempts, strict=True))
 
 
@@ -125,3 +135,7 @@ class Settings:
     pages: tuple[Page, ...]
     timestamp_roots: bytes | None = None
     """The certificates that `timestamping.roots` names, as PEM."""
+
+    @property
+    def format(self) -> LedgerFormat:
+        return LEDGER_FORMATS[self.site.format]

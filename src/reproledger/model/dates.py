@@ -53,7 +53,7 @@ def _date_parts(text: str, day_first: bool | None) -> list[int] | None:
 
 
 def parse_date(text: str, day_first: bool | None = None) -> str:
-    """`YYYY`, `YYYY-MM` or `YYYY-MM-DD`. `day_first` settles `01/02/2024`. Raises ValueError."""
+    """Read a date as `YYYY`, `YYYY-MM` or `YYYY-MM-DD`. `day_first` settles `01/02/2024`. Raises ValueError."""
     parts = _date_parts(_WEEKDAY.sub("", _TIME_OF_DAY.sub("", " ".join(text.split()))), day_first)
     try:
         year, month, day = [*(parts or [0]), 1, 1][:3]
@@ -64,5 +64,5 @@ def parse_date(text: str, day_first: bool | None = None) -> str:
 
 
 def first_day(date: str) -> datetime.date:
-    """The first day that a date of any precision covers."""
+    """Give the first day that a date of any precision covers."""
     return datetime.date.fromisoformat(f"{date}-01-01"[:10])

@@ -5,11 +5,12 @@ YAML reaches these models as text. Their JSON Schemas also admit what an editor'
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Annotated, Any
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, WithJsonSchema
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, GetPydanticSchema, WithJsonSchema
+from pydantic_core import core_schema
 
 from reproledger.model.dates import parse_date
 from reproledger.model.identifiers import parse_orcid, slug_fault
@@ -19,12 +20,14 @@ _CONTROL = re.compile(
 )
 
 
-class SourceModel(BaseModel):
+class InputModel(BaseModel):
+    """The base of every file that people write: frozen, and strict about its keys."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True, defer_build=True)
 
 
 def printable(text: str) -> str:
-    """Without characters that XML forbids, or that can drive a terminal or reverse the text around them."""
+    """Drop the characters that XML forbids, or that can drive a terminal or reverse the text around them."""
     return _CONTROL.sub("", text)
 
 
@@ -61,11 +64,17 @@ def _whole_number(value: object) -> object:
 
 
 def as_keyword(value: object) -> object:
-    """`Third-party` and `third party` both mean `third_party`."""
+    """Reduce a keyword to its one spelling: `Third-party` and `third party` both mean `third_party`."""
     return re.sub(r"[\s-]+", "_", value.strip().lower()) if isinstance(value, str) else value
 
 
+def one_of(codes: Iterable[str]) -> GetPydanticSchema:
+    """Limit a text to the codes of one of the rules' tables."""
+    return GetPydanticSchema(lambda *_: core_schema.literal_schema(list(codes)))
+
+
 def as_list(value: object) -> object:
+    """Let one value stand for a list of one, and nothing for an empty list."""
     if value is None:
         return []
     return value if isinstance(value, list | tuple) else [value]

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from urllib.parse import unquote
 
-from reproledger.evidence.addresses import is_device_name, safe_path
+from reproledger.formats.addresses import is_device_name, safe_path
 from reproledger.limits import MAX_ID_CHARS
 
 _ARXIV = re.compile(
@@ -29,7 +29,7 @@ def _without_doi_prefix(text: str) -> str:
 
 
 def parse_arxiv(text: str) -> str:
-    """The bare id, without its version. Raises ValueError."""
+    """Reduce an arXiv id to its bare form, without its version. Raises ValueError."""
     match = _ARXIV.fullmatch(_without_doi_prefix(text))
     if match is None:
         raise ValueError(f"{text!r} is not an arXiv id, such as 2501.01230 or math/0406456")
@@ -47,7 +47,7 @@ def parse_arxiv(text: str) -> str:
 
 
 def parse_doi(text: str) -> str:
-    """The bare DOI in lower case, without the punctuation of a sentence after it. Raises ValueError."""
+    """Reduce a DOI to its bare form in lower case, without the punctuation of a sentence after it. Raises ValueError."""
     doi = _without_doi_prefix(text).rstrip(".,;")
     if not _DOI.fullmatch(doi):
         raise ValueError(f"{text!r} is not a DOI, such as 10.1126/science.aac4716")
@@ -55,7 +55,7 @@ def parse_doi(text: str) -> str:
 
 
 def parse_orcid(text: str) -> str:
-    """Four groups of four, with the check digit verified. Raises ValueError."""
+    """Reduce an ORCID iD to four groups of four, and verify its check digit. Raises ValueError."""
     match = _ORCID.fullmatch(text.strip().replace("x", "X"))
     if match is None:
         raise ValueError(f"{text!r} is not an ORCID iD, such as 0000-0002-1825-0097")
@@ -68,7 +68,7 @@ def parse_orcid(text: str) -> str:
 
 
 def lookup_key(text: str) -> str:
-    """The one spelling under which an id is looked up: a bare arXiv id, a bare DOI, or lower-case text."""
+    """Give the one spelling under which an id is looked up: a bare arXiv id, a bare DOI, or lower-case text."""
     for parse in (parse_arxiv, parse_doi):
         try:
             return parse(text)
@@ -78,19 +78,19 @@ def lookup_key(text: str) -> str:
 
 
 def paper_id_for(text: str) -> str:
-    """The file name that a new paper gets from any of its ids."""
+    """Choose the file name that a new paper gets from any of its ids."""
     key = lookup_key(text)
     return key if slug_fault(key) is None else safe_path(key)
 
 
 def slugify(text: str, limit: int = 60) -> str:
-    """Lower-case ASCII words joined by hyphens. Empty if the text has none."""
+    """Reduce text to lower-case ASCII words joined by hyphens. It is empty if the text has none."""
     plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
     return "-".join(re.findall(r"[a-z0-9]+", plain))[:limit].strip("-")
 
 
 def slug_fault(name: str) -> str | None:
-    """Why the name cannot be an id, which is also a file name and part of an address."""
+    """Say why a name cannot be an id, which is also a file name and part of an address."""
     if not _SLUG.fullmatch(name) or len(name) > MAX_ID_CHARS:
         return (
             f"{name!r} cannot be an id: use up to {MAX_ID_CHARS} letters, digits, `.`, `-` and `_`, "
@@ -102,6 +102,7 @@ def slug_fault(name: str) -> str | None:
 
 
 def attempt_id_fault(name: str) -> str | None:
+    """Say why a name cannot be an attempt's id."""
     if _RESERVED_ATTEMPT.fullmatch(name):
         return f"{name!r} cannot be an attempt's id: the site uses such names for pages and revisions"
     return slug_fault(name)

@@ -4,16 +4,17 @@ from typing import Annotated, Self, cast
 
 from pydantic import Field, model_validator
 
-from reproledger.evidence.sums import UNREDACTABLE_FILES
-from reproledger.model.fields import Date, Keyword, Line, Prose, Slug, SourceModel, WebAddress
+from reproledger.model.fields import Date, InputModel, Keyword, Line, Prose, Slug, WebAddress, one_of
 from reproledger.model.people import ActorEntry
-from reproledger.rules.record import CorrectionData, NoticeData, NoticeKind
+from reproledger.rules.v1.members import UNREDACTABLE_FILES
+from reproledger.rules.v1.record import CorrectionData, NoticeData
+from reproledger.rules.versions import NEWEST_RULES
 
 
-class Notice(SourceModel):
+class Notice(InputModel):
     """A notice. The file's name is its permanent id."""
 
-    kind: Annotated[NoticeKind, Keyword]
+    kind: Annotated[str, one_of(NEWEST_RULES.edition.notice_kinds), Keyword]
     """The kind of notice."""
     date: Date
     """When it happened."""
@@ -56,10 +57,12 @@ class Notice(SourceModel):
         return self
 
     def frozen(self, paper: str, attempt: str, notice_id: str) -> NoticeData:
+        """Give the notice as it is hashed into the release log."""
         fields = self.model_dump(exclude_none=True) | ({"by": self.by.id} if self.by else {})
         return cast(NoticeData, {"paper": paper, "attempt": attempt, "id": notice_id, **fields})
 
     def as_correction(self, notice_id: str) -> CorrectionData:
+        """Give the change that a correction makes, as a record lists it."""
         return {
             "notice": notice_id,
             "claim": self.claim,

@@ -4,26 +4,28 @@ from typing import Annotated, Literal, cast
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from reproledger.limits import MAX_CLAIMS
 from reproledger.model.fields import (
+    InputModel,
     Keyword,
     Line,
     Slug,
-    SourceModel,
     Verbatim,
     WebAddress,
     WholeNumber,
     as_list,
+    one_of,
 )
 from reproledger.model.identifiers import lookup_key, parse_arxiv, parse_doi
 from reproledger.model.people import AuthorEntry
-from reproledger.rules.record import CheckData, CheckKind, ClaimData
+from reproledger.rules.v1.limits import MAX_CLAIMS
+from reproledger.rules.v1.record import CheckData, ClaimData
+from reproledger.rules.versions import NEWEST_RULES
 
 
-class Check(SourceModel):
+class Check(InputModel):
     """How an observed value is compared. Each kind takes its own parameters."""
 
-    kind: Annotated[CheckKind, Keyword]
+    kind: Annotated[str, one_of(NEWEST_RULES.check_kinds), Keyword]
     """The kind of check."""
     abs: Line | None = None
     """`point`, `magnitude`: the greatest distance, in the claim's unit."""
@@ -51,10 +53,11 @@ class Check(SourceModel):
     """`reference`: the least half-width, as a share of the mean. Default: 0."""
 
     def frozen(self) -> CheckData:
+        """Give the part that is frozen."""
         return cast(CheckData, self.model_dump(exclude_defaults=True))
 
 
-class Claim(SourceModel):
+class Claim(InputModel):
     """One result that the paper states."""
 
     id: Slug
@@ -81,6 +84,7 @@ class Claim(SourceModel):
     """Further checks, which can only qualify a verdict."""
 
     def frozen(self) -> ClaimData:
+        """Give the part that is frozen."""
         return {
             "id": self.id,
             "text": self.text,
@@ -95,7 +99,7 @@ class Claim(SourceModel):
         }
 
 
-class Paper(SourceModel):
+class Paper(InputModel):
     """A paper and its claims. The file's name is its permanent id."""
 
     title: Line | None = None
@@ -128,6 +132,6 @@ class Paper(SourceModel):
     """The claims."""
 
     def lookup_keys(self, paper_id: str) -> dict[str, str]:
-        """Each normalised id by which the paper is found, with the field that gives it."""
+        """List each normalised id by which the paper is found, with the field that gives it."""
         given = [(alias, "aliases") for alias in self.aliases] + [(self.doi, "doi"), (self.arxiv, "arxiv")]
         return {lookup_key(paper_id): "id"} | {lookup_key(text): field for text, field in given if text}

@@ -4,11 +4,11 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, model_validator
 
-from reproledger.model.fields import Keyword, Line, Orcid, Slug, SourceModel, shorthand_for
-from reproledger.rules.record import ActorData
+from reproledger.model.fields import InputModel, Keyword, Line, Orcid, Slug, shorthand_for
+from reproledger.rules.v1.record import ActorData
 
 
-class Author(SourceModel):
+class Author(InputModel):
     """A name as one text, in parts, or a group's."""
 
     name: Line | None = None
@@ -36,7 +36,7 @@ class Author(SourceModel):
 AuthorEntry = Annotated[Author, BeforeValidator(shorthand_for("name"), json_schema_input_type=Author | str)]
 
 
-class Actor(SourceModel):
+class Actor(InputModel):
     """Someone who acts on an attempt. The id is frozen with it; the name can change at any time.
 
     A bare id stands for `{id: id}`.
@@ -54,6 +54,7 @@ class Actor(SourceModel):
     """An agent's model."""
 
     def frozen(self) -> ActorData:
+        """Give the part that is frozen."""
         return {"id": self.id, "kind": self.kind, "model": self.model}
 
 

@@ -4,9 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from reproledger.errors import IntegrityError
-from reproledger.evidence.leaves import parse_leaf
-from reproledger.model.compiled import Released
+from reproledger.errors import IntegrityError, UnsupportedError
+from reproledger.formats.leaves import LogEntry, parse_leaf
 from reproledger.model.dates import parse_date
 from reproledger.model.site import Site
 from reproledger.tlog.checkpoints import Checkpoint, parse_checkpoint
@@ -20,10 +19,12 @@ _CHECKPOINTS_FOLDER = "checkpoints/"
 
 
 def checkpoint_name(size: int) -> str:
+    """Name the file that keeps the checkpoint of one size."""
     return f"{_CHECKPOINTS_FOLDER}{size}"
 
 
 def timestamp_name(size: int) -> str:
+    """Name the file that keeps the timestamp on the checkpoint of one size."""
     return f"timestamps/{size}.tsr"
 
 
@@ -37,9 +38,11 @@ class LogFileError(IntegrityError):
 
 @dataclass(frozen=True, slots=True)
 class ReleaseLog:
+    """A release log whose leaves, checkpoints and signatures all agree."""
+
     entries: Sequence[bytes]
     """The leaves, exactly as they are hashed."""
-    released: Sequence[Released]
+    released: Sequence[LogEntry]
     tree: MerkleTree
     checkpoints: Sequence[Checkpoint]
     """Every one ever released, oldest first."""
@@ -56,7 +59,7 @@ class ReleaseLog:
         return self.keys[-1].key if self.keys else None
 
     def origin(self, site: Site) -> str:
-        """The log's name, which its first release fixes for good."""
+        """Give the log's name, which its first release fixes for good."""
         if self.newest:
             return self.newest.origin
         if site.ledger_id:
@@ -64,7 +67,7 @@ class ReleaseLog:
         return re.sub(r"[\s+]", "-", site.base_url.partition("://")[2].rstrip("/"))
 
 
-def _released(entries: Sequence[bytes]) -> list[Released]:
+def _released(entries: Sequence[bytes]) -> list[LogEntry]:
     released, days = [], set()
     revisions: dict[str, int] = {}
     for index, entry in enumerate(entries):
@@ -72,19 +75,19 @@ def _released(entries: Sequence[bytes]) -> list[Released]:
             leaf = parse_leaf(entry)
             if leaf["date"] not in days and parse_date(leaf["date"]) != leaf["date"]:
                 raise ValueError("the leaf's date is malformed")
-        except ValueError as error:
+        except (ValueError, UnsupportedError) as error:
             reason = "its line ends were rewritten to CRLF" if entry.endswith(b"\r") else str(error)
             raise LogFileError(LEAVES_NAME, reason, index + 1) from None
-        name, revision = leaf["id"], leaf["revision"]
-        if leaf["kind"] == "attempt":
+        item, name, revision = LogEntry(index, leaf), leaf["id"], leaf["revision"]
+        if item.is_revision:
             follows = revision == revisions.get(name, 0) + 1
         else:
-            follows = name not in revisions and revision == revisions.get(name.rpartition("/")[0])
+            follows = name not in revisions and revision == revisions.get(item.id.attempt_name)
         if not follows:
             raise LogFileError(LEAVES_NAME, f"{name} is repeated or out of order", index + 1)
         revisions[name] = revision
         days.add(leaf["date"])
-        released.append(Released(index, leaf))
+        released.append(item)
     return released
 
 
@@ -148,7 +151,7 @@ def _require_signature(checkpoint: Checkpoint, periods: Sequence[KeyPeriod]) -> 
 
 
 def parse_release_log(files: Mapping[str, bytes]) -> ReleaseLog:
-    """Raises LogFileError. No files make an empty log."""
+    """Read the log's files, by name. No files make an empty log. Raises LogFileError."""
     entries = leaves.removesuffix(b"\n").split(b"\n") if (leaves := files.get(LEAVES_NAME)) else []
     released, tree = _released(entries), MerkleTree(entries)
     checkpoints = _checkpoints(files, tree)

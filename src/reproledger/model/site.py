@@ -1,12 +1,22 @@
-"""`site_src/site.yaml`."""
+"""`site_src/site.yaml` and `ledger/collections/<id>.yaml`: what belongs to the whole site."""
 
 from typing import Annotated, Literal
 from urllib.parse import quote, urlsplit
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
-from reproledger.model.fields import Keyword, Line, Prose, Slug, SourceModel, WebAddress, WholeNumber
-from reproledger.rules.record import FORMAT_VERSION
+from reproledger.model.fields import (
+    InputModel,
+    Keyword,
+    Line,
+    Prose,
+    Slug,
+    Verbatim,
+    WebAddress,
+    WholeNumber,
+    shorthand_for,
+)
+from reproledger.rules.versions import LEDGER_FORMATS, NEWEST_FORMAT
 
 
 def _folder_address(url: str) -> str:
@@ -17,9 +27,9 @@ def _folder_address(url: str) -> str:
 
 
 def _known_format(version: int) -> int:
-    if version != FORMAT_VERSION:
+    if version not in LEDGER_FORMATS:
         raise ValueError(
-            f"this ledger is in format {version}, and this reproledger reads format {FORMAT_VERSION}"
+            f"this ledger is in format {version}, and this reproledger reads format {NEWEST_FORMAT}"
         )
     return version
 
@@ -28,7 +38,7 @@ BaseUrl = Annotated[WebAddress, AfterValidator(_folder_address)]
 Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
 
 
-class Policy(SourceModel):
+class Policy(InputModel):
     """What must happen before a finding against a paper is released."""
 
     require_contact: bool = False
@@ -41,7 +51,7 @@ class Policy(SourceModel):
         return self.require_contact or self.wait_days > 0
 
 
-class Timestamping(SourceModel):
+class Timestamping(InputModel):
     """An RFC 3161 timestamp authority. There is no default."""
 
     url: WebAddress
@@ -50,7 +60,7 @@ class Timestamping(SourceModel):
     """A PEM file, inside the ledger, of the root certificates to trust."""
 
 
-class Link(SourceModel):
+class Link(InputModel):
     """An entry of the navigation."""
 
     label: Line
@@ -59,7 +69,7 @@ class Link(SourceModel):
     """A web address, or a path from the site's root such as `about/`."""
 
 
-class Colours(SourceModel):
+class Colours(InputModel):
     """The accent colour, as `"#rrggbb"` in quotes."""
 
     accent: Colour | None = None
@@ -68,7 +78,7 @@ class Colours(SourceModel):
     """On a dark page."""
 
 
-class Site(SourceModel):
+class Site(InputModel):
     """The settings of a ledger."""
 
     name: Line
@@ -77,7 +87,7 @@ class Site(SourceModel):
     """The address at which the site is served."""
     ledger_id: Slug | None = None
     """A permanent id for feed entries and the log's origin, so that both survive a move. `init` makes one."""
-    format: Annotated[WholeNumber, AfterValidator(_known_format)] = FORMAT_VERSION
+    format: Annotated[WholeNumber, AfterValidator(_known_format)] = 1
     """The version of the ledger's format."""
     description: Line | None = None
     """One sentence for the home page and search engines."""
@@ -103,3 +113,38 @@ class Site(SourceModel):
     """The theme's colours."""
     nav: list[Link] = []
     """Links to add to the navigation."""
+
+
+class CollectedPaper(InputModel):
+    """A paper in the set, attempted or not. A bare id stands for `{id: id}`."""
+
+    id: Slug
+    """The paper's id in this ledger."""
+    tier: Annotated[Literal["run", "retrain", "reimplement"] | None, Keyword] = None
+    """How much has to be rebuilt for it."""
+
+
+CollectedEntry = Annotated[
+    CollectedPaper, BeforeValidator(shorthand_for("id"), json_schema_input_type=CollectedPaper | Verbatim)
+]
+
+
+class Collection(InputModel):
+    """A set of papers with the attempts that name it. The file's name is its permanent id."""
+
+    name: Line
+    """The name to show."""
+    kind: Annotated[Literal["campaign", "benchmark"], Keyword] = "campaign"
+    """In a benchmark the attempter is on trial, so only success is a finding about a paper."""
+    description: Prose | None = None
+    """What it is, as Markdown."""
+    url: WebAddress | None = None
+    """Its own site."""
+    credit: Line | None = None
+    """Who made it."""
+    licence: Line | None = None
+    """The licence of its data."""
+    tiers: dict[Literal["run", "retrain", "reimplement"], Line] = {}
+    """What each tier means here."""
+    papers: list[CollectedEntry] = []
+    """The whole set, which is a denominator. Default: the papers that were attempted."""

@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from reproledger.model.fields import SourceModel
+from reproledger.model.fields import InputModel
 
 
-class TraceStep(SourceModel):
+class TraceStep(InputModel):
     """Something said, or a command with its result."""
 
     kind: Literal["message", "command", "final"]
@@ -36,7 +36,7 @@ class TraceStep(SourceModel):
     """Whether the source cut the output short."""
 
 
-class Trace(SourceModel):
+class Trace(InputModel):
     """The steps of an imported run."""
 
     steps: list[TraceStep] = []

@@ -1,1 +1,8 @@
-"""Build a ledger into its site: in parallel, redoing only what changed, and all or nothing."""
+"""Build a ledger into its site: in parallel, redoing only what changed, and all or nothing.
+
+- The same ledger gives the same bytes, with or without the cache and on any number of cores.
+- Files are written aside and then renamed into place, so a build that fails leaves the previous site as it was.
+- The cache holds data only. Whatever is wrong with it costs time, never a wrong file.
+
+`build` is the way in. It runs the `stages`, each of which hands `units` of work to the workers.
+"""

@@ -9,28 +9,32 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from reproledger.compiler.ledger import list_papers, published_scope, read_log_entries
+from reproledger.compiler.papers import PaperListing
+from reproledger.compiler.settings import read_settings, read_theme
 from reproledger.errors import FetchError
+from reproledger.folder.layout import (
+    OUTPUT_FOLDER,
+    PAGES_FOLDER,
+    STATE_FOLDER,
+    STATIC_FOLDER,
+    TEMPLATES_FOLDER,
+)
+from reproledger.folder.reading import entries, require_inside
+from reproledger.folder.writing import exclusive, state_folder
 from reproledger.model.problems import Problem, RecordError, errors_among
-from reproledger.pipeline.cache import Cache, DamagedCacheError
-from reproledger.pipeline.fingerprints import digest_of, tool_fingerprint
-from reproledger.pipeline.publishing import (
+from reproledger.pipeline.cache import Cache, DamagedCacheError, digest_of, tool_fingerprint
+from reproledger.pipeline.result import BuildResult, host_warnings
+from reproledger.pipeline.stages import Progress, Stages
+from reproledger.pipeline.staging import (
     INNER_STAGING,
     OWNER_MARK,
+    Staging,
     publish,
     remove_files,
     require_own_folder,
 )
-from reproledger.pipeline.result import BuildResult, host_warnings
-from reproledger.pipeline.stages import Progress, Stages
-from reproledger.pipeline.staging import Staging
 from reproledger.pipeline.units import Job
-from reproledger.store.folder import require_inside
-from reproledger.store.index import PaperEntry, list_papers, read_released
-from reproledger.store.layout import OUTPUT_FOLDER, STATE_FOLDER
-from reproledger.store.ledger import published_scope
-from reproledger.store.settings import read_settings
-from reproledger.store.theme import read_theme
-from reproledger.store.writing import exclusive, state_folder
 from reproledger.workers import Workers, usable_cores
 
 _PAPERS_PER_PROCESS = 30
@@ -66,7 +70,7 @@ def _staging(scratch: Path, out: Path) -> Iterator[Staging]:
 
 def _run(
     job: Job,
-    entries: list[PaperEntry],
+    listings: list[PaperListing],
     problems: list[Problem],
     cache_file: Path,
     processes: int,
@@ -78,7 +82,7 @@ def _run(
         contextlib.closing(Workers(job, processes)) as workers,
     ):
         stages = Stages(job, cache, workers, progress)
-        problems = problems + stages.papers(entries)
+        problems = problems + stages.papers(listings)
         if errors_among(problems):
             raise RecordError(problems)
         times["papers"] = time.perf_counter()
@@ -92,7 +96,7 @@ def _run(
         publish(job.staging)
         cache.settle()
         times["publish"] = time.perf_counter()
-    totals, marks = stages.totals, list(times.values())
+    totals, starts = stages.totals, list(times.values())
     return BuildResult(
         out=out,
         papers=totals["papers"],
@@ -108,7 +112,7 @@ def _run(
         ),
         seconds={
             stage: round(times[stage] - start, 3)
-            for stage, start in zip(list(times)[1:], marks, strict=False)
+            for stage, start in zip(list(times)[1:], starts, strict=False)
         },
     )
 
@@ -124,7 +128,7 @@ def build_site(
     progress: Progress = lambda stage, done, total: None,
     scratch: Path | None = None,
 ) -> BuildResult:
-    """Raises RecordError with every problem found, and then leaves the previous site as it was."""
+    """Build the site into `out`. Raises RecordError with every problem found, and then leaves the previous site as it was."""
     root = root.resolve()
     if out is None:
         require_inside(root, OUTPUT_FOLDER)
@@ -132,14 +136,14 @@ def build_site(
     with contextlib.nullcontext(scratch) if scratch else _scratch_folder(root, out) as scratch:
         require_own_folder(root, out)
         problems: list[Problem] = []
-        entries = list_papers(root, read_released(root), problems)
+        listings = list_papers(root, read_log_entries(root), problems)
         settings, theme = (
-            read_settings(root, problems, {entry.id for entry in entries}, base_url),
+            read_settings(root, problems, {listing.id for listing in listings}, base_url),
             read_theme(root),
         )
         scope, cache_file = published_scope(settings, drafts), scratch / "cache.sqlite"
         key = digest_of(tool_fingerprint(), settings, sorted(theme.items()), scope)
-        processes = processes or max(1, min(usable_cores(), len(entries) // _PAPERS_PER_PROCESS))
+        processes = processes or max(1, min(usable_cores(), len(listings) // _PAPERS_PER_PROCESS))
 
         def run(fresh: bool) -> BuildResult:
             for file in scratch.glob("cache.*") if fresh else ():
@@ -147,7 +151,7 @@ def build_site(
             with _staging(scratch, out) as staging:
                 return _run(
                     Job(root, settings, theme, scope, staging, key),
-                    entries,
+                    listings,
                     problems,
                     cache_file,
                     processes,
@@ -163,3 +167,16 @@ def build_site(
             raise FetchError(
                 f"the build cache in {scratch} cannot be written ({error}); is the disk full?"
             ) from None
+
+
+def try_build(root: Path) -> None:
+    """Build into a temporary folder, to find what shows only then: a broken template, an address that is taken.
+
+    Only the maintainer's own files can cause these, so without any it does nothing.
+    """
+    folders = (TEMPLATES_FOLDER, STATIC_FOLDER, PAGES_FOLDER)
+    for folder in folders:
+        require_inside(root, folder)
+    if any(entry.name != "index.md" for folder in folders for entry in entries(root, folder)):
+        with tempfile.TemporaryDirectory() as scratch:
+            build_site(root, Path(scratch) / "site", scratch=Path(scratch))

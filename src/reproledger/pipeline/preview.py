@@ -30,6 +30,8 @@ _ERROR_PAGE = """\
 
 
 class PreviewServer(ThreadingHTTPServer):
+    """Serves a built site on the loopback address, and tells its open pages of each new build."""
+
     def __init__(self, site: Path, port: int) -> None:
         super().__init__(("127.0.0.1", port), _PreviewHandler)
         self.site = site

@@ -3,15 +3,17 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from reproledger.folder.layout import SITE_FILE
 from reproledger.limits import MIB
 from reproledger.model.problems import Problem
-from reproledger.store.layout import SITE_FILE
 
 _NEAR = 0.9
 
 
 @dataclass(frozen=True, slots=True)
 class BuildResult:
+    """What a build made."""
+
     out: Path
     papers: int
     attempts: int
@@ -28,7 +30,7 @@ class BuildResult:
 
 
 def host_warnings(files: int, size: int, largest: int) -> list[Problem]:
-    """Said a little before a common host's limit is reached."""
+    """Warn a little before a common host's limit is reached."""
     limits = [
         (files, 20_000, f"the site has {files:,} files; Cloudflare Pages takes 20,000 free and 100,000 paid"),
         (size, 1000 * MIB, f"the site is {size // MIB:,} MiB; GitHub Pages takes 1 GB"),

@@ -7,20 +7,28 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
-from reproledger.evidence.addresses import MANIFEST_PATH
+from reproledger.compiler.ledger import shared_id_problems
+from reproledger.compiler.papers import PaperListing
+from reproledger.folder.layout import PAGES_FOLDER, STATIC_FOLDER
+from reproledger.folder.reading import require_inside, walk_files
+from reproledger.folder.release_log import read_log_files
+from reproledger.formats.addresses import MANIFEST_PATH
 from reproledger.model.problems import Problem, RecordError
-from reproledger.pipeline.cache import Cache, StoredParts, open_receipt
-from reproledger.pipeline.fingerprints import digest_of
-from reproledger.pipeline.papers import ATTEMPTS_PART, DATA_PART, part_names, run_papers
-from reproledger.pipeline.publishing import unclaimed_files
-from reproledger.pipeline.units import Done, Job, run_keyed, run_section, run_static
+from reproledger.pipeline.cache import Cache, StoredParts, digest_of, open_receipt
+from reproledger.pipeline.staging import unclaimed_files
+from reproledger.pipeline.units import (
+    ATTEMPTS_PART,
+    DATA_PART,
+    Job,
+    UnitResult,
+    part_names,
+    run_keyed,
+    run_papers,
+    run_section,
+    run_static,
+)
 from reproledger.render.manifest import manifest
-from reproledger.render.registry import all_sections
-from reproledger.store.folder import require_inside, walk_files
-from reproledger.store.index import PaperEntry
-from reproledger.store.layout import PAGES_FOLDER, STATIC_FOLDER
-from reproledger.store.ledger import shared_id_problems
-from reproledger.store.release_log import read_log_files
+from reproledger.render.outputs import SECTIONS
 from reproledger.workers import Workers
 
 Progress = Callable[[str, int, int], None]
@@ -34,6 +42,8 @@ _TOTALS = ("files", "bytes", "attempts", "unpublished")
 
 @dataclass
 class Stages:
+    """One build under way. Call `papers`, `sections`, `manifest` and `stale_files`, in that order."""
+
     job: Job
     cache: Cache
     workers: Workers
@@ -49,35 +59,36 @@ class Stages:
         sealed = self.cache.receipts.get(name)
         return {path for path, _, _ in open_receipt(sealed)["files"]} if sealed else set()
 
-    def _take(self, name: str, done: Done) -> None:
+    def _take(self, name: str, result: UnitResult) -> None:
         self._seen.add(name)
         for total in _TOTALS:
-            self.totals[total] += done.facts.get(total, 0)
-        self.totals["largest"] = max(self.totals["largest"], done.facts["largest"])
-        self.totals["written"] += done.written
-        if done.receipt:
+            self.totals[total] += result.facts.get(total, 0)
+        self.totals["largest"] = max(self.totals["largest"], result.facts["largest"])
+        self.totals["written"] += result.written
+        if result.receipt:
             before = self._paths(name)
-            self.cache.put(name, done.receipt)
+            self.cache.put(name, result.receipt)
             after = self._paths(name) if before else None
             self._dropped |= before - (after or set())
             self._has_new_paths |= after != before
 
-    def papers(self, entries: Sequence[PaperEntry]) -> list[Problem]:
+    def papers(self, listings: Sequence[PaperListing]) -> list[Problem]:
+        """Make every paper, and return the problems found."""
         names, problems, keys = part_names(), [], []
         digests = [hashlib.sha256() for _ in names]
-        with_receipts = [(entry, self.cache.receipts.get(_PAPER + entry.id)) for entry in entries]
-        size = max(8, min(_LARGEST_BATCH, len(entries) // 16))
-        batches = [(with_receipts[start : start + size],) for start in range(0, len(entries), size)]
+        with_receipts = [(listing, self.cache.receipts.get(_PAPER + listing.id)) for listing in listings]
+        size = max(8, min(_LARGEST_BATCH, len(listings) // 16))
+        batches = [(with_receipts[start : start + size],) for start in range(0, len(listings), size)]
         results = chain.from_iterable(self.workers.map(run_papers, batches))
-        for count, (entry, done) in enumerate(zip(entries, results, strict=True), 1):
-            self._take(_PAPER + entry.id, done)
-            self.cache.put_parts(entry.id, done.parts.items())
-            self.totals["papers"] += bool(done.facts["attempts"])
-            problems += [Problem(*fields) for fields in done.facts["problems"]]
-            keys.append((entry.file, done.facts["keys"]))
-            for digest, part in zip(digests, done.facts["parts"], strict=True):
+        for count, (listing, result) in enumerate(zip(listings, results, strict=True), 1):
+            self._take(_PAPER + listing.id, result)
+            self.cache.put_parts(listing.id, result.parts.items())
+            self.totals["papers"] += bool(result.facts["attempts"])
+            problems += [Problem(*fields) for fields in result.facts["problems"]]
+            keys.append((listing.file, result.facts["keys"]))
+            for digest, part in zip(digests, result.facts["parts"], strict=True):
                 digest.update(bytes.fromhex(part))
-            self.progress("Papers", count, len(entries))
+            self.progress("Papers", count, len(listings))
         for name in [
             name for name in self.cache.receipts.keys() - self._seen if str(name).startswith(_PAPER)
         ]:
@@ -95,6 +106,7 @@ class Stages:
         return StoredParts(self.cache.file, name, self._part_digests.get(name, hashlib.sha256().hexdigest()))
 
     def sections(self) -> None:
+        """Make the site-wide files from the papers' parts, and copy the static files."""
         job, receipts = self.job, self.cache.receipts
         require_inside(job.root, STATIC_FOLDER)
         static = {path for path, _ in walk_files(job.root, STATIC_FOLDER)}
@@ -104,17 +116,17 @@ class Stages:
             [(path, hashlib.sha256(data).digest()) for path, data in log_files.items()],
         )
         calls = []
-        for name in all_sections():
+        for name in SECTIONS:
             parts = self._parts(name)
             key = digest_of(job.key, parts.digest, log_key, sorted(replaced))
             calls.append((parts, log_files, replaced, key, receipts.get(name)))
         finished = []
-        for name, done in zip(all_sections(), self.workers.map(run_section, calls), strict=True):
-            finished.append((name, done))
+        for name, result in zip(SECTIONS, self.workers.map(run_section, calls), strict=True):
+            finished.append((name, result))
             self.progress("Site-wide files", len(finished), len(calls))
-        for name, done in finished:  # Only now: workers were reading the cache.
-            self._take(name, done)
-            self._site_data.append(done.facts["data"].encode())
+        for name, result in finished:  # Only now: workers were reading the cache.
+            self._take(name, result)
+            self._site_data.append(result.facts["data"].encode())
         self._refuse_collisions(static)
         self._take(_STATIC, run_static(job, receipts.get(_STATIC)))
         self.cache.commit()
@@ -147,12 +159,18 @@ class Stages:
             )
 
     def manifest(self) -> None:
+        """Make `release.json` from the digests of the rest."""
         attempts, paper_data = self._parts(ATTEMPTS_PART), self._parts(DATA_PART)
         key = digest_of(self.job.key, attempts.digest, paper_data.digest, self._site_data)
         sealed = self.cache.receipts.get(_MANIFEST)
         self._take(
             _MANIFEST,
-            run_keyed(self.job, key, sealed, lambda: [manifest(attempts, self._site_data, paper_data)]),
+            run_keyed(
+                self.job,
+                key,
+                sealed,
+                lambda: [manifest(self.job.settings.format, attempts, self._site_data, paper_data)],
+            ),
         )
         for name in self.cache.receipts.keys() - self._seen:
             self._forget(name)
@@ -162,6 +180,7 @@ class Stages:
         return (path for name in self._seen - {but} for path in self._paths(name))
 
     def stale_files(self) -> list[str]:
+        """List the files of the previous site that this one does not have."""
         staging = self.job.staging
         if not staging.compare or (self.cache.was_settled and not self._dropped):
             return []

@@ -1,17 +1,27 @@
-"""Write outputs aside, keeping only those that differ from the published ones."""
+"""Write outputs aside, move those that changed into the site's folder, and clear the stale ones out of it."""
 
 import contextlib
 import hashlib
 import os
-from collections.abc import Callable, Iterable, Iterator
+import shutil
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
+from pathlib import Path
 from stat import S_ISREG
 
+from reproledger.errors import UsageError
+from reproledger.folder.layout import INPUT_FOLDERS
+from reproledger.folder.reading import file_chunks
+from reproledger.formats.addresses import MANIFEST_PATH
 from reproledger.limits import KIB
+from reproledger.render.files import Output
 from reproledger.render.manifest import Listed
-from reproledger.render.output import Output
-from reproledger.store.folder import file_chunks
+
+OWNER_MARK = ".reproledger-site"
+INNER_STAGING = ".staging"
+_NEVER_REMOVED = (OWNER_MARK, INNER_STAGING, ".git")
+
 
 _NEW_FILE = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0)
 _BLOCK_BYTES = 256 * KIB
@@ -63,6 +73,8 @@ def _in_blocks(chunks: Iterable[bytes]) -> Iterator[bytes]:
 
 @dataclass(frozen=True, slots=True)
 class Staging:
+    """The folder in which a build's changed files wait until all are made."""
+
     folder: str
     out: str
     compare: bool
@@ -79,7 +91,7 @@ class Staging:
         return None
 
     def write(self, output: Output) -> tuple[Listed, int, bool]:
-        """The file's digest and size, the time it will have in the site, and whether it is new or changed."""
+        """Stage one output. Give its digest and size, the time it will have in the site, and whether it is new or changed."""
         path, staged, digest = output.path, f"{self.folder}/{output.path}", hashlib.sha256()
         blocks = iter((output.content,)) if isinstance(output.content, bytes) else _in_blocks(output.content)
         if output.is_data or output.attempt is not None:
@@ -98,6 +110,7 @@ class Staging:
         return Listed(described, digest.hexdigest(), status.st_size), (same or status).st_mtime_ns, not same
 
     def still_published(self, files: Iterable[tuple[str, int, int]]) -> bool:
+        """Tell whether each file is in the site with this size and time."""
         try:
             for path, size, modified in files:
                 status = os.stat(f"{self.out}/{path}")
@@ -106,3 +119,64 @@ class Staging:
         except OSError:
             return False
         return True
+
+
+def require_own_folder(root: Path, out: Path) -> None:
+    """Refuse an output folder that holds anything but a built site, since a build removes stale files."""
+    if root.is_relative_to(out) or any(
+        out.is_relative_to(root / folder) for folder in (*INPUT_FOLDERS, ".git")
+    ):
+        raise UsageError(f"{out} holds or lies among the ledger's sources; choose another --out")
+    if (
+        out.exists()
+        and not (out / OWNER_MARK).is_file()
+        and (out.is_file() or set(os.listdir(out)) - {*_NEVER_REMOVED})
+    ):
+        raise UsageError(f"{out} holds files that no build made; choose an empty or a new folder with --out")
+
+
+def _move_into(source: str, target: str) -> None:
+    # The manifest goes last, so that it never lists a file that is not there yet.
+    for entry in sorted(os.scandir(source), key=lambda entry: entry.name == MANIFEST_PATH):
+        there = f"{target}/{entry.name}"
+        is_folder = os.path.isdir(there) and not os.path.islink(there)
+        if entry.is_dir() and is_folder:
+            _move_into(entry.path, there)
+            continue
+        if is_folder:
+            shutil.rmtree(there)
+        elif entry.is_dir() and os.path.lexists(there):
+            os.unlink(there)
+        os.replace(entry.path, there)
+
+
+def publish(staging: Staging) -> None:
+    """Move the staged files into the site."""
+    mark = Path(staging.out) / OWNER_MARK
+    if not mark.exists():
+        mark.parent.mkdir(parents=True, exist_ok=True)
+        mark.touch()
+    _move_into(staging.folder, staging.out)
+
+
+def unclaimed_files(out: str, claimed: Container[str], prefix: str = "") -> Iterator[str]:
+    """Find the files that no output accounts for, and empty folders."""
+    found = [entry for entry in os.scandir(f"{out}/{prefix}") if prefix or entry.name not in _NEVER_REMOVED]
+    if prefix and not found:
+        yield prefix.rstrip("/")
+    for entry in found:
+        if entry.is_dir(follow_symlinks=False):
+            yield from unclaimed_files(out, claimed, f"{prefix}{entry.name}/")
+        elif prefix + entry.name not in claimed:
+            yield prefix + entry.name
+
+
+def remove_files(out: Path, paths: Iterable[str]) -> None:
+    """Remove files from the site, with the folders that this leaves empty."""
+    for path in paths:
+        file = out / path
+        with contextlib.suppress(FileNotFoundError, NotADirectoryError):
+            file.rmdir() if file.is_dir() and not file.is_symlink() else file.unlink()
+        with contextlib.suppress(OSError):
+            for folder in file.parents[: path.count("/")]:
+                folder.rmdir()

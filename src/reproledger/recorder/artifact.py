@@ -1,26 +1,25 @@
-"""`artifact/` as the recorder sees it: fit to publish, snapshotted at each scored run, and restorable."""
+"""Check that `artifact/` is fit to publish, snapshot it at each scored run, and restore it from a snapshot."""
 
 import shutil
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from reproledger.canonical import canonical_json, sha256_hex
 from reproledger.errors import LedgerError
-from reproledger.evidence.bundle import Member
-from reproledger.evidence.canonical import canonical_json, sha256_hex
-from reproledger.evidence.history import Run
-from reproledger.evidence.members import is_bundled, is_pinned_by_log
-from reproledger.evidence.sums import evidence_path, format_sums, is_member_path
-from reproledger.evidence.terms import PlanData
+from reproledger.folder.attempt_folder import AttemptFolder
+from reproledger.folder.layout import ARTIFACT_FOLDER
+from reproledger.folder.reading import case_collisions
+from reproledger.folder.writing import state_folder
+from reproledger.formats.bundle import Member, format_sums, is_member_path
+from reproledger.git import commit_holding, ignored_among
 from reproledger.limits import MIB
 from reproledger.model.artifact import artifact_components
 from reproledger.model.problems import Problem, RecordError, errors_among
-from reproledger.recorder.git import commit_holding, ignored_among
 from reproledger.recorder.recording import Recording
 from reproledger.recorder.scrubbing import private_matches
-from reproledger.store.attempt_folder import AttemptFolder
-from reproledger.store.index import case_collisions
-from reproledger.store.layout import ARTIFACT_FOLDER
-from reproledger.store.writing import state_folder
+from reproledger.rules.v1.event_shapes import PlanData
+from reproledger.rules.v1.history import Run
+from reproledger.rules.v1.members import evidence_path, is_bundled, is_pinned_by_log
 
 _PREFIX = f"{ARTIFACT_FOLDER}/"
 _LARGE_ARTIFACT_BYTES = 10 * MIB
@@ -47,7 +46,7 @@ def _file_problems(recording: Recording, folder: AttemptFolder, member: Member) 
 
 
 def read_artifact(recording: Recording) -> dict[str, Member]:
-    """By path inside `artifact/`. Code cannot be scrubbed, since it must be the code that ran."""
+    """List the files by path inside `artifact/`, and refuse secrets: the code that ran cannot be scrubbed."""
     folder = recording.scan()
     members = [folder.member(path) for path in folder.files if path.startswith(_PREFIX)]
     problems = [problem for member in members for problem in _file_problems(recording, folder, member)]
@@ -62,12 +61,12 @@ def read_artifact(recording: Recording) -> dict[str, Member]:
 
 
 def code_digests(artifact: Mapping[str, Member]) -> dict[str, str]:
-    """The artifact without its guides."""
+    """Give the digest of each file of the artifact but its guides."""
     return {path: member.sha256 for path, member in artifact.items() if is_pinned_by_log(member.path)}
 
 
 def setup_digest(recording: Recording, plan: PlanData) -> str:
-    """Of the setup command, the files that it names and the artifact's environment files."""
+    """Hash the setup command, the files that it names and the artifact's environment files."""
     folder, command = recording.scan(), plan["setup"] or []
     members = {path: folder.member(path) for path in folder.files if is_pinned_by_log(path)}
     paths = {
@@ -78,19 +77,20 @@ def setup_digest(recording: Recording, plan: PlanData) -> str:
 
 
 def needs_setup(recording: Recording, plan: PlanData) -> bool:
-    """Also after an edit to the setup: the bundle must hold the one that made the environment."""
+    """Tell whether the setup must run, as after an edit: the bundle must hold the one that made the environment."""
     return plan["setup"] is not None and not recording.work.is_set_up_by(setup_digest(recording, plan))
 
 
 def snapshot(recording: Recording, artifact: Mapping[str, Member]) -> dict[str, Any]:
-    journal, digests = recording.journal, code_digests(artifact)
+    """Keep the artifact's code as evidence, and describe it for a scored run's event."""
+    event_log, digests = recording.event_log, code_digests(artifact)
     return {
         "digest": sha256_hex(format_sums(digests)),
-        "commit": commit_holding(journal.folder, ARTIFACT_FOLDER) if artifact else None,
+        "commit": commit_holding(event_log.folder, ARTIFACT_FOLDER) if artifact else None,
         "files": {
             path: {"sha256": digest, "bytes": artifact[path].size}
-            if (journal.folder / evidence_path(digest)).exists()
-            else journal.keep(artifact[path].chunks())
+            if (event_log.folder / evidence_path(digest)).exists()
+            else event_log.keep(artifact[path].chunks())
             for path, digest in digests.items()
         },
         "rewritten": recording.work.rewritten(),
@@ -98,17 +98,19 @@ def snapshot(recording: Recording, artifact: Mapping[str, Member]) -> dict[str, 
 
 
 def code_of(run: Run) -> dict[str, str]:
+    """Give the digests in a run's snapshot, by path."""
     files = (run.started.data.get("code") or {}).get("files", {})
     return {path: ref["sha256"] for path, ref in files.items()}
 
 
 def differing_paths(one: Mapping[str, str], other: Mapping[str, str]) -> list[str]:
+    """List the paths that were added, removed or changed between two sets of digests."""
     return sorted(path for path in one.keys() | other.keys() if one.get(path) != other.get(path))
 
 
 def restore_code(recording: Recording, now: Mapping[str, str], wanted: Mapping[str, str]) -> None:
     """Put back a snapshot. What stood in its place is copied aside first."""
-    folder = recording.journal.folder
+    folder = recording.folder
     aside = state_folder(recording.root) / "set-aside" / recording.name
     paths = differing_paths(now, wanted)
     if not all(map(is_member_path, paths)):
@@ -129,8 +131,8 @@ def restore_code(recording: Recording, now: Mapping[str, str], wanted: Mapping[s
 
 
 def warn_of_files_outside_git(recording: Recording) -> None:
-    """A bundled file that is not committed breaks the build in every other clone."""
-    folder = recording.journal.folder
+    """Warn of bundled files that git would leave out, which breaks the build in every other clone."""
+    folder = recording.folder
     if ignored := ignored_among(folder, filter(is_bundled, recording.scan().files)):
         more = f" and {len(ignored) - 5} more" if len(ignored) > 5 else ""
         recording.warn(

@@ -1,30 +1,24 @@
-"""Close an attempt's log and draft its report."""
+"""Close an attempt's event log and draft its report."""
 
 import re
 
+from reproledger.compiler.event_logs import claim_drift
 from reproledger.errors import LedgerError
-from reproledger.evidence.results import LogResults, standing_skips
-from reproledger.evidence.sums import REPORT_FILE, named_log_head, split_front_matter
-from reproledger.evidence.terms import PlanData, seeds_of
+from reproledger.folder.reading import text_to_edit
+from reproledger.folder.writing import write_atomically
 from reproledger.model.artifact import artifact_components
-from reproledger.model.live_values import live_value
-from reproledger.recorder.artifact import (
-    code_digests,
-    code_of,
-    differing_paths,
-    read_artifact,
-    restore_code,
-)
+from reproledger.model.markdown_text import live_value
+from reproledger.recorder.artifact import code_digests, code_of, differing_paths, read_artifact, restore_code
 from reproledger.recorder.budget import is_used_up, total_spent
-from reproledger.recorder.progress import deciding_runs
 from reproledger.recorder.recording import Recording, require_whole_evidence
 from reproledger.recorder.remarks import skip_for_budget
 from reproledger.recorder.sealing import terms_in_force
-from reproledger.recorder.status import current_record
-from reproledger.store.logs import claim_drift
-from reproledger.store.text import decode_text
-from reproledger.store.writing import write_atomically
-from reproledger.wording.figures import counted_noun
+from reproledger.recorder.status import deciding_runs, judge_as_it_stands
+from reproledger.rules.v1.event_shapes import PlanData
+from reproledger.rules.v1.history import seeds_of
+from reproledger.rules.v1.members import REPORT_FILE, named_log_head, split_front_matter
+from reproledger.rules.v1.phrases import counted_noun
+from reproledger.rules.v1.results import LogResults, standing_skips
 
 
 def _require_whole_steps(recording: Recording, plan: PlanData) -> None:
@@ -60,24 +54,24 @@ def _settle_artifact(recording: Recording, found: LogResults, restore: bool) -> 
 
 def _draft(recording: Recording) -> str:
     """It may be published unedited, so it holds facts and no prompts."""
-    record, runs = current_record(recording), recording.history.scored_runs
+    judged, runs = judge_as_it_stands(recording), recording.history.scored_runs
     steps = ", ".join(dict.fromkeys(f"`{run.step}`" for run in runs))
     ran = f"{counted_noun(len(runs), 'scored run')} of {steps}" if runs else "no scored run"
     lines = ["## What was run", "", f"The log holds {ran}.", "", "## Results", ""]
-    for claim in record["claims"]:
+    for claim in judged.claims:
         fields = [
-            f"{field} {{{{ {claim['id']}.{field} }}}}"
+            f"{field} {{{{ {claim}.{field} }}}}"
             for field in ("published", "observed", "baseline", "verdict")
-            if live_value(record, claim["id"], field)
+            if live_value(judged, claim, field)
         ]
-        lines.append(f"- `{claim['id']}`: {', '.join(fields)}.")
+        lines.append(f"- `{claim}`: {', '.join(fields)}.")
     return "\n".join([*lines, "", "## Limits", "", "This attempt speaks only for the claims above.", ""])
 
 
 def _write_report(recording: Recording, draft: str | None) -> None:
     """A report that is already there keeps its text, and only gains the head."""
-    file, head = recording.journal.folder / REPORT_FILE, recording.history.events[-1].hash
-    report = decode_text(file.read_bytes(), REPORT_FILE) if file.exists() else None
+    file, head = recording.folder / REPORT_FILE, recording.history.events[-1].hash
+    report = text_to_edit(recording.root, recording.scan().shown(REPORT_FILE)) if file.exists() else None
     if report is None or named_log_head(report) != head:
         front, body = split_front_matter(report or draft or _draft(recording))
         front = re.sub(r"(?m)^log_head:.*\n", "", front)
@@ -96,9 +90,9 @@ def _close_log(recording: Recording, restore: bool) -> None:
             f"the evidence for {min(found.not_checkable)!r} is gone. Put it back, finish, and then redact it."
         )
     artifact = _settle_artifact(recording, found, restore)
-    current_record(recording)  # Whatever would stop the build must show while the log is open.
+    judge_as_it_stands(recording)  # Whatever would stop the build must show while the event log is open.
     cost = total_spent(recording.history, terms["plan"]["budget"])
-    recording.journal.append("finish", {"results": found.results, "cost": cost, "artifact": artifact})
+    recording.event_log.append("finish", {"results": found.results, "cost": cost, "artifact": artifact})
     for problem in claim_drift(recording.paper_document(), recording.name, terms["claims"], released=False):
         recording.warn_of(problem)
     for run in deciding_runs(recording.history, found):
@@ -112,7 +106,7 @@ def _close_log(recording: Recording, restore: bool) -> None:
 
 
 def finish(recording: Recording, restore: bool, draft: str | None = None) -> None:
-    """Can be run again: after a kill it completes what is missing."""
+    """Close the event log and name its head in the report. Run again after a kill, it completes what is missing."""
     if not recording.history.finish:
         _close_log(recording, restore)
     _write_report(recording, draft)

@@ -1,4 +1,4 @@
-"""Leads for an auditor, drafted from a log by fixed rules. A lead changes no outcome."""
+"""Draft leads for an auditor from an event log, by fixed rules. A lead changes no outcome."""
 
 import contextlib
 import re
@@ -7,18 +7,19 @@ from dataclasses import asdict, dataclass
 from fractions import Fraction
 from itertools import islice, pairwise
 
-from reproledger.evidence.history import Run
-from reproledger.evidence.results import EvidenceOpener
+from reproledger.errors import RuleError
+from reproledger.folder.attempt_folder import AUDIT_LEADS_FILE
+from reproledger.folder.writing import write_atomically
+from reproledger.folder.yaml_text import dump_yaml
 from reproledger.limits import MAX_JSON_BYTES
 from reproledger.model.audit import FlagKind
 from reproledger.model.fields import printable
 from reproledger.recorder.artifact import code_of, differing_paths
 from reproledger.recorder.recording import Recording
-from reproledger.rules.numbers import RuleError, decimal_text, parse_number
-from reproledger.rules.record import ClaimData, ResultData
-from reproledger.store.attempt_folder import AUDIT_LEADS_FILE
-from reproledger.store.writing import write_atomically
-from reproledger.store.yaml_text import dump_yaml
+from reproledger.rules.v1.history import Run
+from reproledger.rules.v1.numbers import decimal_text, parse_number
+from reproledger.rules.v1.record import ClaimData, ResultData
+from reproledger.rules.v1.results import EvidenceOpener
 
 _LITERAL = re.compile(r"(?<![\w.])(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?(?!\.?[0-9])")
 _PLACES_SHOWN = 3
@@ -31,7 +32,7 @@ _PREAMBLE = """\
 
 @dataclass(frozen=True, slots=True)
 class Lead:
-    """Has the fields of an audit's flag. Its severity is never `high`: that is for an auditor to say."""
+    """Something to look into, in the shape of an audit's flag. Only an auditor may call one `high`."""
 
     kind: FlagKind
     severity: str
@@ -57,15 +58,14 @@ def _stands_for(literal: str, text: str) -> bool:
 
 
 def _places_of(text: str, run: Run, open_evidence: EvidenceOpener) -> Iterator[str]:
-    sources = {"the command": run.started.data["command"]["sha256"]}
-    for name, digest in (sources | {f"artifact/{path}": sha for path, sha in code_of(run).items()}).items():
+    command = {"the command": run.started.data["command"]["sha256"]}
+    for name, digest in (command | {f"artifact/{path}": sha for path, sha in code_of(run).items()}).items():
         if (stream := open_evidence(digest)) is None:
             continue
         with stream:
             data = stream.read(MAX_JSON_BYTES)
-        for number, line in enumerate(
-            data.decode(errors="replace").split("\n") if b"\0" not in data else (), 1
-        ):
+        lines = [] if b"\0" in data else data.decode(errors="replace").split("\n")
+        for number, line in enumerate(lines, 1):
             if any(_stands_for(literal, text) for literal in _LITERAL.findall(line)):
                 yield f"{name}:{number} `{printable(line).strip()[:80]}`"
 
@@ -93,12 +93,8 @@ def _stale_leads(claim: str, result: ResultData, runs: dict[int, Run]) -> Iterat
         assert ended is not None
         for path in ended.data.get("stale", []):
             if ended.data["files"][path]["sha256"] == sample["sha256"]:
-                yield Lead(
-                    "stale_artifact",
-                    "med",
-                    ended.seq,
-                    f"A value of {claim} comes from {path}, which the run did not write.",
-                )
+                words = f"A value of {claim} comes from {path}, which the run did not write."
+                yield Lead("stale_artifact", "med", ended.seq, words)
 
 
 def _changed_code_leads(claim: str, counted: list[Run]) -> Iterator[Lead]:
@@ -120,12 +116,8 @@ def _preview_leads(claim: str, counted: list[Run], runs: dict[int, Run]) -> Iter
                 how = "This earlier run of its step ended cleanly, but gave no usable value"
             else:
                 continue
-            yield Lead(
-                "cherry_picked_metric",
-                "low",
-                seq,
-                f"{claim} is read from the run at event {run.started.seq}. {how}.",
-            )
+            words = f"{claim} is read from the run at event {run.started.seq}. {how}."
+            yield Lead("cherry_picked_metric", "low", seq, words)
 
 
 def _leads(recording: Recording) -> Iterator[Lead]:
@@ -135,15 +127,15 @@ def _leads(recording: Recording) -> Iterator[Lead]:
         if "samples" not in (result := results.get(claim["id"], {})):
             continue
         counted = [runs[seq] for seq in sorted(sample["run"] for sample in result["samples"])]
-        yield from _literal_leads(claim, result, runs, recording.journal.open_evidence)
+        yield from _literal_leads(claim, result, runs, recording.event_log.open_evidence)
         yield from _stale_leads(claim["id"], result, runs)
         yield from _changed_code_leads(claim["id"], counted)
         yield from _preview_leads(claim["id"], counted, runs)
 
 
 def draft_leads(recording: Recording) -> list[Lead]:
-    """Writes `audit.draft.yaml`, and never `audit.yaml`."""
+    """Find the leads and write them to `audit.draft.yaml`, never to `audit.yaml`."""
     leads = sorted(dict.fromkeys(_leads(recording)), key=lambda lead: lead.event)
     text = _PREAMBLE + dump_yaml({"flags": [asdict(lead) for lead in leads]})
-    write_atomically(recording.journal.folder / AUDIT_LEADS_FILE, text)
+    write_atomically(recording.folder / AUDIT_LEADS_FILE, text)
     return leads

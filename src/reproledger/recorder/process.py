@@ -17,12 +17,13 @@ from reproledger.limits import MIB
 
 Output = Callable[[str, bytes], None]
 """Takes `stdout` or `stderr`, and a piece of it."""
-
 _TICK_SECONDS = 0.5
 
 
 @dataclass(frozen=True, slots=True)
 class Launch:
+    """A command, with where and for how long it may run."""
+
     command: Sequence[str]
     folder: Path
     environment: Mapping[str, str]
@@ -30,7 +31,9 @@ class Launch:
 
 
 @dataclass(frozen=True, slots=True)
-class Ending:
+class ProcessExit:
+    """How a command ended, and what it used."""
+
     status: str
     wall: float | None
     exit_code: int | None = None
@@ -72,8 +75,8 @@ def _relay(supervisor: subprocess.Popen[bytes], output: Output, tick: Callable[[
             tick()
 
 
-def run_process(launch: Launch, output: Output, tick: Callable[[], None] = lambda: None) -> Ending:
-    """When this returns or raises, the command and all that it started have ended."""
+def run_process(launch: Launch, output: Output, tick: Callable[[], None] = lambda: None) -> ProcessExit:
+    """Run a command. When this returns or raises, the command and all that it started have ended."""
     order = {"command": launch.command, "environment": launch.environment, "seconds": launch.seconds}
     (report_in, report_out), started = os.pipe(), time.monotonic()
     with (
@@ -96,4 +99,8 @@ def run_process(launch: Launch, output: Output, tick: Callable[[], None] = lambd
         with _on_stop_signal(supervisor.stdin.close):
             _relay(supervisor, output, tick)
             ending = report.read()
-    return Ending(**json.loads(ending)) if ending else Ending("interrupted", time.monotonic() - started)
+    return (
+        ProcessExit(**json.loads(ending))
+        if ending
+        else ProcessExit("interrupted", time.monotonic() - started)
+    )

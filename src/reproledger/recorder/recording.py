@@ -1,43 +1,137 @@
-"""One attempt, opened for recording."""
+"""Open an attempt for recording, and write its event log and evidence so that a kill does no harm."""
 
 import contextlib
+import hashlib
 import os
+import shutil
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
+from typing import IO, Any
 
+from reproledger.compiler.attempts import read_attempt
+from reproledger.compiler.event_logs import contradicted_digests, logged_digests, read_history
+from reproledger.compiler.freezing import redactions_among
+from reproledger.compiler.notices import read_notices
+from reproledger.compiler.settings import read_settings
 from reproledger.errors import FetchError, LedgerError, UsageError
-from reproledger.evidence.history import History
-from reproledger.evidence.results import LogResults, read_results
+from reproledger.folder.attempt_folder import AttemptFolder
+from reproledger.folder.document import Document, read_document
+from reproledger.folder.layout import EVIDENCE_FOLDER, PAPERS_FOLDER, attempt_folder, find_yaml
+from reproledger.folder.writing import exclusive, state_folder, write_atomically
 from reproledger.model.attempt import Attempt
-from reproledger.model.compiled import CompiledNotice
+from reproledger.model.compiled import CompiledNotice, Settings
 from reproledger.model.identifiers import slug_fault
 from reproledger.model.paper import Paper
 from reproledger.model.problems import Problem, RecordError
-from reproledger.recorder.journal import Journal
-from reproledger.recorder.private_text import PrivateText, private_texts
-from reproledger.recorder.scrubbing import scrub_text
+from reproledger.recorder.scrubbing import PrivateText, private_texts, scrub_text
 from reproledger.recorder.work_folder import WorkFolder
-from reproledger.store.attempt_folder import AttemptFolder
-from reproledger.store.attempts import read_attempt
-from reproledger.store.document import Document, read_document
-from reproledger.store.freezing import redactions_among
-from reproledger.store.layout import PAPERS_FOLDER, attempt_folder, find_yaml
-from reproledger.store.logs import contradicted_digests, logged_digests, read_history
-from reproledger.store.notices import read_notices
-from reproledger.store.writing import exclusive, state_folder
+from reproledger.rules.v1.event_shapes import Ref
+from reproledger.rules.v1.events import Event, LogError, event_line, parse_event
+from reproledger.rules.v1.history import History, replay
+from reproledger.rules.v1.limits import MAX_LOG_BYTES, MAX_LOG_EVENTS
+from reproledger.rules.v1.members import LOG_FILE, evidence_path
+from reproledger.rules.v1.results import LogResults
+from reproledger.rules.v1.ruleset import Ruleset
 
+_ROOM_TO_FINISH = 0.9
 Warn = Callable[[str], None]
 _LOCK_WAIT_SECONDS = 3
 
 
+def file_ref(file: Path) -> Ref:
+    """Give a file's digest and size, as an event names them."""
+    with open(file, "rb") as stream:
+        return {"sha256": hashlib.file_digest(stream, "sha256").hexdigest(), "bytes": stream.tell()}
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+@dataclass(slots=True)
+class EventLog:
+    """An attempt's event log and evidence on disk. Only the holder of the attempt's lock may write."""
+
+    folder: Path
+    history: History
+    actor: str
+
+    def append(self, event_type: str, data: dict[str, Any]) -> Event:
+        """Add an event. Returns once it, and all the evidence stored before it, is on the disk."""
+        file, events = self.folder / LOG_FILE, self.history.events
+        previous, before = (events[-1], file.read_bytes()) if events else (None, b"")
+        if event_type not in ("run_ended", "finish") and (
+            len(before) > MAX_LOG_BYTES * _ROOM_TO_FINISH or len(events) > MAX_LOG_EVENTS * _ROOM_TO_FINISH
+        ):
+            raise LedgerError("the log is nearly as long as a log may be; finish this attempt")
+        line = event_line(previous, f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}", self.actor, event_type, data)
+        event = parse_event(line[:-1], previous)
+        try:
+            self.history.add(event)
+        except LogError as error:
+            raise LedgerError(f"{error.reason}; nothing was logged") from None
+        try:
+            if (self.folder / EVIDENCE_FOLDER).is_dir():
+                _sync(self.folder / EVIDENCE_FOLDER)
+            write_atomically(file, before + line)
+        except BaseException:
+            self.history = replay(self.history.events[:-1])
+            raise
+        _sync(self.folder)
+        return event
+
+    def keep(self, chunks: Iterable[bytes]) -> Ref:
+        """Store bytes as evidence, under their digest."""
+        scratch = self.folder / EVIDENCE_FOLDER / ".incoming.tmp"
+        scratch.parent.mkdir(exist_ok=True)
+        scratch.unlink(missing_ok=True)  # After a kill it may still be a link to evidence.
+        try:
+            with open(scratch, "wb") as stream:
+                stream.writelines(chunks)
+            return self.adopt(scratch)
+        finally:
+            scratch.unlink(missing_ok=True)
+
+    def keep_text(self, text: str) -> Ref:
+        """Store text as evidence."""
+        return self.keep([text.encode()])
+
+    def adopt(self, file: Path) -> Ref:
+        """Make evidence of a file that nothing writes to any more. It stays, and needs no second copy."""
+        ref = file_ref(file)
+        target = self.folder / evidence_path(ref["sha256"])
+        if not target.exists():
+            _sync(file)
+            try:
+                os.link(file, target)
+            except OSError:  # A file system without hard links.
+                copy = target.with_name(".copy.tmp")
+                shutil.copyfile(file, copy)
+                _sync(copy)
+                os.replace(copy, target)
+        return ref
+
+    def open_evidence(self, sha256: str) -> IO[bytes] | None:
+        """Open the evidence with this digest, or return None if it is gone."""
+        file = self.folder / evidence_path(sha256)
+        return open(file, "rb") if file.is_file() else None
+
+
 @dataclass(frozen=True, slots=True)
 class Recording:
+    """One attempt, opened for recording."""
+
     root: Path
     paper: str
     id: str
-    journal: Journal
+    event_log: EventLog
     work: WorkFolder
     private: list[PrivateText]
     warn: Warn
@@ -47,32 +141,53 @@ class Recording:
         return f"{self.paper}/{self.id}"
 
     @property
+    def folder(self) -> Path:
+        return self.event_log.folder
+
+    @property
     def history(self) -> History:
-        return self.journal.history
+        return self.event_log.history
+
+    @property
+    def settings(self) -> Settings:
+        """Read afresh. Their problems are for `check` to report."""
+        return read_settings(self.root, [])
+
+    @property
+    def rules(self) -> Ruleset:
+        return self.settings.format.rules
 
     def scan(self) -> AttemptFolder:
+        """List the attempt's files afresh."""
         return AttemptFolder.scan(self.root, self.paper, self.id)
 
     def attempt_document(self) -> Document[Attempt]:
+        """Read attempt.yaml afresh."""
         return read_attempt(self.scan())
 
     def paper_document(self) -> Document[Paper]:
+        """Read the paper's file afresh."""
         return read_paper(self.root, self.paper)
 
     def redactions(self) -> list[CompiledNotice]:
+        """Read the attempt's redaction notices."""
         return list(redactions_among(read_notices(self.scan(), ())).values())
 
     def results(self) -> LogResults:
-        return read_results(self.history, self.journal.open_evidence)
+        """Read each claim's result so far from the event log and its evidence."""
+        return self.rules.read_results(self.history, self.event_log.open_evidence)
 
     def warn_of(self, problem: Problem) -> None:
+        """Show a problem as a warning."""
         self.warn(f"{problem.file}:{problem.line}: {problem.message}. {problem.remedy}")
 
     def scrub(self, text: str, counts: Counter[str]) -> str:
+        """Replace private text, and count the replacements by kind."""
         return scrub_text(self.private, text, counts)
 
 
 def read_paper(root: Path, paper: str) -> Document[Paper]:
+    """Read a paper's file, or say how to add it."""
     file = find_yaml(root, f"{PAPERS_FOLDER}/{paper}.yaml")
     if file is None:
         raise LedgerError(
@@ -82,14 +197,14 @@ def read_paper(root: Path, paper: str) -> Document[Paper]:
 
 
 def read_recording(root: Path, paper: str, attempt: str, warn: Warn, actor: str | None = None) -> Recording:
-    """As it stands now. To write to it, use `locked_recording`."""
+    """Open an attempt to read it. To write to it, use `locked_recording`."""
     if actor and (fault := slug_fault(actor)):
         raise UsageError(f"--by: {fault}")
     history = read_history(AttemptFolder.scan(root, paper, attempt)) or History()
     actor = actor or (history.events[0].actor if history.events else "")
-    journal = Journal(root / attempt_folder(paper, attempt), history, actor)
+    event_log = EventLog(root / attempt_folder(paper, attempt), history, actor)
     work = WorkFolder(root, paper, attempt)
-    return Recording(root, paper, attempt, journal, work, private_texts(root, work.path), warn)
+    return Recording(root, paper, attempt, event_log, work, private_texts(root, work.path), warn)
 
 
 @contextlib.contextmanager
@@ -101,6 +216,7 @@ def locked_recording(
     actor: str | None = None,
     wait: float = _LOCK_WAIT_SECONDS,
 ) -> Iterator[Recording]:
+    """Open an attempt to write to it, holding its lock meanwhile."""
     if os.name != "posix":
         raise FetchError("recording needs Linux, macOS or another Unix; on Windows, use WSL")
     lock = state_folder(root) / "locks" / paper / f"{attempt}.lock"
@@ -109,6 +225,7 @@ def locked_recording(
 
 
 def require_started(recording: Recording) -> None:
+    """Refuse an attempt that has no event log."""
     if not recording.history.events:
         raise LedgerError(
             f"{recording.name} has no log yet. Begin with `reproledger attempt start {recording.name}`."
@@ -116,6 +233,7 @@ def require_started(recording: Recording) -> None:
 
 
 def require_open(recording: Recording) -> None:
+    """Refuse an attempt that is not started, or is finished."""
     require_started(recording)
     if recording.history.finish:
         raise LedgerError(
@@ -124,7 +242,7 @@ def require_open(recording: Recording) -> None:
 
 
 def require_whole_evidence(recording: Recording) -> None:
-    """A value whose evidence was edited or removed must not be closed into the log."""
+    """Refuse an attempt whose evidence was edited or removed since it was logged."""
     folder, redacted = recording.scan(), redactions_among(recording.redactions())
     if problems := list(
         contradicted_digests(folder, logged_digests(folder, recording.history), redacted, False)

@@ -1,4 +1,4 @@
-"""What the attempter says in the log: notes, skips and judgements."""
+"""Write what the attempter says into the event log: notes, skips and judgements."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,14 +7,13 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from reproledger.errors import LedgerError, UsageError
-from reproledger.evidence.events import Ref
-from reproledger.evidence.results import standing_skips
 from reproledger.model.fields import WebAddress, printable
 from reproledger.model.problems import did_you_mean
-from reproledger.recorder.journal import file_ref
-from reproledger.recorder.recording import Recording
+from reproledger.recorder.recording import Recording, file_ref
+from reproledger.recorder.scrubbing import is_unpublishable, scrubbed_chunks
 from reproledger.recorder.sealing import terms_in_force, written_terms
-from reproledger.recorder.spool import is_unpublishable, scrubbed_chunks
+from reproledger.rules.v1.event_shapes import Ref
+from reproledger.rules.v1.results import standing_skips
 
 
 def _public_address(recording: Recording, url: str) -> str:
@@ -29,7 +28,7 @@ def _public_address(recording: Recording, url: str) -> str:
 
 
 def note(recording: Recording, text: str, files: Sequence[Path], url: str | None) -> None:
-    """With `url`, the one file stays where it is, and only its size and digest are logged."""
+    """Log a text, files or both. With `url`, the one file stays where it is, and only its size and digest are logged."""
     if not text.strip() and not files:
         raise UsageError("a note needs a text or a --file")
     if url and len(files) != 1:
@@ -41,12 +40,12 @@ def note(recording: Recording, text: str, files: Sequence[Path], url: str | None
         name = printable(recording.scrub(file.name, counts))
         if url:
             refs[name] = {**file_ref(file), "url": _public_address(recording, url)}
-        elif is_unpublishable(recording, file):
+        elif is_unpublishable(recording.private, file):
             raise LedgerError(f"{file} holds private text, and a binary file cannot be scrubbed")
         else:
-            refs[name] = recording.journal.keep(scrubbed_chunks(recording, file, counts))
-    words = recording.journal.keep_text(recording.scrub(text, counts))
-    recording.journal.append("note", {"text": words, "files": refs, "scrubbed": dict(counts)})
+            refs[name] = recording.event_log.keep(scrubbed_chunks(recording.private, file, counts))
+    words = recording.event_log.keep_text(recording.scrub(text, counts))
+    recording.event_log.append("note", {"text": words, "files": refs, "scrubbed": dict(counts)})
 
 
 def _declare(recording: Recording, event_type: str, claim: str, reason: str, fields: dict[str, str]) -> None:
@@ -59,16 +58,18 @@ def _declare(recording: Recording, event_type: str, claim: str, reason: str, fie
     terms_in_force(recording)
     if recording.results().results.get(claim, {}).keys() & {"observed", "judged"}:
         raise LedgerError(f"claim {claim!r} already has its result, and that stands")
-    recording.journal.append(
+    recording.event_log.append(
         event_type, {"claim": claim, "reason": reason, "scrubbed": dict(counts), **fields}
     )
 
 
 def skip(recording: Recording, claim: str, reason: str, blocked: bool) -> None:
+    """Log why a claim has no result."""
     _declare(recording, "skip", claim, reason, {"verdict": "blocked" if blocked else "untested"})
 
 
 def judge(recording: Recording, claim: str, judged: str, reason: str) -> None:
+    """Log the attempter's judgement of a claim that no number decides."""
     _declare(recording, "judge", claim, reason, {"judged": judged})
     if not recording.history.seal:
         recording.warn(
@@ -77,7 +78,7 @@ def judge(recording: Recording, claim: str, judged: str, reason: str) -> None:
 
 
 def skip_for_budget(recording: Recording) -> None:
-    """Mark what the budget cut off. A step that ended by itself without a value was not cut off."""
+    """Skip the claims that the budget cut off. A step that ended by itself without a value was not cut off."""
     terms = recording.history.terms
     if terms is None or (budget := terms["plan"]["budget"]) is None:
         return
@@ -88,4 +89,4 @@ def skip_for_budget(recording: Recording) -> None:
         stopped = run is not None and run.ended is not None and run.ended.data["status"] == "budget"
         if claim not in skipped and ("untested" in result or (stopped and "unsupported" in result)):
             reason = f"the budget of {budget['amount']} {budget['unit']} ran out"
-            recording.journal.append("skip", {"claim": claim, "verdict": "untested", "reason": reason})
+            recording.event_log.append("skip", {"claim": claim, "verdict": "untested", "reason": reason})

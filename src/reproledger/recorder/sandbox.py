@@ -1,4 +1,8 @@
-"""Run a command in bubblewrap: the system read-only, the home folder and the ledger hidden."""
+"""Decide what a command can see: which environment variables and, through bubblewrap, which files.
+
+The variables are an allow-list, and are never recorded. The system is read-only, and the home folder and
+the ledger folder are hidden.
+"""
 
 import functools
 import glob
@@ -6,11 +10,21 @@ import os
 import re
 import shutil
 import subprocess
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from reproledger.recorder.work_folder import WorkFolder
+from reproledger.recorder.scrubbing import SECRET_VARIABLE, own_pip_variables
+from reproledger.recorder.work_folder import HOME_FOLDER, WorkFolder
 
+_ALWAYS = re.compile(
+    r"LANG|LC_\w+|TZ|PYENV_(ROOT|VERSION)|JAVA_HOME|LD_LIBRARY_PATH|\w+_NUM_THREADS|(OPENBLAS|MKL|NVPL)_\w+"
+    r"|CUDA_(HOME|VISIBLE_DEVICES)"
+)
+_WITH_NETWORK = re.compile(
+    r"(?!.*(_HOME|_CACHE|CACHE_DIR|CONFIG_FILE)$)(PIP|HF|UV)_\w+|(?i:(https?|all|no)_proxy)|SSL_CERT_(FILE|DIR)"
+    r"|\w+_CA_BUNDLE|GIT_SSL_CAINFO|NODE_EXTRA_CA_CERTS|(CONDA|MAMBA)_(SSL_VERIFY|CHANNEL_ALIAS)|GOPROXY"
+    r"|(?i:npm_config_registry)"
+)
 _ISOLATION = (
     "--unshare-all",
     "--die-with-parent",
@@ -28,6 +42,28 @@ _BESIDE_BIN = ("lib", "lib64", "libexec", "include", "pyvenv.cfg")
 _NAMES_FILES = re.compile(
     r"PIP_\w+|SSL_CERT_\w+|\w+_CA_(BUNDLE|CERTS)|GIT_SSL_CAINFO|\w+_SSL_VERIFY|(JAVA|CUDA)_HOME"
 )
+
+
+def command_environment(work: WorkFolder, network: bool, passed: Collection[str]) -> dict[str, str]:
+    """Choose a command's variables. One that is named like a secret goes in only if it is in `passed`."""
+    allowed = {
+        name: value
+        for name, value in os.environ.items()
+        if (_ALWAYS.fullmatch(name) or (network and _WITH_NETWORK.fullmatch(name)))
+        and not SECRET_VARIABLE.search(name)
+    }
+    search = [entry for entry in os.get_exec_path() if os.path.isabs(entry)]
+    defaults = {"PIP_NO_CACHE_DIR": "1", **own_pip_variables()} if network else {"HF_HUB_OFFLINE": "1"}
+    fixed = {
+        "PATH": os.pathsep.join(dict.fromkeys([str(work.path / ".venv/bin"), *search])),
+        "HOME": str(work.path / HOME_FOLDER),
+        "USER": "recorder",
+        "TERM": "dumb",
+        # Output must arrive as it is printed, and cached bytecode must not outlive a fixed typo.
+        "PYTHONUNBUFFERED": "1",
+        "PYTHONDONTWRITEBYTECODE": "1",
+    }
+    return {"LANG": "C.UTF-8"} | defaults | allowed | fixed | {name: os.environ[name] for name in passed}
 
 
 def _system_arguments() -> list[str]:
@@ -50,7 +86,7 @@ def _fault_of(program: str) -> str | None:
 
 
 def sandbox_fault() -> str | None:
-    """Why there can be no sandbox on this machine."""
+    """Say why there can be no sandbox on this machine, or return None if there can."""
     program = shutil.which("bwrap")
     return _fault_of(program) if program else "bubblewrap (bwrap) is not installed"
 
@@ -91,7 +127,7 @@ def sandboxed(
     network: bool,
     shown: Sequence[Path],
 ) -> list[str]:
-    """The command line that runs `command` in the sandbox. `shown` are further folders to read."""
+    """Make the command line that runs `command` in the sandbox. `shown` are further folders to read."""
     hidden, system = [Path.home().resolve(), root.resolve()], [Path(path) for path in _SYSTEM]
     covered = _outermost(path for path in hidden if any(top in path.parents for top in system))
 

@@ -1,24 +1,25 @@
-"""Put the terms into the log: as an unsealed plan, as the seal, or as an amendment."""
+"""Put the terms into the event log, as an unsealed plan, the seal or an amendment, and have a seal timestamped."""
 
 from collections import Counter
 from collections.abc import Iterator
 
+from reproledger.compiler.attempts import read_attempt
+from reproledger.compiler.event_logs import plan_drift, read_history
+from reproledger.compiler.lint import attempt_problems, paper_problems, plan_problems
+from reproledger.compiler.settings import read_site, read_timestamp_roots
 from reproledger.errors import LedgerError, UsageError
-from reproledger.evidence.terms import Terms
+from reproledger.folder.attempt_folder import AttemptFolder
+from reproledger.folder.document import Document
+from reproledger.folder.layout import REPORTS_FOLDER, SITE_FILE
+from reproledger.folder.reading import entries
+from reproledger.folder.yaml_text import Place
 from reproledger.model.attempt import Attempt
 from reproledger.model.paper import Paper
 from reproledger.model.problems import Problem, RecordError, errors_among
 from reproledger.recorder.recording import Recording
 from reproledger.recorder.scrubbing import private_matches
-from reproledger.rules.bands import claim_unit
-from reproledger.store.attempt_folder import AttemptFolder
-from reproledger.store.attempts import read_attempt
-from reproledger.store.document import Document
-from reproledger.store.folder import entries
-from reproledger.store.layout import REPORTS_FOLDER
-from reproledger.store.lint import attempt_problems, paper_problems, plan_problems
-from reproledger.store.logs import plan_drift, read_history
-from reproledger.store.yaml_text import Place
+from reproledger.rules.v1.assurance import anchor_message, counting_anchors
+from reproledger.rules.v1.event_shapes import Terms
 
 
 def _texts_in(value: object, place: Place) -> Iterator[tuple[Place, str]]:
@@ -51,13 +52,13 @@ def _private_problems(
 
 
 def written_terms(recording: Recording) -> Terms:
-    """What the files say now. Raises RecordError for anything that must not enter the log."""
+    """Read the terms from the paper's and the attempt's files. Raises RecordError for what must not be logged."""
     paper, attempt = recording.paper_document(), recording.attempt_document()
     terms = attempt.value.terms(paper.value)
     problems = [
-        *paper_problems(recording.paper, paper, terms["claims"]),
+        *paper_problems(recording.paper, paper, terms["claims"], recording.rules),
         *attempt_problems(attempt, has_log=True),
-        *plan_problems(attempt, terms["claims"]),
+        *plan_problems(attempt, terms["claims"], recording.rules),
         *_private_problems(recording, attempt, terms["plan"]),
         *_private_problems(recording, paper, {"claims": terms["claims"]}),
     ]
@@ -71,16 +72,19 @@ def written_terms(recording: Recording) -> Terms:
 
 
 def warn_of_weak_terms(recording: Recording, terms: Terms) -> None:
-    for problem in paper_problems(recording.paper, recording.paper_document(), terms["claims"]):
+    """Warn of terms that are valid but probably not what was meant."""
+    for problem in paper_problems(
+        recording.paper, recording.paper_document(), terms["claims"], recording.rules
+    ):
         recording.warn_of(problem)
     if not any(claim["headline"] for claim in terms["claims"]):
         recording.warn("no claim is a headline, so this attempt can only be inconclusive.")
+    rules = recording.rules
     for claim in terms["claims"]:
-        if claim["id"] not in terms["plan"]["read"] and (
-            not claim["check"] or claim["check"]["kind"] != "judged"
-        ):
+        checks, rule = rules.checks_of(claim), terms["plan"]["read"].get(claim["id"])
+        if rule is None and not (checks.main and checks.main.reads == "opinion"):
             recording.warn(f"claim {claim['id']!r} has no reading rule, so it will be untested.")
-        rule, unit = terms["plan"]["read"].get(claim["id"]), claim_unit(claim)
+        unit = checks.published.unit
         if rule and unit not in (None, "×") and not claim["unit"] and "unit" not in rule:
             recording.warn(
                 f"claim {claim['id']!r} is in {unit}: if the output is a bare number, its rule needs `unit`."
@@ -93,7 +97,7 @@ def warn_of_weak_terms(recording: Recording, terms: Terms) -> None:
 
 
 def require_sealed_plan(recording: Recording) -> Terms:
-    """The terms in the log, provided that attempt.yaml still says the same."""
+    """Return the sealed terms, provided that attempt.yaml still says the same."""
     remedy = f"Put it back, or log the change: `reproledger attempt amend {recording.name} --reason TEXT`."
     if drift := list(plan_drift(recording.attempt_document(), recording.history)):
         raise RecordError(Problem(item.file, item.line, item.code, item.message, remedy) for item in drift)
@@ -102,12 +106,12 @@ def require_sealed_plan(recording: Recording) -> Terms:
 
 
 def terms_in_force(recording: Recording) -> Terms:
-    """The sealed terms. Without a seal, the written ones, which are logged as a `plan` if they are new."""
+    """Return the sealed terms or, without a seal, the written ones, which are logged as a `plan` if they are new."""
     if recording.history.seal:
         return require_sealed_plan(recording)
     terms = written_terms(recording)
     if terms != recording.history.terms:
-        recording.journal.append("plan", {"terms": terms})
+        recording.event_log.append("plan", {"terms": terms})
     return terms
 
 
@@ -122,6 +126,7 @@ def _has_results(folder: AttemptFolder) -> bool:
 
 
 def seal(recording: Recording, earlier_results_known: bool) -> None:
+    """Log the written terms as the seal, with whether earlier results were known."""
     if recording.history.seal:
         raise LedgerError(
             f"the plan is already sealed. To change it: `reproledger attempt amend {recording.name} --reason TEXT`."
@@ -130,7 +135,7 @@ def seal(recording: Recording, earlier_results_known: bool) -> None:
     others = (item.name for item in entries(root, f"{REPORTS_FOLDER}/{paper}") if item.name != recording.id)
     # Otherwise a new attempt would be a free re-roll.
     earlier = [name for name in others if _has_results(AttemptFolder.scan(root, paper, name))]
-    recording.journal.append(
+    recording.event_log.append(
         "seal", {"terms": terms, "earlier_results_known": earlier_results_known or bool(earlier)}
     )
     warn_of_weak_terms(recording, terms)
@@ -143,6 +148,7 @@ def seal(recording: Recording, earlier_results_known: bool) -> None:
 
 
 def amend(recording: Recording, reason: str) -> None:
+    """Log the written terms as a change to the sealed ones."""
     if not reason.strip():
         raise UsageError("an amendment needs a reason")
     if not recording.history.seal:
@@ -152,6 +158,46 @@ def amend(recording: Recording, reason: str) -> None:
         raise LedgerError(
             "the claims and the plan are as sealed. Edit them first; a change to artifact/ needs no amendment."
         )
-    text = recording.journal.keep_text(recording.scrub(reason, counts))
-    recording.journal.append("amend", {"terms": terms, "reason": text, "scrubbed": dict(counts)})
+    text = recording.event_log.keep_text(recording.scrub(reason, counts))
+    recording.event_log.append("amend", {"terms": terms, "reason": text, "scrubbed": dict(counts)})
     warn_of_weak_terms(recording, terms)
+
+
+def awaits_anchor(recording: Recording) -> bool:
+    """Tell whether the ledger has an authority, and a timestamp would still make the attempt `anchored`."""
+    history = recording.history
+    if not history.seal or history.scored_runs or history.of_type("judge") or counting_anchors(history):
+        return False
+    return read_site(recording.root).value.timestamping is not None
+
+
+def anchor(recording: Recording) -> None:
+    """Log an authority's timestamp on the sealed terms. Raises FetchError if it gives no token."""
+    from reproledger.timestamps import parse_roots, request_timestamp  # Slow to import.
+
+    site, history = read_site(recording.root), recording.history
+    authority, roots = site.value.timestamping, read_timestamp_roots(recording.root, site)
+    if authority is None or roots is None:
+        raise LedgerError(f"{SITE_FILE} names no authority. Add `timestamping: {{url: ..., roots: ...}}`.")
+    if not history.seal:
+        raise LedgerError(f"there is no seal to anchor. Run `reproledger attempt seal {recording.name}`.")
+    if counting_anchors(history):
+        recording.warn("the seal is already anchored.")
+        return
+    if not awaits_anchor(recording):
+        raise LedgerError("a timestamp counts only before the first scored run or judgement")
+    stamped = history.terms_events[-1].hash
+    token = request_timestamp(authority.url, anchor_message(stamped), parse_roots(roots))
+    recording.event_log.append("anchor", {"event": stamped, "token": recording.event_log.keep([token])})
+
+
+def anchor_if_possible(recording: Recording) -> None:
+    """Anchor a seal or an amendment, and only warn on failure: it stands whatever the authority does."""
+    try:
+        if awaits_anchor(recording):
+            anchor(recording)
+    except LedgerError as error:
+        recording.warn(
+            f"the plan is sealed, but not anchored: {error}. "
+            f"Before the first scored run, try `reproledger attempt anchor {recording.name}`."
+        )

@@ -1,31 +1,29 @@
-"""A run under way: its output on disk before it is shown, and all that is needed to end it after a kill."""
+"""Keep a run's output on disk before it is shown, with all that is needed to end the run after a kill."""
 
 import contextlib
 import json
 import os
 import time
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypedDict
 
-from reproledger.evidence.events import Ref
-from reproledger.limits import KIB, MIB
+from reproledger.folder.layout import EVIDENCE_FOLDER
+from reproledger.folder.writing import write_atomically
+from reproledger.limits import MIB
 from reproledger.recorder.budget import Meter
-from reproledger.recorder.journal import file_chunks
-from reproledger.recorder.process import Ending, Launch, Output, run_process
+from reproledger.recorder.process import Launch, Output, ProcessExit, run_process
 from reproledger.recorder.recording import Recording
-from reproledger.recorder.scrubbing import Scrubber
+from reproledger.recorder.scrubbing import Scrubber, is_unpublishable, scrubbed_chunks
 from reproledger.recorder.work_folder import Stamp
-from reproledger.store.layout import EVIDENCE_FOLDER
-from reproledger.store.writing import write_atomically
+from reproledger.rules.v1.event_shapes import Ref
 
 _STREAMS = ("stdout", "stderr")
 _LARGE_EVIDENCE_BYTES = 10 * MIB
 
 
-class _Before(TypedDict):
+class _RunState(TypedDict):
     began: float
     meter: dict[str, str]
     read: list[str]
@@ -35,29 +33,15 @@ class _Before(TypedDict):
 
 def _spool(recording: Recording, seq: int, name: str) -> Path:
     """Beside the evidence, not in the state folder, which may be deleted at any time."""
-    return recording.journal.folder / EVIDENCE_FOLDER / f".run-{seq}.{name}.tmp"
-
-
-def scrubbed_chunks(recording: Recording, file: Path, counts: Counter[str]) -> Iterator[bytes]:
-    scrubber = Scrubber(recording.private, counts)
-    yield from map(scrubber.feed, file_chunks(file))
-    yield scrubber.flush()
-
-
-def is_unpublishable(recording: Recording, file: Path) -> bool:
-    """A binary file with private text in it: scrubbing would corrupt it."""
-    counts: Counter[str] = Counter()
-    with open(file, "rb") as stream:
-        is_binary = b"\0" in stream.read(8 * KIB)
-    return is_binary and any(counts for _ in scrubbed_chunks(recording, file, counts))
+    return recording.folder / EVIDENCE_FOLDER / f".run-{seq}.{name}.tmp"
 
 
 def begin_run(
     recording: Recording, data: dict[str, Any], meter: Meter, read: list[str], kept: list[str]
 ) -> None:
-    """The spool comes first, so that a run in the log without one has lost its output."""
+    """Make the spool, and then log the start, so that a logged run without a spool has lost its output."""
     work, seq = recording.work, len(recording.history.events)
-    before: _Before = {
+    before: _RunState = {
         "began": time.time(),
         "meter": asdict(meter),
         "read": read,
@@ -67,10 +51,11 @@ def begin_run(
     write_atomically(_spool(recording, seq, "before"), json.dumps(before))
     for name in _STREAMS:
         write_atomically(_spool(recording, seq, name), b"")
-    recording.journal.append("run_started", data)
+    recording.event_log.append("run_started", data)
 
 
-def spool_process(recording: Recording, launch: Launch, show: Output, counts: Counter[str]) -> Ending:
+def spool_process(recording: Recording, launch: Launch, show: Output, counts: Counter[str]) -> ProcessExit:
+    """Run the command, and pass its output through the scrubber to the spool and then to `show`."""
     seq = recording.history.runs[-1].started.seq
     scrubbers = {name: Scrubber(recording.private, counts) for name in _STREAMS}
     with contextlib.ExitStack() as stack:
@@ -92,19 +77,19 @@ def spool_process(recording: Recording, launch: Launch, show: Output, counts: Co
     return ending
 
 
-def _file_facts(recording: Recording, before: _Before, counts: Counter[str]) -> dict[str, Any]:
+def _file_facts(recording: Recording, before: _RunState, counts: Counter[str]) -> dict[str, Any]:
     files: dict[str, Ref] = {}
     stale, withheld = [], []
     for path, stamp in before["stamps"].items():
         if (file := recording.work.file(path)) is None:
             continue
-        if path not in before["read"] and is_unpublishable(recording, file):
+        if path not in before["read"] and is_unpublishable(recording.private, file):
             withheld.append(path)
             recording.warn(
                 f"{path} was not kept: it holds private text, and a binary file cannot be scrubbed."
             )
             continue
-        files[path] = recording.journal.keep(scrubbed_chunks(recording, file, counts))
+        files[path] = recording.event_log.keep(scrubbed_chunks(recording.private, file, counts))
         if stamp == recording.work.stamp(path):
             stale.append(path)
             recording.warn(
@@ -117,22 +102,23 @@ def _seconds_text(seconds: float | None) -> str | None:
     return None if seconds is None else f"{seconds:.2f}"
 
 
-def end_run(recording: Recording, ending: Ending | None, counts: Counter[str]) -> None:
-    """With no `ending`, the run is one that a killed recorder left open."""
-    run, journal = recording.history.runs[-1], recording.journal
+def end_run(recording: Recording, ending: ProcessExit | None, counts: Counter[str]) -> None:
+    """Keep the run's output and files as evidence, and log its end. `ending` is None if the recorder was stopped."""
+    run, event_log = recording.history.runs[-1], recording.event_log
     paths = {name: _spool(recording, run.started.seq, name) for name in (*_STREAMS, "before")}
     data: dict[str, Any] = {"stdout": None, "stderr": None, "spent": None, "files": {}}
     if all(path.is_file() for path in paths.values()):
-        before: _Before = json.loads(paths["before"].read_bytes())
-        ending = ending or Ending("interrupted", max(os.path.getmtime(paths["before"]) - before["began"], 0))
-        data |= {name: journal.adopt(paths[name]) for name in _STREAMS} | _file_facts(
-            recording, before, counts
+        before: _RunState = json.loads(paths["before"].read_bytes())
+        ending = ending or ProcessExit(
+            "interrupted", max(os.path.getmtime(paths["before"]) - before["began"], 0)
         )
+        data |= {name: event_log.adopt(paths[name]) for name in _STREAMS}
+        data |= _file_facts(recording, before, counts)
         data["spent"] = Meter(**before["meter"]).charge(ending.wall or 0)
         if run.kind != "exploring":
             recording.work.accept_changes(before["unlogged"], run.kind == "setup" and ending.exit_code == 0)
     else:
-        ending = Ending("interrupted", None)
+        ending = ProcessExit("interrupted", None)
     data |= {
         "run": run.started.seq,
         "status": ending.status,
@@ -142,7 +128,7 @@ def end_run(recording: Recording, ending: Ending | None, counts: Counter[str]) -
         "peak_memory_bytes": ending.peak_memory_bytes,
         "scrubbed": dict(counts),
     }
-    journal.append("run_ended", data)
+    event_log.append("run_ended", data)
     _sweep(recording)
     size = sum(ref["bytes"] for ref in (data["stdout"], data["stderr"], *data["files"].values()) if ref)
     if size > _LARGE_EVIDENCE_BYTES:
@@ -152,7 +138,7 @@ def end_run(recording: Recording, ending: Ending | None, counts: Counter[str]) -
 
 
 def _sweep(recording: Recording) -> None:
-    folder = recording.journal.folder
+    folder = recording.folder
     for leftover in (*folder.glob(".log.jsonl.*.tmp"), *folder.glob(f"{EVIDENCE_FOLDER}/.*.tmp")):
         leftover.unlink()
 

@@ -1,21 +1,26 @@
-"""Begin an attempt: its attempt.yaml, the scaffolds of its artifact, and the first event."""
+"""Start an attempt: write its files, and the first event of its log."""
 
+import contextlib
+import os
+import platform
+import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from pathlib import Path
 
+from reproledger.compiler.lint import attempt_problems
 from reproledger.errors import LedgerError, UsageError
-from reproledger.evidence.sums import SUMS_FILE
+from reproledger.folder.document import parse_document
+from reproledger.folder.layout import ARTIFACT_FOLDER, attempt_folder, find_yaml
+from reproledger.folder.writing import write_atomically
+from reproledger.folder.yaml_text import dump_yaml
+from reproledger.limits import KIB, MIB
 from reproledger.model.artifact import COMPONENT_LABELS, SCAFFOLDS, artifact_components
 from reproledger.model.attempt import Attempt
 from reproledger.model.problems import RecordError, errors_among
-from reproledger.recorder.packages import describe_platform
 from reproledger.recorder.recording import Recording
-from reproledger.rules.record import FORMAT_VERSION
-from reproledger.store.document import parse_document
-from reproledger.store.layout import ARTIFACT_FOLDER, attempt_folder, find_yaml
-from reproledger.store.lint import attempt_problems
-from reproledger.store.writing import write_atomically
-from reproledger.store.yaml_text import dump_yaml
+from reproledger.rules.v1.event_shapes import LOG_FORMAT
+from reproledger.rules.v1.members import SUMS_FILE
 from reproledger.version import __version__
 
 _PLAN_EXAMPLE = """
@@ -31,13 +36,15 @@ _PLAN_EXAMPLE = """
 
 @dataclass(frozen=True, slots=True)
 class Attempter:
+    """Who makes an attempt, as given on the command line."""
+
     id: str | None
     name: str | None = None
     agent: bool = False
     model: str | None = None
 
     def opening_fields(self) -> dict[str, object]:
-        """The `date` and `by` of a new attempt.yaml."""
+        """Give the `date` and `by` of a new attempt.yaml."""
         kind = "agent" if self.agent or self.model else "person"
         actor = {"id": self.id, "name": self.name, "kind": kind, "model": self.model}
         return {
@@ -46,29 +53,42 @@ class Attempter:
         }
 
 
+def _describe_platform() -> dict[str, str]:
+    facts = {"system": platform.system(), "machine": platform.machine(), "cores": str(os.cpu_count())}
+    with contextlib.suppress(OSError, KeyError):
+        facts["distribution"] = platform.freedesktop_os_release()["PRETTY_NAME"]
+    with contextlib.suppress(OSError, ValueError):
+        facts["memory"] = f"{os.sysconf('SC_PHYS_PAGES') * os.sysconf('SC_PAGE_SIZE') / (KIB * MIB):.1f} GiB"
+    with contextlib.suppress(OSError):
+        if model := re.search(r"model name\s*: (.+)", Path("/proc/cpuinfo").read_text()):
+            facts["processor"] = model[1]
+    return facts
+
+
 def _write_scaffolds(recording: Recording) -> None:
     folder = recording.scan()
     members = {path: folder.member(path) for path in folder.files if path.startswith(f"{ARTIFACT_FOLDER}/")}
     present = {component.name for component in artifact_components(members) if component.files}
     for component, (path, text) in zip(COMPONENT_LABELS, SCAFFOLDS.items(), strict=True):
-        file = recording.journal.folder / ARTIFACT_FOLDER / path
+        file = recording.folder / ARTIFACT_FOLDER / path
         if component not in present and not file.exists():
             write_atomically(file, text)
 
 
 def open_log(recording: Recording) -> None:
-    """The attempt's file is in place."""
-    recording.journal.actor = recording.journal.actor or recording.attempt_document().value.by[0].id
-    facts = {"format": FORMAT_VERSION, "tool": f"reproledger {__version__}", "platform": describe_platform()}
-    recording.journal.append("start", {"paper": recording.paper, "attempt": recording.id, **facts})
+    """Write the first event of an attempt whose attempt.yaml is in place."""
+    recording.event_log.actor = recording.event_log.actor or recording.attempt_document().value.by[0].id
+    facts = {"format": LOG_FORMAT, "tool": f"reproledger {__version__}", "platform": _describe_platform()}
+    recording.event_log.append("start", {"paper": recording.paper, "attempt": recording.id, **facts})
 
 
 def start(recording: Recording, attempter: Attempter, code: str | None) -> None:
+    """Write attempt.yaml if it is missing, scaffold the artifact and open the event log."""
     if recording.history.events:
         raise LedgerError(
             f"{recording.name} has already been started. See `reproledger attempt status {recording.name}`."
         )
-    if (recording.journal.folder / SUMS_FILE).exists():
+    if (recording.folder / SUMS_FILE).exists():
         raise LedgerError(f"{recording.name} has been released. Record this as a new attempt.")
     claims = recording.paper_document().value.claims
     file = f"{attempt_folder(recording.paper, recording.id)}/attempt.yaml"

@@ -1,22 +1,20 @@
-"""Where an attempt stands, and what to do next."""
+"""Work out how far an attempt has come: which runs decided its results, which are still to do, and what comes next."""
 
 from typing import Any, NamedTuple
 
-from reproledger.evidence.history import Run
-from reproledger.evidence.results import LogResults, standing_skips
-from reproledger.evidence.sums import REPORT_FILE, named_log_head
+from reproledger.compiler.event_logs import plan_drift
+from reproledger.compiler.freezing import first_revision
+from reproledger.formats.rows import attempt_verdict, claim_rows
 from reproledger.model.attempt import Attempt
-from reproledger.recorder.anchoring import awaits_anchor
 from reproledger.recorder.artifact import needs_setup
 from reproledger.recorder.budget import is_used_up, total_spent
-from reproledger.recorder.progress import claims_of_step, pending_seeds
 from reproledger.recorder.recording import Recording
-from reproledger.rules.record import Record
-from reproledger.rules.standing import paper_standing
-from reproledger.store.freezing import first_revision
-from reproledger.store.logs import plan_drift
-from reproledger.store.settings import read_settings
-from reproledger.wording.rows import attempt_verdict_fields, claim_rows
+from reproledger.recorder.sealing import awaits_anchor
+from reproledger.rules.v1.claims import JudgedRecord
+from reproledger.rules.v1.event_shapes import PlanData
+from reproledger.rules.v1.history import History, Run, seeds_of
+from reproledger.rules.v1.members import REPORT_FILE, named_log_head
+from reproledger.rules.v1.results import LogResults, standing_skips
 
 _RUN_FACTS = ("status", "exit_code", "wall_seconds", "cpu_seconds", "peak_memory_bytes", "spent", "scrubbed")
 _CLAIM_FACTS = (
@@ -32,22 +30,52 @@ _CLAIM_FACTS = (
 
 
 class NextStep(NamedTuple):
+    """The command that the attempter should give next, and why."""
+
     action: str
     command: str
     why: str
 
 
-def current_record(recording: Recording) -> Record:
-    """The attempt as the build would judge it now."""
+def claims_of_step(plan: PlanData, step: str) -> list[str]:
+    """List the claims whose values are read from a step."""
+    return [claim for claim, rule in plan["read"].items() if rule["step"] == step]
+
+
+def pending_seeds(history: History, found: LogResults, plan: PlanData, step: str) -> list[str | None]:
+    """List the step's seeds for which another run could still count."""
+    claims = claims_of_step(plan, step)
+    done = {run.seed for run in history.scored_runs if run.step == step and run.clean}
+    return [
+        seed
+        for seed in seeds_of(plan["steps"][step])
+        if (any(seed not in found.settled.get(claim, {}) for claim in claims) if claims else seed not in done)
+    ]
+
+
+def deciding_runs(history: History, found: LogResults) -> list[Run]:
+    """List the runs whose values count and, for a step and seed that gave none, its last run. Oldest first."""
+    counted = {seq for seeds in found.settled.values() for seq in seeds.values()}
+    runs = [run for run in history.scored_runs if run.started.seq in counted]
+    last = {(run.step, run.seed): run for run in history.scored_runs}
+    for run in runs:
+        last.pop((run.step, run.seed), None)
+    return sorted([*runs, *last.values()], key=lambda run: run.started.seq)
+
+
+def judge_as_it_stands(recording: Recording) -> JudgedRecord:
+    """Judge the attempt as the build would."""
     attempt, folder = recording.attempt_document().value, recording.scan()
     claims = [claim.frozen() for claim in recording.paper_document().value.claims]
-    collection = read_settings(recording.root, []).collections.get(attempt.collection or "")
+    collection = recording.settings.collections.get(attempt.collection or "")
     benchmark = collection is not None and collection.kind == "benchmark"
-    made = first_revision(folder, attempt, claims, benchmark, recording.history, recording.redactions())
-    return made[0].record
+    made = first_revision(
+        folder, recording.rules, attempt, claims, benchmark, recording.history, recording.redactions()
+    )
+    return made[0].judged
 
 
-def run_facts(run: Run) -> dict[str, Any]:
+def _run_facts(run: Run) -> dict[str, Any]:
     ended: dict[str, Any] = run.ended.data if run.ended else {"status": "running"}
     facts = {"event": run.started.seq, "kind": run.kind, "step": run.step, "seed": run.seed}
     return facts | {"sandbox": run.started.data.get("sandbox")} | {key: ended.get(key) for key in _RUN_FACTS}
@@ -73,10 +101,10 @@ def _next_run(recording: Recording, attempt: Attempt, found: LogResults) -> Next
     return None
 
 
-def _next_step(recording: Recording, record: Record) -> NextStep:
+def _next_step(recording: Recording, attempt: JudgedRecord) -> NextStep:
     history, name, document = recording.history, recording.name, recording.attempt_document()
     if history.finish:
-        report = recording.journal.folder / REPORT_FILE
+        report = recording.folder / REPORT_FILE
         if not report.exists() or named_log_head(report.read_text("utf-8", "replace")) != history.finish.hash:
             return NextStep(
                 "finish", f"reproledger attempt finish {name}", "The report does not name the log yet."
@@ -90,7 +118,9 @@ def _next_step(recording: Recording, record: Record) -> NextStep:
     if history.open_run:
         return NextStep("wait", f"reproledger attempt status {name}", "Another process is running a command.")
     judged = [
-        claim["id"] for claim in record["claims"] if claim["check"] and claim["check"]["kind"] == "judged"
+        claim.id
+        for claim in attempt.claims.values()
+        if claim.checks.main and claim.checks.main.reads == "opinion"
     ]
     if not history.seal and not history.scored_runs and not history.of_type("judge"):
         if not document.value.read and not judged:
@@ -107,25 +137,30 @@ def _next_step(recording: Recording, record: Record) -> NextStep:
         return NextStep("anchor", f"reproledger attempt anchor {name}", why)
     if step := _next_run(recording, document.value, recording.results()):
         return step
-    if claim := next((claim for claim in judged if claim not in record["results"]), None):
+    if claim := next((claim for claim in judged if claim not in attempt.record["results"]), None):
         command = f"reproledger attempt judge {name} {claim} held|missed --reason TEXT"
         return NextStep("judge", command, f"Claim {claim!r} needs a judgement.")
     return NextStep("finish", f"reproledger attempt finish {name}", "Nothing is left to run.")
 
 
 def status_of(recording: Recording) -> dict[str, Any]:
-    history, record = recording.history, current_record(recording)
-    standing = paper_standing([(record, [])], recording.paper_document().value.retracted).attempts[0]
-    verdict, budget = attempt_verdict_fields(standing), record["declared"]["budget"]
+    """Gather all that `attempt status` prints."""
+    history, judged, edition = (
+        recording.history,
+        judge_as_it_stands(recording),
+        recording.settings.format.edition,
+    )
+    standing = edition.standing([(judged, [])], recording.paper_document().value.retracted).attempts[0]
+    verdict, budget = attempt_verdict(standing, edition), judged.record["declared"]["budget"]
     return {
         "attempt": recording.name,
         "state": "finished" if history.finish else "sealed" if history.seal else "unsealed",
         "work_folder": str(recording.work.path),
         "events": len(history.events),
-        **{key: verdict[key] for key in ("log_head", "assurance", "outcome", "answer", "qualifiers")},
+        **{key: dict(verdict)[key] for key in ("log_head", "assurance", "outcome", "answer", "qualifiers")},
         "budget": budget,
         "spent": total_spent(history, budget),
-        "runs": [run_facts(run) for run in history.runs],
-        "claims": [{key: row[key] for key in _CLAIM_FACTS} for row in claim_rows(standing)],
-        "next": _next_step(recording, record)._asdict(),
+        "runs": [_run_facts(run) for run in history.runs],
+        "claims": [{key: dict(row)[key] for key in _CLAIM_FACTS} for row in claim_rows(standing)],
+        "next": _next_step(recording, judged)._asdict(),
     }

@@ -1,4 +1,4 @@
-"""The folder in which commands run, kept in step with `artifact/`.
+"""Keep the folder in which commands run in step with `artifact/`, and list the packages installed in it.
 
 A logged setup or scored run may change it: a re-run would do the same. Any other change to the code is
 undone or refused, because the bundle would not hold it.
@@ -8,20 +8,29 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TypedDict
 
 from reproledger.errors import LedgerError
-from reproledger.evidence.bundle import Member
-from reproledger.store.layout import STATE_FOLDER
-from reproledger.store.writing import write_atomically
+from reproledger.folder.layout import STATE_FOLDER
+from reproledger.folder.writing import write_atomically
+from reproledger.formats.bundle import Member
+from reproledger.limits import KIB
 
 HOME_FOLDER = ".home"
-_SOURCE_FILE = re.compile(
+_CODE_FILE = re.compile(
     r".*\.(py|ipynb|r|rmd|jl|m|sh|bash|pl|rb|js|lua|c|cc|cpp|h|f|f90|go|rs|java|do)", re.I
 )
 _NOT_CODE = ("node_modules", "site-packages", "__pycache__")
+_NO_PACKAGES = (".git", ".cache", "pkgs", "node_modules", "__pycache__")
+_PYTHON_QUERY = (
+    "import importlib.metadata as m, platform\n"
+    "print('python==' + platform.python_version())\n"
+    "print(*sorted({f'{d.name}=={d.version}' for d in m.distributions()}, key=str.lower), sep='\\n')"
+)
+_R_QUERY = 'p <- installed.packages(); writeLines(sort(paste0(p[, "Package"], "==", p[, "Version"])))'
+
 Stamp = list[int] | None
 
 
@@ -29,18 +38,21 @@ class _State(TypedDict):
     copied: dict[str, str]
     """The digest of each artifact file when it was last copied."""
     stamps: dict[str, Stamp]
-    """Those files and all source files, as the recorder or a logged run last left them."""
+    """Those files and all code files, as the recorder or a logged run last left them."""
     rewritten: list[str]
     setup: str | None
     """The digest of the last setup that was begun."""
     set_up: bool
 
 
-def is_environment(folder: Path) -> bool:
+def _is_environment(folder: Path) -> bool:
+    """Tell whether a folder is a virtual environment or a conda one."""
     return (folder / "pyvenv.cfg").is_file() or (folder / "conda-meta").is_dir()
 
 
 class WorkFolder:
+    """An attempt's work folder, with a note of how the last logged run left it."""
+
     def __init__(self, root: Path, paper: str, attempt: str) -> None:
         self.path = root / STATE_FOLDER / "work" / paper / attempt
         private = root / STATE_FOLDER / "recorder" / paper / attempt
@@ -53,28 +65,29 @@ class WorkFolder:
         return state
 
     def is_set_up_by(self, setup: str) -> bool:
+        """Tell whether the last setup here had this digest, and succeeded."""
         state = self._state()
         return state["set_up"] and state["setup"] == setup
 
     def file(self, path: str) -> Path | None:
-        """A regular file in here. A command could leave a link to anything, and the recorder is not sandboxed."""
+        """Find a regular file in here. A command could leave a link to anything, and the recorder is not sandboxed."""
         real = Path(os.path.realpath(self.path / path))
         return real if real.is_relative_to(self.path.resolve()) and real.is_file() else None
 
     def stamp(self, path: str) -> Stamp:
-        """Changes whenever the file is written."""
+        """Give a value that changes whenever the file is written."""
         found = file.stat() if (file := self.file(path)) else None
         return [found.st_size, found.st_mtime_ns, found.st_ctime_ns] if found else None
 
-    def _source_files(self) -> Iterator[str]:
+    def _code_files(self) -> Iterator[str]:
         for folder, folders, names in os.walk(self.path):
             folders[:] = [
                 name
                 for name in folders
-                if not (name.startswith(".") or name in _NOT_CODE or is_environment(Path(folder, name)))
+                if not (name.startswith(".") or name in _NOT_CODE or _is_environment(Path(folder, name)))
             ]
-            sources = filter(_SOURCE_FILE.fullmatch, names)
-            yield from (Path(folder, name).relative_to(self.path).as_posix() for name in sources)
+            code = filter(_CODE_FILE.fullmatch, names)
+            yield from (Path(folder, name).relative_to(self.path).as_posix() for name in code)
 
     def _clear(self, path: str) -> Path:
         """Free the place for a file, without following a link on the way there."""
@@ -96,7 +109,7 @@ class WorkFolder:
         if next(member.chunks(), b"").startswith((b"#!", b"\x7fELF")):
             target.chmod(0o755)
 
-    def bring_in(self, artifact: Mapping[str, Member], setup: str | None = None) -> list[str]:
+    def copy_artifact(self, artifact: Mapping[str, Member], setup: str | None = None) -> list[str]:
         """Copy what changed, or before a setup everything. Returns the files whose unlogged changes were undone."""
         state, undone = self._state(), []
         if not self.path.is_dir():
@@ -122,11 +135,12 @@ class WorkFolder:
         return undone
 
     def unlogged_code(self) -> list[str]:
-        """Source files that come from neither the artifact nor a setup or scored run."""
+        """List the code files that come from neither the artifact nor a setup or scored run."""
         stamps = self._state()["stamps"]
-        return sorted(path for path in self._source_files() if stamps.get(path) != self.stamp(path))
+        return sorted(path for path in self._code_files() if stamps.get(path) != self.stamp(path))
 
     def require_logged_code(self) -> None:
+        """Refuse a work folder with code that a re-run would not have."""
         if unlogged := self.unlogged_code():
             more = f" and {len(unlogged) - 5} more" if len(unlogged) > 5 else ""
             raise LedgerError(
@@ -135,18 +149,78 @@ class WorkFolder:
             )
 
     def rewritten(self) -> list[str]:
-        """Artifact files that a logged run has changed here."""
+        """List the artifact files that a logged run has changed here."""
         state = self._state()
         return [path for path in state["rewritten"] if path in state["copied"]]
 
     def accept_changes(self, unlogged: Mapping[str, Stamp], set_up: bool) -> None:
-        """After a setup or scored run. `unlogged` is the code that was out of place before it."""
+        """Take note of what a setup or scored run changed. `unlogged` is the code that was out of place before it."""
         if not self.path.is_dir():
             return
         state = self._state()
-        stamps = {path: self.stamp(path) for path in {*state["copied"], *self._source_files()}}
+        stamps = {path: self.stamp(path) for path in {*state["copied"], *self._code_files()}}
         changed = (path for path in state["copied"] if stamps[path] != state["stamps"].get(path))
         state["rewritten"] = sorted({*state["rewritten"], *changed})
         state["stamps"] = {path: stamp for path, stamp in stamps.items() if unlogged.get(path, []) != stamp}
         state["set_up"] = state["set_up"] or set_up
         write_atomically(self._state_file, json.dumps(state))
+
+
+def _text_of(work: WorkFolder, file: Path) -> str:
+    inside = work.file(str(file))
+    if inside is None:
+        return ""
+    with open(inside, errors="replace") as stream:
+        return stream.read(64 * KIB)
+
+
+def _python_packages(folder: Path) -> Iterator[str]:
+    return ("==".join(item.stem.rsplit("-", 1)) for item in folder.glob("*.dist-info"))
+
+
+def _r_packages(work: WorkFolder, library: Path) -> Iterator[str]:
+    for marker in library.glob("*/Meta/package.rds"):
+        if version := re.search(r"^Version: (\S+)", _text_of(work, marker.parents[1] / "DESCRIPTION"), re.M):
+            yield f"{marker.parents[1].name}=={version[1]}"
+
+
+def _environment_packages(work: WorkFolder, prefix: Path) -> Iterator[str]:
+    if version := re.search(r"^version\w* = (\S+)", _text_of(work, prefix / "pyvenv.cfg"), re.M):
+        yield f"python=={version[1]}"
+    yield from ("==".join(item.stem.rsplit("-", 2)[:2]) for item in prefix.glob("conda-meta/*.json"))
+    for folder in prefix.glob("lib/python*/site-packages"):
+        yield from _python_packages(folder)
+    yield from _r_packages(work, prefix / "lib/R/library")
+
+
+def _installed_in(work: WorkFolder) -> Iterator[tuple[Path, set[str]]]:
+    for name, folders, _ in os.walk(work.path):
+        folder = Path(name)
+        if _is_environment(folder):
+            packages, folders[:] = set(_environment_packages(work, folder)), [*{"envs"}.intersection(folders)]
+        else:
+            packages = {*_python_packages(folder), *_r_packages(work, folder)}
+            folders[:] = [] if packages and folder != work.path else sorted(set(folders) - set(_NO_PACKAGES))
+        if packages:
+            yield folder, packages
+
+
+def package_list(work: WorkFolder, command: Sequence[str], ask: Callable[[list[str]], str]) -> str:
+    """List the packages in the work folder or, with no environment there, those of the command's interpreter."""
+    found = list(_installed_in(work))
+    sections = [
+        "\n".join([f"# {folder.relative_to(work.path).as_posix()}", *sorted(packages, key=str.lower)]) + "\n"
+        for folder, packages in found
+    ]
+    settings = [_text_of(work, folder / "pyvenv.cfg") for folder, _ in found if _is_environment(folder)]
+    if not settings or any("include-system-site-packages = true" in text for text in settings):
+        program = Path(command[0]).name
+        python = command[0] if re.fullmatch(r"python[0-9.]*", program) else "python3"
+        query = (
+            ["Rscript", "-e", _R_QUERY]
+            if program in ("R", "Rscript")
+            else [python, "-I", "-c", _PYTHON_QUERY]
+        )
+        if listed := ask(query):
+            sections.append(f"# {Path(query[0]).name} of the machine\n{listed}")
+    return "".join(sections)

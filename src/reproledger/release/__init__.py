@@ -1,1 +1,8 @@
-"""Releases and notices: all that adds to published history, and the check that nothing else changed it."""
+"""Add to published history, by a release or a notice, and check that nothing else has changed it.
+
+- The release log only grows. A release is all or nothing, and does nothing when it is run twice.
+- Whatever writes holds `history_lock`. A notice that is refused leaves no file changed.
+- Once the release log is signed, every release needs its key, and a change of key is published.
+
+To follow a release, read `validation`, `pending`, `signing` and `releasing`. To follow a notice, start at `notices`.
+"""

@@ -1,16 +1,28 @@
-"""Make a release: freeze what is finished, append it to the log, and sign the checkpoint."""
+"""Make a release: freeze what is finished, append it to the release log, and sign the checkpoint.
+
+A kill at any point does no harm. `record.json` and `SHA256SUMS` are first staged under `revisions/<n>/`.
+A reader looks there only for a digest that the release log names, so they mean nothing until it is written,
+and are found wherever they are after that.
+"""
 
 import contextlib
 import datetime
-from collections.abc import Sequence
+import os
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from reproledger.errors import FetchError, UsageError
-from reproledger.evidence.canonical import canonical_json
+from reproledger.canonical import canonical_json
+from reproledger.errors import FetchError, IntegrityError, UsageError
+from reproledger.folder.layout import LOG_FOLDER, REPORTS_FOLDER, REVISIONS_FOLDER, SITE_FILE
+from reproledger.folder.release_log import commit_log_files, read_log_files, settle_log_files
+from reproledger.folder.writing import exclusive, state_folder, write_atomically
+from reproledger.formats.bundle import parse_sums
+from reproledger.formats.leaves import EntryId, Leaf
+from reproledger.git import Repository
 from reproledger.model.compiled import Settings
 from reproledger.model.problems import Problem, RecordError, errors_among
 from reproledger.model.release_log import (
@@ -22,22 +34,21 @@ from reproledger.model.release_log import (
     parse_release_log,
     timestamp_name,
 )
-from reproledger.release.frozen_files import discard_frozen_files, settle_frozen_files, stage_frozen_files
-from reproledger.release.guards import forks_in_history, require_main_branch, unkept_files
-from reproledger.release.pending import Held, Pending
-from reproledger.release.repository import Repository
+from reproledger.release.pending import HeldAttempt, PendingEntry
 from reproledger.release.signing import KeyChange, require_no_key_needed, sign_checkpoint
-from reproledger.release.survey import survey
-from reproledger.store.layout import LOG_FOLDER, SITE_FILE
-from reproledger.store.release_log import commit_log_files, read_log_files, settle_log_files
-from reproledger.store.writing import exclusive, state_folder, write_atomically
-from reproledger.tlog.checkpoints import Checkpoint, unsigned_checkpoint
+from reproledger.release.validation import continuity_problems, validate_ledger
+from reproledger.rules.v1.members import RECORD_FILE, SUMS_FILE
+from reproledger.tlog.checkpoints import Checkpoint, parse_checkpoint, unsigned_checkpoint
 from reproledger.tlog.keys import format_key_periods
 from reproledger.tlog.tree import MerkleTree
 
+_FROZEN_FILES = (RECORD_FILE, SUMS_FILE)
+
 
 @dataclass(frozen=True, slots=True)
-class Request:
+class ReleaseRequest:
+    """What the maintainer asks of a release."""
+
     today: datetime.date
     key: Ed25519PrivateKey | None = None
     key_change: KeyChange | None = None
@@ -48,8 +59,10 @@ class Request:
 
 @dataclass(frozen=True, slots=True)
 class Release:
-    pending: Sequence[Pending]
-    held: Sequence[Held]
+    """What a release did or, in a dry run, would do."""
+
+    pending: Sequence[PendingEntry]
+    held: Sequence[HeldAttempt]
     log: ReleaseLog
     """As it is afterwards; in a dry run, as it still is."""
     has_new_key: bool
@@ -58,17 +71,105 @@ class Release:
 
 
 def utc_today() -> datetime.date:
+    """Give the day that dates releases and notices."""
     return datetime.datetime.now(datetime.UTC).date()
 
 
 def history_lock(root: Path) -> AbstractContextManager[None]:
+    """Keep other processes from making a release or a notice meanwhile."""
     return exclusive(state_folder(root) / "release.lock", "making a release or a notice")
 
 
+def _require_main_branch(repository: Repository, named: str | None) -> None:
+    main, branch = named or repository.main_branch(), repository.branch()
+    if branch != main:
+        raise UsageError(
+            f"releases are made on the branch {main} only, and this is {branch or 'no branch'}: two branches would fork the log. "
+            "Use --dry-run here, or --branch NAME if the main branch has another name"
+        )
+
+
+def _fork_problems(repository: Repository, log: ReleaseLog, origin: str) -> list[Problem]:
+    """Find the newest committed checkpoint that the release log no longer continues, and say how it differs."""
+    for commit, content in repository.versions_on_branch(f"{LOG_FOLDER}/{CHECKPOINT_NAME}"):
+        try:
+            earlier = parse_checkpoint(content)
+        except IntegrityError:
+            continue
+        problems = continuity_problems(log, earlier, f"the checkpoint of commit {commit[:10]}")
+        if earlier.origin == origin and (errors := [one for one in problems if one.severity == "error"]):
+            return errors
+    return []
+
+
+def _git_file_problems(repository: Repository, pending: Sequence[PendingEntry]) -> Iterator[Problem]:
+    """Find released files that a fresh clone would lack, or get with other bytes."""
+    if not pending:
+        return
+    ignored = repository.ignored_files(REPORTS_FOLDER)
+    for item in pending if ignored else ():
+        entry_id = EntryId.of(item.leaf)
+        paths = [f"notices/{entry_id.notice}.yaml"] if entry_id.notice else parse_sums(item.frozen[SUMS_FILE])
+        for file in ignored.intersection(
+            f"{REPORTS_FOLDER}/{entry_id.attempt_name}/{path}" for path in paths
+        ):
+            message = "git ignores this file, so a clone could not rebuild what is released"
+            yield Problem(file, 1, "git-ignored", message, "Add it with `git add --force`, or remove it.")
+    if not all(
+        map(repository.keeps_line_ends, (f"{REPORTS_FOLDER}/a/b/report.md", f"{LOG_FOLDER}/{LEAVES_NAME}"))
+    ):
+        remedy = f"Add the lines `{REPORTS_FOLDER}/** -text` and `{LOG_FOLDER}/** -text`."
+        yield Problem(
+            ".gitattributes", 1, "line-ends", "git may rewrite line ends in hashed files", remedy, "warning"
+        )
+
+
+def _revision_folders(root: Path, leaf: Leaf, back: int = 0) -> tuple[Path, Path]:
+    folder = root / REPORTS_FOLDER / leaf["id"]
+    return folder, folder / REVISIONS_FOLDER / str(leaf["revision"] - back)
+
+
+def _remove_if_empty(aside: Path) -> None:
+    with contextlib.suppress(OSError):
+        for partial in aside.glob(".*.tmp"):
+            partial.unlink()
+        aside.rmdir()
+        aside.parent.rmdir()
+
+
+def _stage_frozen_files(root: Path, revisions: Iterable[PendingEntry]) -> None:
+    for revision in revisions:
+        _, aside = _revision_folders(root, revision.leaf)
+        for name, content in revision.frozen.items():
+            write_atomically(aside / name, content)
+
+
+def _discard_frozen_files(root: Path, revisions: Iterable[PendingEntry]) -> None:
+    for revision in revisions:
+        _, aside = _revision_folders(root, revision.leaf)
+        for name in revision.frozen:
+            with contextlib.suppress(OSError):
+                (aside / name).unlink()
+        _remove_if_empty(aside)
+
+
+def _settle_frozen_files(root: Path, leaves: Iterable[Leaf]) -> None:
+    """Move each attempt's newest to the top of its folder, and those that they replace aside. Safe to repeat."""
+    for leaf in {leaf["id"]: leaf for leaf in leaves if leaf["kind"] == "attempt"}.values():
+        (folder, aside), (_, earlier) = _revision_folders(root, leaf), _revision_folders(root, leaf, back=1)
+        if not aside.is_dir():
+            continue
+        for name in (name for name in _FROZEN_FILES if (aside / name).exists()):
+            if leaf["revision"] > 1 and (folder / name).exists() and not (earlier / name).exists():
+                write_atomically(earlier / name, (folder / name).read_bytes())
+            os.replace(aside / name, folder / name)
+        _remove_if_empty(aside)
+
+
 def _log_files(
-    log: ReleaseLog, origin: str, pending: Sequence[Pending], request: Request
+    log: ReleaseLog, origin: str, pending: Sequence[PendingEntry], request: ReleaseRequest
 ) -> dict[str, bytes]:
-    """The files that this release changes."""
+    """Make the files of the release log that this release changes."""
     entries, periods = [*log.entries, *(canonical_json(item.leaf) for item in pending)], log.keys
     checkpoint = (
         unsigned_checkpoint(origin, len(entries), MerkleTree(entries).root()) if pending else log.newest
@@ -88,25 +189,25 @@ def _log_files(
     }
 
 
-def _write(root: Path, log: ReleaseLog, pending: Sequence[Pending], files: dict[str, bytes]) -> ReleaseLog:
+def _write_release(
+    root: Path, log: ReleaseLog, pending: Sequence[PendingEntry], files: dict[str, bytes]
+) -> ReleaseLog:
     # First, whatever a release that was killed left to tidy up.
     settle_log_files(root)
-    settle_frozen_files(root, (item.leaf for item in log.released))
+    _settle_frozen_files(root, (item.leaf for item in log.released))
     if not files:
         return log
-    grown, revisions = (
-        parse_release_log(read_log_files(root) | files),
-        [item for item in pending if item.frozen],
-    )
+    grown = parse_release_log(read_log_files(root) | files)
+    revisions = [item for item in pending if item.frozen]
     try:
-        stage_frozen_files(root, revisions)
+        _stage_frozen_files(root, revisions)
         commit_log_files(root, files)
     except OSError:
-        discard_frozen_files(root, revisions)
+        _discard_frozen_files(root, revisions)
         raise
     try:
         settle_log_files(root)
-        settle_frozen_files(root, (item.leaf for item in revisions))
+        _settle_frozen_files(root, (item.leaf for item in revisions))
     except OSError as error:
         raise FetchError(
             f"the release is made, but not tidied up ({error}); run `reproledger release` again"
@@ -119,8 +220,7 @@ def _timestamp(root: Path, settings: Settings, log: ReleaseLog, warnings: list[P
     authority, roots, checkpoint = settings.site.timestamping, settings.timestamp_roots, log.newest
     if not authority or not roots or not checkpoint or checkpoint.size in log.timestamps:
         return False
-    from reproledger.timestamps.authority import request_timestamp  # Slow to import.
-    from reproledger.timestamps.tokens import parse_roots
+    from reproledger.timestamps import parse_roots, request_timestamp  # Slow to import.
 
     try:
         token = request_timestamp(authority.url, checkpoint.note.text, parse_roots(roots))
@@ -132,23 +232,23 @@ def _timestamp(root: Path, settings: Settings, log: ReleaseLog, warnings: list[P
     return True
 
 
-def make_release(root: Path, request: Request) -> Release:
-    """Writes nothing while the ledger has an error, and nothing if there is nothing new."""
+def make_release(root: Path, request: ReleaseRequest) -> Release:
+    """Release all that is pending. Writes nothing while the ledger has an error, or if there is nothing new."""
     repository = Repository.around(root)
     if repository and not request.dry_run:
-        require_main_branch(repository, request.main_branch)
+        _require_main_branch(repository, request.main_branch)
     with contextlib.nullcontext() if request.dry_run else history_lock(root):
-        settings, log, found = survey(root, request.since, request.today)
+        settings, log, found = validate_ledger(root, request.since, request.today)
         origin, problems = log.origin(settings.site), found.problems
         if repository:
-            problems += [*forks_in_history(repository, log, origin), *unkept_files(repository, found.pending)]
+            problems += [
+                *_fork_problems(repository, log, origin),
+                *_git_file_problems(repository, found.pending),
+            ]
         if errors_among(problems):
             raise RecordError(problems)
-        if (
-            found.pending
-            and log.released
-            and (last := log.released[-1].leaf["date"]) > request.today.isoformat()
-        ):
+        last = log.released[-1].leaf["date"] if log.released else ""
+        if found.pending and last > request.today.isoformat():
             raise UsageError(
                 f"the last release is dated {last}, and this machine's clock says {request.today}"
             )
@@ -156,7 +256,6 @@ def make_release(root: Path, request: Request) -> Release:
         has_new_key = files.get(KEYS_NAME) not in (None, format_key_periods(log.keys))
         if request.dry_run:
             return Release(found.pending, found.held, log, has_new_key, False, problems)
-        log = _write(root, log, found.pending, files)
-        return Release(
-            found.pending, found.held, log, has_new_key, _timestamp(root, settings, log, problems), problems
-        )
+        log = _write_release(root, log, found.pending, files)
+        has_new_timestamp = _timestamp(root, settings, log, problems)
+        return Release(found.pending, found.held, log, has_new_key, has_new_timestamp, problems)

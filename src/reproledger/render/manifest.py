@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import orjson
 
-from reproledger.evidence.addresses import MANIFEST_PATH
-from reproledger.model.compiled import CompiledPaper
-from reproledger.render.output import Output, json_array
+from reproledger.formats.addresses import MANIFEST_PATH
+from reproledger.formats.site_files import ListedAttempt, ListedFile, ReleaseHead
+from reproledger.model.compiled import CompiledAttempt, CompiledPaper
+from reproledger.render.files import Output, json_array
+from reproledger.rules.versions import LedgerFormat
 from reproledger.version import __version__
-from reproledger.wording.labels import WORDING_EDITION
-from reproledger.wording.rows import SCHEMA_VERSION
 
 
 class Listed(NamedTuple):
@@ -21,43 +21,53 @@ class Listed(NamedTuple):
     sha256: str
     size: int
 
-    def entry(self) -> dict[str, object]:
+    def described(self) -> ListedFile:
+        """Describe the file as `release.json` lists it."""
         return {"path": self.output.path, "sha256": self.sha256, "bytes": self.size}
 
 
-def attempts_part(paper: CompiledPaper, files: list[Listed]) -> bytes:
-    return b",\n".join(
-        orjson.dumps(
+def _listed_attempt(attempt: CompiledAttempt, files: list[Listed]) -> ListedAttempt:
+    log = attempt.record["log"]
+    return {
+        "paper": attempt.record["paper"],
+        "attempt": attempt.id,
+        "revision": attempt.latest.number,
+        "log_head": log["head"] if log else None,
+        "revisions": [
             {
-                "paper": paper.id,
-                "attempt": attempt.id,
-                "revision": attempt.latest.number,
-                "log_head": log["head"] if (log := attempt.record["log"]) else None,
-                "revisions": [
-                    {
-                        "revision": item.number,
-                        "sha256": item.digest,
-                        "log_index": item.released and item.released.index,
-                    }
-                    for item in attempt.revisions
-                ],
-                "files": [file.entry() for file in files if file.output.attempt == attempt.id],
+                "revision": one.number,
+                "sha256": one.digest,
+                "log_index": one.released.index if one.released else None,
             }
-        )
-        for attempt in paper.attempts
-    )
+            for one in attempt.revisions
+        ],
+        "files": [file.described() for file in files if file.output.attempt == attempt.id],
+    }
+
+
+def attempts_part(paper: CompiledPaper, files: list[Listed]) -> bytes:
+    """Write one paper's items of the manifest's `attempts`."""
+    return b",\n".join(orjson.dumps(_listed_attempt(attempt, files)) for attempt in paper.attempts)
 
 
 def data_part(files: list[Listed]) -> bytes:
-    return b",\n".join(orjson.dumps(file.entry()) for file in files if file.output.is_data)
+    """Write the items of the manifest's `files` for those files that are data."""
+    return b",\n".join(orjson.dumps(file.described()) for file in files if file.output.is_data)
 
 
-def manifest(attempts: Iterable[bytes], site_data: Iterable[bytes], paper_data: Iterable[bytes]) -> Output:
+def manifest(
+    ledger_format: LedgerFormat,
+    attempts: Iterable[bytes],
+    site_data: Iterable[bytes],
+    paper_data: Iterable[bytes],
+) -> Output:
+    """Join ready-made parts into `release.json`."""
+
     def chunks() -> Iterator[bytes]:
-        head = {
-            "schema_version": SCHEMA_VERSION,
+        head: ReleaseHead = {
+            "schema_version": ledger_format.manifest_version,
             "generator": f"reproledger {__version__}",
-            "wording": WORDING_EDITION,
+            "wording": ledger_format.edition.number,
         }
         yield orjson.dumps(head)[:-1] + b',"attempts":'
         yield from json_array(attempts)

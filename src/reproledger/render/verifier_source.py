@@ -1,72 +1,107 @@
 """Assemble the one-file verifier from the package's own modules, so that no rule is written twice.
 
-The modules are joined in the order of their imports, and share one namespace. They are cut with patterns
-rather than parsed, which is many times quicker; a test holds the result to what the parser sees.
+Each module goes in as its text, unchanged, and a small importer at the end of the file runs it under its own name.
 """
 
 import re
-from collections.abc import Iterable
+from functools import cache
 from importlib.resources import files
 
 from reproledger.version import __version__
 
-_PACKAGE = "reproledger"
 _ENTRY_MODULE = "reproledger.verify.standalone"
-_DOCSTRING = re.compile(r'\A"""(.*?)"""\n', re.DOTALL)
-_IMPORT = re.compile(r"^(?:import ([\w.]+)|from ([\w.]+) import (\([^)]*\)|.*))\n", re.MULTILINE)
-_OPENING = f'''#!/usr/bin/env python3
-"""Check a reproledger bundle or site, and recompute its verdicts. It needs Python 3.11 and nothing else.
+_OWN_IMPORT = re.compile(r"^from (reproledger[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+_QUOTES = "'" * 3
+
+_OPENING = f"""#!/usr/bin/env python3
+\"""Check a reproledger bundle or site, and recompute its verdicts. It needs Python 3.9 or later, and nothing else.
 
     python3 -I -S verify.py BUNDLE.zip
     python3 -I -S verify.py https://example.org/ledger/ --key KEY --since CHECKPOINT_FILE
 
 It never runs or unpacks anything from a bundle, and fetches only from the address it is given.
-These are the modules of reproledger {__version__} (MIT licence), one after another. To follow a check, start
-at `verify_archive` or `verify_site`.
-"""
+The exit code is 0 for right, 1 for wrong, 2 for wrong usage and 3 for not known.
+
+This file holds modules of reproledger {__version__} (MIT licence), each exactly as it stands in the package.
+To read one, search for its name in quotes. Each package opens with a guide: start at "reproledger.verify".
+
+%s
+\"""
 
 import sys
 
-if (python := sys.version_info) < (3, 11):  # verify.py needs Python 3.11 or later
-    sys.stderr.write("error: verify.py needs Python 3.11 or later, and this is %d.%d\\n" % python[:2])
+if sys.version_info < (3, 9):
+    sys.stderr.write("error: verify.py needs Python 3.9 or later, and this is %%d.%%d\\n" %% sys.version_info[:2])
     sys.exit(3)
 
-'''
-_CLOSING = '\n\n\nif __name__ == "__main__":\n    sys.exit(standalone_main())\n'
+from importlib.machinery import ModuleSpec
+
+MODULES = {{"reproledger": (1, "")}}
 
 
-def verifier_modules(name: str = _ENTRY_MODULE, found: dict[str, str] | None = None) -> dict[str, str]:
-    """The source of a module and of all that it needs, each after what it imports."""
-    found = {} if found is None else found
-    source = files(_PACKAGE).joinpath("/".join(name.split(".")[1:]) + ".py").read_text(encoding="utf-8")
-    for _, module, _ in _IMPORT.findall(source):
-        if module.startswith(f"{_PACKAGE}.") and module not in found:
-            verifier_modules(module, found)
-    found[name] = source
-    return found
+def module(name, source):
+    MODULES[name] = (sys._getframe(1).f_lineno, source)
+"""
+
+_CLOSING = f"""
+
+class Importer:
+    \"""Imports the modules above, in place of any reproledger that is installed.\"""
+
+    def find_spec(self, name, path=None, target=None):
+        if name in MODULES:
+            return ModuleSpec(name, self, is_package=any(other.startswith(name + ".") for other in MODULES))
+
+    def create_module(self, spec):
+        return None
+
+    def exec_module(self, module):
+        line, source = MODULES[module.__name__]
+        # Padded, so that a traceback names the lines of this file.
+        exec(compile("\\n" * (line - 1) + source, __file__, "exec"), vars(module))
 
 
-def _standard_imports(sources: Iterable[str]) -> str:
-    whole, named = set[str](), dict[str, set[str]]()
-    for plain, module, names in (found for source in sources for found in _IMPORT.findall(source)):
-        if plain:
-            whole.add(plain)
-        elif not module.startswith(f"{_PACKAGE}."):
-            named.setdefault(module, set()).update(re.findall(r"\w+", names))
-    lines = [f"import {module}" for module in sorted(whole - {"sys"})]
-    return "\n".join(
-        lines + [f"from {module} import {', '.join(sorted(named[module]))}" for module in sorted(named)]
-    )
+sys.meta_path.insert(0, Importer())
+
+if __name__ == "__main__":
+    try:
+        from {_ENTRY_MODULE} import standalone_main
+    except Exception as error:
+        sys.stderr.write("error: a fault in the verifier itself (%r)\\n" % error)
+        sys.exit(3)
+    sys.exit(standalone_main())
+"""
 
 
-def _section(name: str, source: str) -> str:
-    purpose = match[1].strip().splitlines() if (match := _DOCSTRING.match(source)) else []
-    banner = ["=" * 108, name, *purpose, "=" * 108]
-    body = _IMPORT.sub("", _DOCSTRING.sub("", source)).strip("\n")
-    return "\n\n\n" + "".join(f"# {line}".rstrip() + "\n" for line in banner) + f"\n{body}"
+def _source_of(name: str) -> str | None:
+    path = "/".join(name.split(".")[1:])
+    for file in (f"{path}.py", f"{path}/__init__.py"):
+        if (resource := files("reproledger").joinpath(file)).is_file():
+            return resource.read_text(encoding="utf-8")
+    return None
 
 
+def verifier_modules() -> dict[str, str]:
+    """Collect the source of each module that the verifier imports, and of the packages around them, by name."""
+    found, pending = {}, [_ENTRY_MODULE]
+    while pending:
+        name = pending.pop()
+        if name == "reproledger" or name in found or (source := _source_of(name)) is None:
+            continue
+        found[name] = source
+        pending.append(name.rpartition(".")[0])
+        for module, names in _OWN_IMPORT.findall(source):
+            pending += [module, *(f"{module}.{word}" for word in re.findall(r"\w+", names))]
+    return dict(sorted(found.items()))
+
+
+@cache
 def verifier_source() -> bytes:
-    modules = verifier_modules()
-    sections = (_section(name, source) for name, source in modules.items())
-    return "".join([_OPENING, _standard_imports(modules.values()), *sections, _CLOSING]).encode()
+    """Write `verify.py`: a table of contents, the modules and their importer."""
+    contents, sections = [], []
+    for name, source in verifier_modules().items():
+        assert _QUOTES not in source, f"{name} cannot be quoted"
+        summary = source.removeprefix('"""').partition("\n")[0].removesuffix('"""')
+        contents.append(f"{name:<36}{summary}")
+        sections.append(f'\n\n# {"=" * 108}\nmodule("{name}", r{_QUOTES}{source}{_QUOTES})\n')
+    return "".join([_OPENING % "\n".join(contents), *sections, _CLOSING]).encode()

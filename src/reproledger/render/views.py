@@ -1,15 +1,19 @@
-"""What every renderer is given: the site's settings and theme, and one paper with its rows."""
+"""What renderers are given: the site's settings and theme, one paper, or a section's part of every paper."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from reproledger.evidence.addresses import safe_path
+import orjson
+
+from reproledger.formats.addresses import safe_path
+from reproledger.formats.rows import ClaimRow, PaperRow, claim_rows
 from reproledger.model.compiled import CompiledPaper, Settings
 from reproledger.model.site import Site
-from reproledger.render.entries import paper_entry
-from reproledger.wording.rows import Row, claim_rows
+from reproledger.render.files import Output
+from reproledger.render.paper.data import paper_row
+from reproledger.rules.v1.ruleset import Edition
 
 if TYPE_CHECKING:
     import jinja2
@@ -17,6 +21,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class SiteView:
+    """The ledger's settings and theme, which every renderer needs."""
+
     settings: Settings
     theme: Mapping[str, bytes]
     """The theme's files by path, with the ledger's overrides in place."""
@@ -25,12 +31,17 @@ class SiteView:
     def config(self) -> Site:
         return self.settings.site
 
+    @property
+    def edition(self) -> Edition:
+        return self.settings.format.edition
+
     def url(self, path: str) -> str:
+        """Turn a path from the site's root into a full address."""
         return self.config.base_url + path
 
     @cached_property
     def templates(self) -> "jinja2.Environment":
-        from reproledger.render.templating import make_environment  # A rebuild may render no page at all.
+        from reproledger.render.templating import make_environment
 
         return make_environment(self.settings, self.theme)
 
@@ -42,16 +53,18 @@ class SiteView:
 
 @dataclass(frozen=True)
 class PaperView:
+    """One compiled paper, with the published rows that its renderers share."""
+
     site: SiteView
     paper: CompiledPaper
 
     @cached_property
-    def entry(self) -> Row:
+    def entry(self) -> PaperRow:
         """The paper's item in `ledger.json`."""
-        return paper_entry(self.paper, self.site.config)
+        return paper_row(self.paper, self.site.settings)
 
     @cached_property
-    def claims(self) -> list[Row]:
+    def claims(self) -> list[ClaimRow]:
         """The paper's items in `claims.json`."""
         return [row for attempt in self.paper.standing.attempts for row in claim_rows(attempt)]
 
@@ -67,3 +80,27 @@ class PaperView:
     def title(self) -> str:
         """The id stands in for a missing title, which is never invented."""
         return self.paper.source.title or self.paper.id
+
+
+@dataclass(frozen=True, slots=True)
+class SectionInput:
+    """All that a section may read."""
+
+    site: SiteView
+    parts: Iterable[bytes]
+    """The non-empty part of each listed paper, by paper id. Streamed, and can be gone through again."""
+    log_files: Mapping[str, bytes]
+    """The files of `ledger/log/`."""
+
+    def json_parts(self) -> Iterator[Any]:
+        """Parse each paper's part as JSON."""
+        return map(orjson.loads, self.parts)
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    """A group of site-wide files, made again only when a part, the settings or the release log changes."""
+
+    outputs: Callable[[SectionInput], Iterable[Output]]
+    part: Callable[[PaperView], bytes] | None = None
+    """All that the section needs to know of one paper. The less, the rarer its rebuilds."""

@@ -1,5 +1,7 @@
 """A checkpoint states a log's name, size and root (c2sp.org/tlog-checkpoint)."""
 
+from __future__ import annotations
+
 import re
 from dataclasses import dataclass
 
@@ -12,8 +14,10 @@ LOG_NUMBER = r"0|[1-9][0-9]{0,18}"
 _CHECKPOINT_TEXT = re.compile(rf"([^\n]+)\n({LOG_NUMBER})\n({BASE64_HASH})\n(?:[^\n]+\n)*")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Checkpoint:
+    """A log's name, size and root, with any signatures on them."""
+
     origin: str
     size: int
     root: bytes
@@ -22,11 +26,12 @@ class Checkpoint:
 
 
 def unsigned_checkpoint(origin: str, size: int, root: bytes) -> Checkpoint:
+    """Make a checkpoint that nobody has signed yet."""
     return Checkpoint(origin, size, root, SignedNote(f"{origin}\n{size}\n{to_base64(root)}\n".encode()))
 
 
 def parse_checkpoint(data: bytes) -> Checkpoint:
-    """Checks the form, not the signatures. Raises IntegrityError."""
+    """Read a checkpoint, checking its form but not its signatures. Raises IntegrityError."""
     note = parse_signed_note(data)
     match = _CHECKPOINT_TEXT.fullmatch(note.text.decode())
     if match is None:

@@ -1,5 +1,7 @@
 """Verify Ed25519 signatures (RFC 8032), also on a Python with nothing installed."""
 
+from __future__ import annotations
+
 import hashlib
 
 _FIELD_PRIME = 2**255 - 19
@@ -49,7 +51,7 @@ def _encode_point(point: _CurvePoint) -> bytes:
 
 
 def ed25519_holds_unaided(public_key: bytes, signature: bytes, message: bytes) -> bool:
-    """Plain integer arithmetic. It handles no secret, so its timing does not matter."""
+    """Check a signature in plain integer arithmetic. It handles no secret, so its timing does not matter."""
     commitment, response = signature[:32], int.from_bytes(signature[32:], "little")
     if len(public_key) != 32 or len(signature) != 64 or response >= _GROUP_ORDER:
         return False
@@ -66,6 +68,7 @@ def ed25519_holds_unaided(public_key: bytes, signature: bytes, message: bytes) -
 
 
 def ed25519_holds(public_key: bytes, signature: bytes, message: bytes) -> bool:
+    """Check a signature, with `cryptography` if it is installed."""
     try:
         from cryptography.exceptions import InvalidSignature
         from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey

@@ -1,20 +1,30 @@
 """The list of a log's keys, and the note by which one key hands over to the next."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 from reproledger.errors import IntegrityError
 from reproledger.tlog.checkpoints import unsigned_checkpoint
 from reproledger.tlog.notes import SignedNote, VerifierKey, parse_signed_note, parse_verifier_key
 from reproledger.tlog.tree import MerkleTree
 
-_KEY_PERIOD_SHAPE = {"key": str, "size": int, "date": str, "reason": str | None, "handover": str | None}
+_TEXT_OR_NULL = (str, type(None))
+_KEY_PERIOD_SHAPE = {
+    "key": (str,),
+    "size": (int,),
+    "date": (str,),
+    "reason": _TEXT_OR_NULL,
+    "handover": _TEXT_OR_NULL,
+}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class KeyPeriod:
+    """A key, and the point from which it signed the log."""
+
     key: VerifierKey
     size: int
     """The first checkpoint that it signed."""
@@ -26,7 +36,10 @@ class KeyPeriod:
 
 
 def handover_text(key: VerifierKey, size: int, root: bytes) -> bytes:
-    """Anyone can add a signature to a checkpoint, so the old key must name the new one. No checkpoint reads like this."""
+    """Write what an old key signs to name its successor.
+
+    Anyone can add a signature to a checkpoint, so one by both keys would show nothing. No checkpoint reads like this.
+    """
     return (
         f"reproledger key handover v1\nto {key}\n".encode()
         + unsigned_checkpoint(key.name, size, root).note.text
@@ -34,6 +47,7 @@ def handover_text(key: VerifierKey, size: int, root: bytes) -> bytes:
 
 
 def format_key_periods(periods: Sequence[KeyPeriod]) -> bytes:
+    """Write `keys.json`."""
     listed = [
         {
             "key": str(period.key),
@@ -48,7 +62,7 @@ def format_key_periods(periods: Sequence[KeyPeriod]) -> bytes:
 
 
 def parse_key_periods(data: bytes) -> list[KeyPeriod]:
-    """Oldest first. Checks the form, not the handovers. Raises IntegrityError."""
+    """Read `keys.json`, oldest key first, checking its form but not the handovers. Raises IntegrityError."""
     try:
         listed = json.loads(data)["keys"]
         if all(isinstance(item[name], kind) for item in listed for name, kind in _KEY_PERIOD_SHAPE.items()):
@@ -68,7 +82,7 @@ def parse_key_periods(data: bytes) -> list[KeyPeriod]:
 
 
 def is_handed_over(previous: VerifierKey, period: KeyPeriod, tree: MerkleTree) -> bool:
-    """False if no handover is claimed. Raises IntegrityError for a false one, or one made in another history."""
+    """Tell whether a key named its successor. Raises IntegrityError for a false handover, or one from another history."""
     if period.handover is None:
         return False
     if not (
@@ -81,8 +95,8 @@ def is_handed_over(previous: VerifierKey, period: KeyPeriod, tree: MerkleTree) -
 
 
 def follow_handovers(trusted: VerifierKey, periods: Sequence[KeyPeriod], tree: MerkleTree) -> VerifierKey:
-    """The newest key that an unbroken run of handovers reaches from the trusted one. Raises IntegrityError."""
-    for previous, period in pairwise(periods):
+    """Find the newest key that an unbroken run of handovers reaches from the trusted one. Raises IntegrityError."""
+    for previous, period in zip(periods, periods[1:]):
         if previous.key == trusted and is_handed_over(trusted, period, tree):
             trusted = period.key
     return trusted

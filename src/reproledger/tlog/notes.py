@@ -1,5 +1,7 @@
 """Signed notes and their verifier keys (c2sp.org/signed-note)."""
 
+from __future__ import annotations
+
 import base64
 import hashlib
 import re
@@ -16,18 +18,19 @@ _CONTROL_IN_NOTE = re.compile(rb"[\x00-\x09\x0b-\x1f]")
 
 
 def to_base64(data: bytes) -> str:
+    """Encode bytes in padded base64."""
     return base64.b64encode(data).decode()
 
 
 def from_base64(text: str) -> bytes:
-    """Raises ValueError unless the text is the one padded spelling of its bytes."""
+    """Decode base64. Raises ValueError unless the text is the one padded spelling of its bytes."""
     data = base64.b64decode(text, validate=True)
     if to_base64(data) != text:
         raise ValueError("not canonical base64")
     return data
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class VerifierKey:
     """The public half of a log's key. `str()` gives the form that people pass around."""
 
@@ -43,7 +46,7 @@ class VerifierKey:
 
 
 def parse_verifier_key(text: str) -> VerifierKey:
-    """Raises ValueError."""
+    """Read a key in the form that people pass around. Raises ValueError."""
     try:
         name, _, encoded = text.strip().split("+", 2)
         key = VerifierKey(name, from_base64(encoded)[1:])
@@ -54,16 +57,18 @@ def parse_verifier_key(text: str) -> VerifierKey:
     raise ValueError("not an Ed25519 verifier key, which reads NAME+8 hex digits+44 characters of base64")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class NoteSignature:
+    """One signature line."""
+
     name: str
     key_id: bytes
     signature: bytes
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class SignedNote:
-    """With no signatures it is written as its text alone."""
+    """A text with its signatures. With none, it is written as its text alone."""
 
     text: bytes
     signatures: tuple[NoteSignature, ...] = ()
@@ -75,7 +80,7 @@ class SignedNote:
         return self.text + (f"\n{lines}".encode() if lines else b"")
 
     def is_signed_by(self, key: VerifierKey) -> bool:
-        """False if no signature claims to be this key's. Raises IntegrityError if one does, falsely."""
+        """Tell whether a key has signed. Raises IntegrityError if a signature falsely claims to be the key's."""
         claimed = [one for one in self.signatures if (one.name, one.key_id) == (key.name, key.key_id)]
         if not all(ed25519_holds(key.public, one.signature, self.text) for one in claimed):
             raise IntegrityError(f"the signature by {key.name}+{key.key_id.hex()} does not match the text")
@@ -90,7 +95,7 @@ def _parse_signature_line(line: str) -> NoteSignature:
 
 
 def parse_signed_note(data: bytes) -> SignedNote:
-    """Checks the form, not the signatures. Raises IntegrityError."""
+    """Read a note, checking its form but not its signatures. Raises IntegrityError."""
     if len(data) > MAX_NOTE_BYTES or not data.endswith(b"\n") or _CONTROL_IN_NOTE.search(data):
         raise IntegrityError("not a note: it must be a short text whose lines all end in a line feed alone")
     try:

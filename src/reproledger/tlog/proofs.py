@@ -1,5 +1,7 @@
 """A proof file shows, offline, that one entry is in a checkpoint (c2sp.org/tlog-proof)."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,8 +17,10 @@ _PROOF_LINES = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class InclusionProof:
+    """The way from one entry to a checkpoint. `bytes(proof)` is the file."""
+
     index: int
     hashes: Sequence[bytes]
     checkpoint: Checkpoint
@@ -29,12 +33,12 @@ class InclusionProof:
         return "\n".join(lines).encode() + b"\n\n" + bytes(self.checkpoint.note)
 
     def check(self, entry: bytes) -> None:
-        """Raises IntegrityError. Who signed the checkpoint is the caller's question."""
+        """Raise IntegrityError unless the proof leads from this entry to its checkpoint, whoever signed that."""
         check_inclusion(entry, self.index, self.checkpoint.size, self.hashes, self.checkpoint.root)
 
 
 def parse_inclusion_proof(data: bytes) -> InclusionProof:
-    """Raises IntegrityError."""
+    """Read a proof file. Raises IntegrityError."""
     head, _, checkpoint = data.partition(b"\n\n")
     try:
         if match := _PROOF_LINES.fullmatch(head.decode()):

@@ -1,5 +1,7 @@
 """A log as static files of 256 hashes or entries each (c2sp.org/tlog-tiles)."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from reproledger.errors import IntegrityError
@@ -11,7 +13,7 @@ _ENTRY_LEVEL = "entries"
 
 
 def tile_path(level: int | str, index: int, width: int = TILE_WIDTH) -> str:
-    """Relative to the log's folder."""
+    """Give a tile's path, relative to the log's folder."""
     *groups, last = f"{index:,}".split(",")
     name = "".join(f"x{group:0>3}/" for group in groups) + f"{last:0>3}"
     return f"tile/{level}/{name}" if width == TILE_WIDTH else f"tile/{level}/{name}.p/{width}"
@@ -25,7 +27,7 @@ def _tile_spans(counts: Iterable[int]) -> list[tuple[int, int]]:
 
 
 def hash_tiles(tree: MerkleTree, sizes: Sequence[int]) -> Iterator[tuple[str, bytes]]:
-    """The path and bytes of every hash tile that a checkpoint of one of these sizes needs."""
+    """Yield the path and bytes of every hash tile that a checkpoint of one of these sizes needs."""
     for level, height in enumerate(range(0, max(sizes, default=0).bit_length(), TILE_HEIGHT)):
         hashes = tree.hashes_at(height)
         for index, width in _tile_spans(size >> height for size in sizes):
@@ -34,6 +36,7 @@ def hash_tiles(tree: MerkleTree, sizes: Sequence[int]) -> Iterator[tuple[str, by
 
 
 def entry_tiles(entries: Sequence[bytes], sizes: Sequence[int]) -> Iterator[tuple[str, bytes]]:
+    """Yield the path and bytes of every tile of entries that a checkpoint of one of these sizes needs."""
     for index, width in _tile_spans(sizes):
         held = entries[index * TILE_WIDTH : index * TILE_WIDTH + width]
         yield (
@@ -43,7 +46,7 @@ def entry_tiles(entries: Sequence[bytes], sizes: Sequence[int]) -> Iterator[tupl
 
 
 def read_tiled_entries(read_tile: Callable[[str], bytes], size: int) -> Iterator[bytes]:
-    """A log's entries, yet to be compared with its root. Raises IntegrityError."""
+    """Read a log's entries from its tiles. They have yet to be compared with its root. Raises IntegrityError."""
     for start in range(0, size, TILE_WIDTH):
         width = min(TILE_WIDTH, size - start)
         path = tile_path(_ENTRY_LEVEL, start // TILE_WIDTH, width)

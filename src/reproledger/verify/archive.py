@@ -4,6 +4,8 @@ A bundle has one spelling. So its members are read, the zip is written again aro
 must agree. No byte can hide between members, and no other zip reader can see different files.
 """
 
+from __future__ import annotations
+
 import hashlib
 import io
 import os
@@ -16,8 +18,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from reproledger.errors import FetchError, IntegrityError
-from reproledger.evidence.bundle import Member, bundle_chunks
-from reproledger.evidence.sums import is_member_path
+from reproledger.formats.bundle import Member, bundle_chunks, is_member_path
 from reproledger.limits import MAX_BUNDLE_MEMBERS, MAX_ZIP_BYTES, MIB
 
 _LOCAL_HEADER = struct.Struct("<4s4xH4xLL4xHH")
@@ -28,8 +29,10 @@ _NOT_AS_PUBLISHED = "a bundle is checked as the ledger wrote it, not unpacked an
 HELD_IN_MEMORY = 16 * MIB
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Archive:
+    """A zip that has the one spelling of a bundle. Nothing is known yet of what its members say."""
+
     members: dict[str, Member]
     sha256: str
     size: int
@@ -109,7 +112,7 @@ def _read_members(stream: IO[bytes], size: int, file: Path | None) -> Archive:
 
 
 def read_archive(source: Path | bytes) -> Archive:
-    """A large file's members stay on disk, and are held to their digests whenever they are read."""
+    """Read a zip and check its spelling. A large file's members stay on disk, held to their digests whenever they are read."""
     try:
         size = len(source) if isinstance(source, bytes) else source.stat().st_size
         if size > MAX_ZIP_BYTES:
@@ -139,12 +142,14 @@ class _ChunkReader(io.RawIOBase):
 
 
 def open_member(member: Member) -> IO[bytes]:
+    """Open a member as a stream."""
     if isinstance(member.content, bytes):
         return io.BytesIO(member.content)
     return io.BufferedReader(_ChunkReader(member.chunks()))
 
 
 def member_bytes(member: Member, limit: int) -> bytes:
+    """Read a member whole, or refuse it as too large."""
     if member.size > limit:
         raise IntegrityError(f"{member.path}: too large; it can be at most {limit // MIB} MiB")
     return member.read()

@@ -1,7 +1,9 @@
-"""Verify one bundle, link by link: zip, digests, record, log, evidence, verdicts.
+"""Verify one bundle, link by link: zip, digests, record, event log, evidence, verdicts.
 
-Verification returns what can be trusted, or raises. Nothing in a bundle is run or written to disk.
+Nothing in a bundle is run or written to disk.
 """
+
+from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -9,29 +11,44 @@ from pathlib import Path
 from typing import IO
 
 from reproledger.errors import IntegrityError
-from reproledger.evidence.bundle import Member
-from reproledger.evidence.history import History
-from reproledger.evidence.sums import (
+from reproledger.formats.bundle import Member, parse_sums
+from reproledger.limits import MAX_JSON_BYTES
+from reproledger.rules.v1.claims import JudgedRecord
+from reproledger.rules.v1.history import History
+from reproledger.rules.v1.members import (
+    AUDIT_FILE,
+    CORRECTABLE_FILES,
     LOG_FILE,
     RECORD_FILE,
     REDACTIONS_FILE,
     REPORT_FILE,
     RUBRIC_FILE,
     SUMS_FILE,
+    UNREDACTABLE_FILES,
+    is_bundled,
 )
-from reproledger.rules.record import NoticeData, Record
-from reproledger.verify.anchors import Authority, check_anchors
-from reproledger.verify.archive import Archive, open_member, read_archive
-from reproledger.verify.contents import check_contents
-from reproledger.verify.frozen import check_judgement, check_record, read_record
-from reproledger.verify.gaps import Gap, elsewhere_gaps, gaps_in
-from reproledger.verify.logged import check_against_log, read_closed_log
-from reproledger.wording.figures import counted_noun
+from reproledger.rules.v1.phrases import counted_noun
+from reproledger.rules.v1.record import NoticeData, Record
+from reproledger.rules.v1.ruleset import Ruleset
+from reproledger.verify.archive import Archive, member_bytes, open_member, read_archive
+from reproledger.verify.faults import json_in, naming, require_all_known, require_equal, unknown_codes
+from reproledger.verify.findings import Gap, elsewhere_gaps, gaps_in
+from reproledger.verify.record import (
+    check_against_log,
+    check_judgement,
+    check_record,
+    read_closed_log,
+    read_record,
+)
+from reproledger.verify.timestamps import Authority, check_anchors
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class VerifiedBundle:
-    record: Record
+    """A bundle in which every link held."""
+
+    judged: JudgedRecord
+    rules: Ruleset
     history: History | None
     """None for an attempt without a log."""
     members: Mapping[str, Member]
@@ -41,6 +58,10 @@ class VerifiedBundle:
     redactions: tuple[NoticeData, ...]
     checked: tuple[str, ...]
     not_checkable: tuple[Gap, ...]
+
+    @property
+    def record(self) -> Record:
+        return self.judged.record
 
     @property
     def name(self) -> str:
@@ -56,7 +77,50 @@ class VerifiedBundle:
         return self.history.events[-1].hash if self.history else None
 
     def open(self, path: str) -> IO[bytes]:
+        """Open one of its files as a stream."""
         return open_member(self.members[path])
+
+
+def _redactions_in(members: Mapping[str, Member], digests: Mapping[str, str]) -> list[NoticeData]:
+    if REDACTIONS_FILE not in members:
+        return []
+    stated = json_in(member_bytes(members[REDACTIONS_FILE], MAX_JSON_BYTES), REDACTIONS_FILE)
+    unknown_codes(stated, list[NoticeData], REDACTIONS_FILE)
+    notices: list[NoticeData] = stated
+    absent = {digest for path, digest in digests.items() if path not in members}
+    if not notices or any(
+        item["kind"] != "redaction" or item.get("sha256") not in absent for item in notices
+    ):
+        raise IntegrityError(
+            f"{REDACTIONS_FILE}: it must hold redactions of files that are gone, and no more"
+        )
+    return notices
+
+
+def _check_contents(members: Mapping[str, Member]) -> tuple[dict[str, str], list[NoticeData]]:
+    """Check the members against `SHA256SUMS`. Return its digests, and the notices that account for absent files."""
+    for path in (SUMS_FILE, RECORD_FILE):
+        if path not in members:
+            raise IntegrityError(f"{path}: missing; every bundle has one")
+    digests = parse_sums(member_bytes(members[SUMS_FILE], MAX_JSON_BYTES))
+    for path in members:
+        if path not in digests and path not in (SUMS_FILE, REDACTIONS_FILE):
+            raise IntegrityError(f"{path}: in the zip, but not listed in {SUMS_FILE}")
+    redactions = _redactions_in(members, digests)
+    redacted = {notice["sha256"] for notice in redactions}
+    for path, digest in digests.items():
+        if path in members:
+            if members[path].sha256 != digest:
+                raise IntegrityError(f"{path}: its bytes contradict the digest in {SUMS_FILE}")
+            if digest in redacted:
+                raise IntegrityError(f"{path}: {REDACTIONS_FILE} says that this file is gone, but it is here")
+        elif path in UNREDACTABLE_FILES:
+            raise IntegrityError(f"{path}: missing, and it can never be redacted")
+        elif digest not in redacted:
+            raise IntegrityError(
+                f"{path}: listed in {SUMS_FILE}, but missing, and no redaction accounts for it"
+            )
+    return digests, redactions
 
 
 def _check_head(history: History | None, head: str) -> None:
@@ -69,22 +133,30 @@ def _check_head(history: History | None, head: str) -> None:
 
 
 def verify_archive(
-    archive: Archive, head: str | None = None, authority: Authority | None = None
+    archive: Archive, unknown: list[str], head: str | None = None, authority: Authority | None = None
 ) -> VerifiedBundle:
+    """Check all that a bundle's members say.
+
+    An unknown that still lets the check go on is added to `unknown`. One that does not raises UnsupportedError, after the
+    digests have been checked.
+    """
     members = archive.members
-    digests, redactions = check_contents(members)
+    digests, redactions = _check_contents(members)
     checked = [
         f"{counted_noun(len(members.keys() & digests), 'file')} against {SUMS_FILE}; the zip holds nothing else"
     ]
-    record = read_record(members[RECORD_FILE])
+    record, rules = read_record(members[RECORD_FILE], unknown)
+    for path in digests:  # Only now: later rules may bundle other files.
+        if path != RECORD_FILE and not is_bundled(path):
+            raise IntegrityError(f"{path}: no bundle holds a file of this name")
     if any((item["paper"], item["attempt"]) != (record["paper"], record["attempt"]) for item in redactions):
         raise IntegrityError(f"{REDACTIONS_FILE}: it holds a notice about another attempt")
-    check_record(record, digests, members)
-    history, unread = read_closed_log(members[LOG_FILE]) if record["log"] else None, set()
+    check_record(record, rules, digests, members)
+    history, unread = read_closed_log(members[LOG_FILE], rules) if record["log"] else None, set()
     log_gaps: list[Gap] = []
     if history:
         anchors_checked, log_gaps = check_anchors(history, members, authority)
-        found = check_against_log(record, history, digests, members)
+        found = check_against_log(record, rules, history, digests, members)
         unread = found.not_checkable
         if b'"url":' in members[LOG_FILE].read():  # Far quicker than a second walk through every event.
             log_gaps += elsewhere_gaps(history)
@@ -99,7 +171,7 @@ def verify_archive(
     if head is not None:
         _check_head(history, head)
         checked.append("the log's head, against the one you gave")
-    check_judgement(record)
+    judged = check_judgement(record, rules)
     if RUBRIC_FILE in members:
         checked.append("the rubric's scores, recomputed from its leaves")
     if record["audit"]:
@@ -107,7 +179,7 @@ def verify_archive(
     verdicts = counted_noun(len(record["claims"]), "verdict")
     checked.append(f"{verdicts}, the qualifiers and the outcome, recomputed by rules {record['rules']}")
     gaps = (*gaps_in(record, digests, redactions, unread), *log_gaps)
-    return VerifiedBundle(record, history, members, digests, tuple(redactions), tuple(checked), gaps)
+    return VerifiedBundle(judged, rules, history, members, digests, tuple(redactions), tuple(checked), gaps)
 
 
 def verify_bundle(
@@ -116,6 +188,47 @@ def verify_bundle(
     """Check a bundle, given as a file or as its bytes. `head` is a log head known from elsewhere;
     `authority` checks who signed its timestamps.
 
-    Raises IntegrityError, naming the place, if it is wrong, and FetchError if it cannot be read.
+    Raises IntegrityError, naming the place, if it is wrong, and FetchError if it cannot be read or known.
     """
-    return verify_archive(read_archive(source), head, authority)
+    unknown: list[str] = []
+    bundle = verify_archive(read_archive(source), unknown, head, authority)
+    require_all_known(unknown)
+    return bundle
+
+
+def _uncorrectable_files(bundle: VerifiedBundle) -> dict[str, str]:
+    return {
+        path: digest
+        for path, digest in bundle.digests.items()
+        if path not in (*CORRECTABLE_FILES, RECORD_FILE)
+    }
+
+
+def check_succession(earlier: VerifiedBundle, later: VerifiedBundle) -> None:
+    """Check that a revision differs from the one before it by its corrections, and by nothing else."""
+    old, new, origin = earlier.record, later.record, f"revision {earlier.record['revision']}, corrected, has"
+    added = new["corrections"][len(old["corrections"]) :]
+    if not added:
+        raise IntegrityError(f"{RECORD_FILE}: this revision adds no correction to the one before")
+    with naming(RECORD_FILE):
+        claims, retyped = earlier.rules.apply_corrections(
+            old["claims"], None if old["log"] else old["results"], added
+        )
+    due = {
+        **old,
+        "revision": old["revision"] + 1,
+        "previous": earlier.digest,
+        "claims": claims,
+        "results": old["results"] | retyped,
+        "corrections": [*old["corrections"], *added],
+    }
+    replaced = [
+        key
+        for key, path in (("audit", AUDIT_FILE), ("rubric", RUBRIC_FILE))
+        if old["files"].get(path) != new["files"].get(path)
+    ]
+    stated = dict(new)
+    for key in ("files", "judgement", *replaced):
+        del due[key], stated[key]
+    require_equal(stated, due, f"{RECORD_FILE}: ", origin)
+    require_equal(_uncorrectable_files(later), _uncorrectable_files(earlier), f"{SUMS_FILE}: ", origin)

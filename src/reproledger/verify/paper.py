@@ -1,172 +1,216 @@
 """Verify all that a site publishes about one paper. Papers are independent, so this is the unit of work."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple, TypedDict
+from dataclasses import dataclass, field, replace
+from typing import Any
 
-from reproledger.errors import IntegrityError
-from reproledger.evidence.addresses import MANIFEST_PATH, badge_path, paper_path, safe_path
-from reproledger.evidence.leaves import parse_leaf
+from reproledger.errors import FetchError, IntegrityError
+from reproledger.formats.addresses import (
+    MANIFEST_PATH,
+    badge_path,
+    brief_json_path,
+    paper_json_path,
+    safe_path,
+)
+from reproledger.formats.leaves import EntryId, LogEntry
+from reproledger.formats.rows import AttemptRow, PaperRow
+from reproledger.formats.tables import CLAIMS_TABLE, LEDGER_TABLE
 from reproledger.limits import MIB
-from reproledger.rules.standing import Standing, paper_standing
-from reproledger.verify.badges import check_badge
-from reproledger.verify.gaps import Gap
-from reproledger.verify.listing import ListedAttempt, ListedFile, check_listed_file, listed_bytes
-from reproledger.verify.published import PlacedLeaf, SiteContext, StatedAttempt, check_attempt
-from reproledger.verify.shapes import json_in, refusing_malformed, require_shape
-from reproledger.verify.sitelog import Entry
-from reproledger.verify.sources import fetch_if_present
+from reproledger.rules.v1.claims import JudgedRecord
+from reproledger.rules.versions import EDITIONS
+from reproledger.shapes import Departure
+from reproledger.verify.attempt import SiteContext, check_attempt, check_released_revision
+from reproledger.verify.faults import crash_message, json_in, needs_newer, unknown_codes
+from reproledger.verify.fetching import fetch_if_present
+from reproledger.verify.findings import Gap, GapKind
+from reproledger.verify.manifest import ManifestAttempt, ManifestFile, check_listed_file, listed_bytes
+from reproledger.verify.release_log import PaperEntries
 from reproledger.verify.statements import (
+    CsvRows,
+    Expected,
+    check_badge,
     check_brief_json,
-    check_claims,
-    check_claims_csv,
-    check_entry,
-    check_ledger_csv,
+    check_claim_rows,
+    check_csv,
     check_paper_json,
+    check_paper_row,
+    fields_holding,
     require_same_ids,
 )
-from reproledger.verify.tally import Tally
-from reproledger.wording.badge import badge_text
-from reproledger.wording.rows import Row
 
 BADGE_FORMATS = ("svg", "json")
+GAPS_TO_COUNT: dict[GapKind, str] = {
+    "typed": "with typed results: there is no log or evidence to read them from",
+    "imported": "with an imported verdict: the source was not consulted",
+    "judged": "with a judged claim: an opinion cannot be recomputed",
+    "audit": "with an audit: its score and flags are taken from the record, as the verifier reads no YAML",
+    "anchor": "with a timestamp that was not checked against any authority",
+}
 
 
-class _StatedPaper(TypedDict):
-    id: str
-    url: str
-    retracted: bool
-    arxiv: str | None
-    doi: str | None
-    attempts: list[StatedAttempt]
+@dataclass
+class Tally:
+    """What was found in some parts of a site."""
+
+    counts: Counter[str] = field(default_factory=Counter)
+    gaps: list[Gap] = field(default_factory=list)
+    """The kinds that call for a look at the attempt. The common ones are only counted."""
+    faults: list[str] = field(default_factory=list)
+    unknown: list[str] = field(default_factory=list)
+
+    def add_gaps(self, attempt: str, gaps: Sequence[Gap]) -> None:
+        """Take in one attempt's gaps."""
+        self.counts.update({gap.kind for gap in gaps} & GAPS_TO_COUNT.keys())
+        self.gaps += [replace(gap, attempt=attempt) for gap in gaps if gap.kind not in GAPS_TO_COUNT]
+
+    def add(self, other: Tally) -> None:
+        """Take in another tally."""
+        self.counts.update(other.counts)
+        self.gaps += other.gaps
+        self.faults += other.faults
+        self.unknown += other.unknown
 
 
-class CsvRows(NamedTuple):
-    header: tuple[str, ...]
-    records: list[bytes]
-
-
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class PaperCase:
     """One paper's part of each site-wide file."""
 
     id: str
-    attempts: Sequence[ListedAttempt]
-    files: Mapping[str, ListedFile]
+    attempts: Sequence[ManifestAttempt]
+    files: Mapping[str, ManifestFile]
     """Those of its JSON files and badges that `release.json` lists."""
     other_names: Sequence[str]
     """Where `lookup/` says that its badge is found too."""
-    log_entries: Sequence[Entry]
-    entries: Sequence[Row]
-    claims: Sequence[Row]
+    entries: PaperEntries
+    rows: Sequence[Any]
+    """Its rows of `ledger.json`, of which there should be one."""
+    claims: Sequence[Any]
     ledger_csv: CsvRows
     claims_csv: CsvRows
 
 
-def paper_json_paths(paper: str) -> tuple[str, str]:
-    return f"{paper_path(paper)}index.json", f"{paper_path(paper)}index.brief.json"
-
-
-def _leaves_by_attempt(case: PaperCase) -> dict[str, list[PlacedLeaf]]:
-    leaves: dict[str, list[PlacedLeaf]] = {attempt.id: [] for attempt in case.attempts}
-    for index, entry in case.log_entries:
-        leaf = parse_leaf(entry)
-        if (attempt := leaf["id"].split("/")[1]) not in leaves:
-            raise IntegrityError(
-                f"{MANIFEST_PATH}: {case.id}/{attempt}, released as entry {index} of the log, is left out"
-            )
-        leaves[attempt].append((index, leaf))
-    return leaves
-
-
 def _unreleased_gaps(
-    site: SiteContext, name: str, listed: ListedAttempt, stated: StatedAttempt, leaves: Sequence[PlacedLeaf]
+    site: SiteContext, case: PaperCase, listed: ManifestAttempt, stated: AttemptRow
 ) -> list[Gap]:
-    released = Counter(leaf["kind"] for _, leaf in leaves)
-    items = [f"revision {number + 1}" for number in range(released["attempt"], len(listed.revisions))]
+    released = Counter(entry.is_revision for entry in case.entries.known if entry.id.attempt == listed.id)
+    items = [f"revision {number + 1}" for number in range(released[True], len(listed.revisions))]
     items += [
-        f"the {notice['kind']} notice {notice['id']}" for notice in stated["notices"][released["notice"] :]
+        f"the {notice['kind']} notice {notice['id']}" for notice in stated["notices"][released[False] :]
     ]
-    if items and site.require_released:
-        raise IntegrityError(f"{name}: {items[0]} is on the site, but not in the release log")
+    if items and site.require_released and not case.entries.has_unknown:
+        raise IntegrityError(f"{case.id}/{listed.id}: {items[0]} is on the site, but not in the release log")
     return [
         Gap("unreleased", None, f"{item} is not released, so no checkpoint vouches for it") for item in items
     ]
 
 
-def _standing_of(site: SiteContext, case: PaperCase, stated: _StatedPaper, tally: Tally) -> Standing:
-    leaves, pairs = _leaves_by_attempt(case), []
-    names = [
-        [f"{case.id}/{name}" for name in ids] for ids in ([item["id"] for item in stated["attempts"]], leaves)
-    ]
-    require_same_ids(names[0], names[1], "ledger.json", MANIFEST_PATH)
-    if len(leaves) < len(case.attempts):
+def _check_attempts(
+    site: SiteContext, case: PaperCase, row: PaperRow, tally: Tally
+) -> dict[str, JudgedRecord]:
+    """Check each attempt, and return the latest record of those that could be judged."""
+    names = [f"{case.id}/{listed.id}" for listed in case.attempts]
+    for entry in case.entries.known:
+        if entry.id.attempt_name not in names:
+            raise IntegrityError(
+                f"{MANIFEST_PATH}: {entry.id.attempt_name}, released as entry {entry.index} of the log, is left out"
+            )
+    if len(set(names)) < len(names):
         raise IntegrityError(f"{MANIFEST_PATH}: it lists an attempt on {case.id} twice")
-    for listed, attempt in zip(case.attempts, stated["attempts"], strict=True):
-        latest = check_attempt(site, case.id, listed, attempt, leaves[listed.id])
-        pairs.append((latest.record, attempt["notices"]))
-        unreleased = _unreleased_gaps(site, latest.name, listed, attempt, leaves[listed.id])
-        tally.add_gaps(latest.name, [*latest.not_checkable, *(unreleased if site.checkpoint else ())])
+    require_same_ids(
+        [f"{case.id}/{item['id']}" for item in row["attempts"]], names, "ledger.json", MANIFEST_PATH
+    )
+    records = {}
+    for listed, stated in zip(case.attempts, row["attempts"]):
+        latest = check_attempt(site, EntryId(case.id, listed.id), listed, stated, case.entries, tally.unknown)
+        unreleased = _unreleased_gaps(site, case, listed, stated)
         tally.counts.update(
             attempts=1,
             revisions=len(listed.revisions),
-            notices=len(attempt["notices"]),
+            notices=len(stated["notices"]),
             unreleased=len(unreleased),
         )
-    return paper_standing(pairs, stated["retracted"])
+        if latest:
+            records[listed.id] = latest.judged
+            tally.add_gaps(latest.name, [*latest.not_checkable, *(unreleased if site.checkpoint else ())])
+    return records
+
+
+def _expected(
+    site: SiteContext,
+    case: PaperCase,
+    row: PaperRow,
+    records: Mapping[str, JudgedRecord],
+    codes: Sequence[Departure],
+) -> Expected:
+    edition = site.edition or EDITIONS[max(EDITIONS)]
+    attempts, is_whole = [], len(records) == len(case.attempts) and not case.entries.has_unknown
+    for stated in row["attempts"]:
+        notices = [notice for notice in stated["notices"] if notice["kind"] in edition.notice_kinds]
+        is_whole = is_whole and len(notices) == len(stated["notices"])
+        if stated["id"] in records:
+            attempts.append((records[stated["id"]], notices))
+    standing = edition.standing(attempts, row["retracted"])
+    return Expected(standing, edition, is_whole and site.edition is not None, fields_holding(codes))
 
 
 def _required_file(site: SiteContext, case: PaperCase, path: str) -> bytes:
     if path not in case.files:
         raise IntegrityError(f"{MANIFEST_PATH}: it leaves out {path}")
-    return listed_bytes(site.source, case.files[path])
+    return listed_bytes(site.files, case.files[path])
 
 
-def _check_badges(site: SiteContext, case: PaperCase, stated: _StatedPaper, standing: Standing) -> int:
+def _check_badges(site: SiteContext, case: PaperCase, row: PaperRow, expected: Expected) -> int:
     """A badge under another of the paper's ids is looked for even where `release.json` is silent on it."""
-    due, count = badge_text(standing), 0
-    others = {*case.other_names, *(safe_path(key) for key in (stated["arxiv"], stated["doi"]) if key)}
+    others, count = {*case.other_names, *(safe_path(key) for key in (row["arxiv"], row["doi"]) if key)}, 0
     for name in (case.id, *sorted(others - {case.id, case.id.lower()})):
         for path in (badge_path(name, extension) for extension in BADGE_FORMATS):
             is_due = name == case.id or path in case.files
-            data = _required_file(site, case, path) if is_due else fetch_if_present(site.source, path, MIB)
-            if data is not None:
-                check_badge(path, data, due, site.same_wording)
+            data = _required_file(site, case, path) if is_due else fetch_if_present(site.files, path, MIB)
+            if data is not None and expected.is_worded:
+                check_badge(path, data, expected)
                 count += 1
     return count
 
 
 def _check_paper(site: SiteContext, case: PaperCase, tally: Tally) -> None:
-    if len(case.entries) != 1:
-        what = "repeats" if case.entries else "leaves out"
+    if len(case.rows) != 1:
+        what = "repeats" if case.rows else "leaves out"
         raise IntegrityError(f"ledger.json: it {what} {case.id}, unlike {MANIFEST_PATH}")
-    entry, place = case.entries[0], f"ledger.json: {case.id}"
-    stated: _StatedPaper = require_shape(entry, _StatedPaper, place)
-    with refusing_malformed(place):
-        standing = _standing_of(site, case, stated, tally)
-        released = [attempt.id for attempt in case.attempts if attempt.revisions[-1][1] is not None]
-        check_entry(entry, standing, released, site.same_wording)
-        check_ledger_csv(*case.ledger_csv, entry)
-    with refusing_malformed(f"claims.json: {case.id}"):
-        check_claims(case.claims, standing, site.same_wording)
-        check_claims_csv(*case.claims_csv, case.claims)
-    full, brief = paper_json_paths(case.id)
-    check_paper_json(json_in(_required_file(site, case, full), full), entry, case.claims, full)
+    row, place = case.rows[0], f"ledger.json: {case.id}"
+    codes = unknown_codes(row, PaperRow, place)
+    tally.unknown += [needs_newer(place, code) for code in codes]
+    records = _check_attempts(site, case, row, tally)
+    expected = _expected(site, case, row, records, codes)
+    check_paper_row(row, expected, [item.id for item in case.attempts if item.revisions[-1][1] is not None])
+    check_csv(LEDGER_TABLE, case.ledger_csv, [row])
+    check_claim_rows(
+        case.claims, expected, {item.id for item in case.attempts} - records.keys(), tally.unknown
+    )
+    check_csv(CLAIMS_TABLE, case.claims_csv, case.claims)
+    full, brief = paper_json_path(case.id), brief_json_path(case.id)
+    check_paper_json(json_in(_required_file(site, case, full), full), row, case.claims, full)
     if brief in case.files:
-        with refusing_malformed(brief):
-            check_brief_json(json_in(_required_file(site, case, brief), brief), entry, brief)
-    tally.counts.update(papers=1, claims=len(case.claims), badges=_check_badges(site, case, stated, standing))
+        check_brief_json(json_in(_required_file(site, case, brief), brief), row, brief)
+    tally.counts.update(papers=1, claims=len(case.claims), badges=_check_badges(site, case, row, expected))
 
 
-def check_part(site: SiteContext, part: PaperCase | ListedFile) -> Tally:
-    """A paper, or a file of no paper. A fault is returned, so that the other parts are still checked."""
+def check_part(site: SiteContext, part: PaperCase | ManifestFile | LogEntry) -> Tally:
+    """Check a paper, a file of no paper, or a released revision. What goes wrong is tallied, so that the rest goes on."""
     tally = Tally()
     try:
         if isinstance(part, PaperCase):
             _check_paper(site, part, tally)
+        elif isinstance(part, LogEntry):
+            check_released_revision(site, part, tally.unknown)
         else:
-            check_listed_file(site.source, part)
+            check_listed_file(site.files, part)
     except IntegrityError as error:
         tally.faults.append(str(error))
+    except (FetchError, OSError):
+        raise
+    except Exception as error:
+        tally.unknown.append(crash_message(error))
     return tally

@@ -1,26 +1,35 @@
 """From what was typed to a verification. `reproledger verify` and `verify.py` both come through here."""
 
+from __future__ import annotations
+
 import os
 import urllib.parse
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from reproledger.errors import FetchError, IntegrityError, UsageError
-from reproledger.evidence.canonical import SHA256_HEX
+from reproledger.canonical import SHA256_HEX
+from reproledger.errors import FetchError, IntegrityError, UnsupportedError, UsageError
+from reproledger.formats.rows import claim_rows
 from reproledger.limits import MAX_NOTE_BYTES, MAX_ZIP_BYTES
+from reproledger.rules.v1.labels import ASSURANCE_TERMS
+from reproledger.rules.v1.members import RECORD_FILE, SUMS_FILE
 from reproledger.tlog.checkpoints import Checkpoint, parse_checkpoint
 from reproledger.tlog.notes import parse_verifier_key
-from reproledger.verify.anchors import Authority
-from reproledger.verify.lone import verify_lone_bundle
-from reproledger.verify.report import Findings
+from reproledger.tlog.proofs import InclusionProof
+from reproledger.verify.archive import read_archive
+from reproledger.verify.bundle import VerifiedBundle, verify_archive
+from reproledger.verify.faults import naming, require_all_known
+from reproledger.verify.fetching import AbsentError, FolderSite, SiteFiles, WebSite
+from reproledger.verify.findings import Findings
+from reproledger.verify.release_log import Trust, check_proof, checkpoint_facts, require_signature
 from reproledger.verify.site import Progress, verify_site
-from reproledger.verify.sources import AbsentError, FolderSource, SiteSource, WebSource
-from reproledger.verify.trust import Trust
+from reproledger.verify.timestamps import Authority
 
 VERIFY_HELP = """Check a bundle, a built site's folder or a site's address, and recompute every verdict.
 
 Nothing in a bundle is run or unpacked. Exit codes: 0 verified; 1 tampered with or wrong; 2 wrong usage; \
-3 could not read or reach it, so nothing is known."""
+3 not known: it could not be read or reached, or it needs a newer verifier."""
 VERIFY_OPTIONS = (
     (
         "--key",
@@ -48,8 +57,10 @@ VERIFY_OPTIONS = (
 """Each flag, the name of its value if it takes one, and its help."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class VerifyRequest:
+    """The arguments of a verification, as they were typed."""
+
     target: str
     key: str | None = None
     since: str | None = None
@@ -61,6 +72,7 @@ class VerifyRequest:
 
 
 def read_small_file(file: str) -> bytes:
+    """Read a key, a checkpoint or a proof that the reader gave."""
     try:
         with open(file, "rb") as stream:
             return stream.read(MAX_NOTE_BYTES + 1)
@@ -126,6 +138,100 @@ def _save_checkpoint(checkpoint: Checkpoint | None, file: str, findings: Finding
     findings.details.append(f"checkpoint saved to {file}")
 
 
+def _described(bundle: VerifiedBundle) -> Findings:
+    record, judgement = bundle.record, bundle.record["judgement"]
+    edition = bundle.rules.edition
+    (attempt,) = edition.standing([(bundle.judged, bundle.redactions)], retracted=False).attempts
+    # Whether the authors were contacted is told by notices, which a bundle does not hold.
+    attempt = replace(
+        attempt, qualifiers=[item for item in attempt.qualifiers if item["code"] != "authors_not_contacted"]
+    )
+    answer, rows = edition.attempt_answer(attempt), claim_rows(attempt)
+    facts = {
+        "kind": "bundle",
+        **{key: dict(record)[key] for key in ("paper", "attempt", "revision", "rules")},
+        "sha256": bundle.digest,
+        "log_head": bundle.head,
+        **{key: dict(judgement)[key] for key in ("outcome", "basis", "assurance", "audit")},
+        "rubric": record["rubric"],
+        "answer": answer,
+        "qualifiers": [
+            {**item, "text": edition.attempt_sentence(item, attempt)} for item in attempt.qualifiers
+        ],
+        "claims": [{key: value for key, value in row.items() if key != "status"} for row in rows],
+        "checkpoint": None,
+    }
+    details = [answer]
+    for row in rows:
+        values = (("published", row["published_text"]), ("observed", row["observed_text"]))
+        shown = ", ".join(f"{side} {text}" for side, text in values if text)
+        details.append(f"{row['claim']}: {row['verdict']}" + (f" ({shown})" if shown else ""))
+    if attempt.qualifiers:
+        details.append(f"qualifiers: {', '.join(dict.fromkeys(item['code'] for item in attempt.qualifiers))}")
+    details += [f"assurance: {judgement['assurance']}", f"revision digest: {bundle.digest}"]
+    details += [f"log head: {bundle.head}"] if bundle.head else []
+    subject = f"{bundle.name}, revision {record['revision']}"
+    return Findings(subject, facts, details, list(bundle.checked), list(bundle.not_checkable))
+
+
+def _check_release(
+    revision: Mapping[str, object], proof: bytes, trust: Trust, unknown: list[str]
+) -> InclusionProof:
+    included = check_proof(revision, proof, "the proof", unknown)
+    if trust.key:
+        require_signature(included.checkpoint, trust.key, "the proof's checkpoint")
+    return included
+
+
+def _verify_single_bundle(content: Path | bytes, trust: Trust, proof: bytes | None) -> Findings:
+    archive, unknown = read_archive(content), list[str]()
+    try:
+        bundle = verify_archive(archive, unknown, trust.head, trust.authority)
+    except UnsupportedError:
+        if proof is not None:  # A proof needs only the digest, so it can show a fault under any rules.
+            _check_release({"sha256": archive.members[SUMS_FILE].sha256}, proof, trust, unknown)
+        raise
+    with naming(RECORD_FILE):
+        findings = _described(bundle)
+    if proof is not None:
+        revision = {"id": bundle.name, "revision": bundle.record["revision"], "sha256": bundle.digest}
+        included = _check_release(revision, proof, trust, unknown)
+        checkpoint = included.checkpoint
+        findings.facts["checkpoint"] = checkpoint_facts(checkpoint)
+        findings.checked.append(
+            f"that it is entry {included.index} of the log {checkpoint.origin}, at size {checkpoint.size}"
+        )
+        if trust.key:
+            findings.checked.append("the checkpoint's signature, by the key you gave")
+        else:
+            findings.not_proved.append(
+                "No signature was checked, and anyone can make up a log. Give the ledger's key as --key."
+            )
+    elif trust.head:
+        findings.not_proved.append(
+            "The head pins the log and its evidence, but not the report, an audit, a correction "
+            "or what the record declares. Use --proof and --key for those."
+        )
+    else:
+        ways = "--proof and --key, or a --head from elsewhere" if bundle.head else "--proof and --key"
+        findings.not_proved.append(
+            f"A bundle rewritten from the start would agree with itself too. To tie it to what was published, give {ways}."
+        )
+    findings.not_proved += [
+        ASSURANCE_TERMS[bundle.record["judgement"]["assurance"]].does_not_mean,
+        *(
+            [
+                "A log shows what was recorded, not that those commands ran. `reproledger rerun` runs them again."
+            ]
+            if bundle.head
+            else []
+        ),
+        "The attempt may have been corrected, disputed or withdrawn since: a bundle holds no later notices.",
+    ]
+    require_all_known(unknown)
+    return findings
+
+
 def _run_on_bundle(request: VerifyRequest, url: str | None, trust: Trust) -> Findings:
     if url is None and not os.path.lexists(request.target):
         raise FetchError(f"there is no file or folder {request.target!r}")
@@ -139,11 +245,11 @@ def _run_on_bundle(request: VerifyRequest, url: str | None, trust: Trust) -> Fin
         )
     proof = None if request.proof is None else read_small_file(request.proof)
     if url is None:
-        return verify_lone_bundle(Path(request.target), trust, proof)
+        return _verify_single_bundle(Path(request.target), trust, proof)
     folder, _, name = url.rpartition("/")
     try:
-        with WebSource(f"{folder}/").fetched(urllib.parse.unquote(name), MAX_ZIP_BYTES) as content:
-            return verify_lone_bundle(content, trust, proof)
+        with WebSite(f"{folder}/").fetched(urllib.parse.unquote(name), MAX_ZIP_BYTES) as content:
+            return _verify_single_bundle(content, trust, proof)
     except AbsentError:
         raise FetchError(f"could not fetch {url}: the site has no such file") from None
 
@@ -151,17 +257,18 @@ def _run_on_bundle(request: VerifyRequest, url: str | None, trust: Trust) -> Fin
 def run_verification(
     request: VerifyRequest, authority: Authority | None = None, progress: Progress | None = None
 ) -> Findings:
+    """Check the bundle or the site that a request names. Raises IntegrityError, FetchError or UsageError."""
     url, trust = _web_address(request.target), _trust_in(request, authority)
     if urllib.parse.urlsplit(url).path.endswith(".zip") if url else not os.path.isdir(request.target):
         return _run_on_bundle(request, url, trust)
     if request.proof is not None:
         raise UsageError("--proof is for a bundle: a site's own proofs are all checked anyway")
-    source: SiteSource = (
-        WebSource(url.removesuffix("index.html").rstrip("/") + "/")
+    files: SiteFiles = (
+        WebSite(url.removesuffix("index.html").rstrip("/") + "/")
         if url
-        else FolderSource(os.path.realpath(request.target))
+        else FolderSite(os.path.realpath(request.target))
     )
-    findings, checkpoint = verify_site(source, trust, request.jobs, progress)
+    findings, checkpoint = verify_site(files, trust, request.jobs, progress)
     if request.save_checkpoint is not None:
         _save_checkpoint(checkpoint, request.save_checkpoint, findings)
     return findings

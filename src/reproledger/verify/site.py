@@ -1,40 +1,213 @@
-"""Verify a whole built site, from a folder or over the web."""
+"""Verify a whole built site: cut its big files into each paper's part, check the parts, and add up what was found."""
+
+from __future__ import annotations
 
 import contextlib
+import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
+from typing import IO, Any
 
-from reproledger.errors import FetchError, IntegrityError
-from reproledger.evidence.addresses import MANIFEST_PATH
+from reproledger.errors import FetchError, IntegrityError, UnsupportedError
+from reproledger.formats.addresses import (
+    MANIFEST_PATH,
+    badge_path,
+    brief_json_path,
+    lookup_path,
+    paper_json_path,
+    safe_path,
+)
+from reproledger.formats.rows import SCHEMA_VERSION
+from reproledger.formats.site_files import Lookup
+from reproledger.rules.v1.phrases import counted_noun
+from reproledger.rules.versions import EDITIONS
+from reproledger.shapes import shape_fault
 from reproledger.tlog.checkpoints import Checkpoint
-from reproledger.verify.listing import Listing, content_sha256, fetched_listing, parse_listing
-from reproledger.verify.paper import check_part
-from reproledger.verify.published import SiteContext
-from reproledger.verify.report import Findings
-from reproledger.verify.sitelog import SiteLog, check_earlier_checkpoints, read_site_log
-from reproledger.verify.sources import SiteSource, WebSource
-from reproledger.verify.tables import site_parts
-from reproledger.verify.tally import Tally, describe_site
-from reproledger.verify.trust import HistoryError, Trust, check_trust
-from reproledger.wording.labels import WORDING_EDITION
+from reproledger.tlog.notes import to_base64
+from reproledger.verify.attempt import SiteContext
+from reproledger.verify.faults import json_in, needs_newer, require_all_known, require_shape
+from reproledger.verify.fetching import SiteFiles, WebSite, stream_of
+from reproledger.verify.findings import Findings, Gap
+from reproledger.verify.manifest import (
+    Manifest,
+    ManifestFile,
+    content_sha256,
+    fetched_as_listed,
+    fetched_manifest,
+    listed_bytes,
+    parse_manifest,
+)
+from reproledger.verify.paper import BADGE_FORMATS, GAPS_TO_COUNT, PaperCase, Tally, check_part
+from reproledger.verify.release_log import (
+    HistoryError,
+    PaperEntries,
+    SiteLog,
+    Trust,
+    check_earlier_checkpoints,
+    check_trust,
+    checkpoint_facts,
+    entries_by_paper,
+    read_site_log,
+)
+from reproledger.verify.statements import CsvRows, csv_cells
+from reproledger.verify.streaming import PaperRuns, csv_records, json_items
 from reproledger.workers import Workers, usable_cores
 
 Progress = Callable[[str, int, int], None]
-
 _SETTLING_SECONDS = 3.0
 _MOST_FAULTS = 20
 _PAPERS_WORTH_A_POOL = 100
 _PAPERS_A_BATCH = 16
 
 
+_LOOKUP_SHARD = re.compile(r"lookup/[0-9a-f]{2}\.json")
+_SPEAKS_OF_A_PAPER = re.compile(r"badge/[^/]+\.(svg|json)|papers/[^/]+/index(\.brief)?\.json")
+
+
+def _other_names(files: SiteFiles, manifest: Manifest) -> dict[str, list[str]]:
+    names: dict[str, list[str]] = {}
+    for path in [path for path in manifest.files if _LOOKUP_SHARD.fullmatch(path)]:
+        shard = require_shape(json_in(listed_bytes(files, manifest.files.pop(path)), path), Lookup, path)
+        for key, paper in shard["ids"].items():
+            if paper not in manifest.papers or shape_fault(key, str) or lookup_path(key) != path:
+                raise IntegrityError(
+                    f"{path}: {key!r:.120} is out of place, or leads to {paper:.120}, which {MANIFEST_PATH} leaves out"
+                )
+            if key != paper.lower():
+                names.setdefault(paper, []).append(safe_path(key))
+    return names
+
+
+def _opened(files: SiteFiles, manifest: Manifest, path: str, stack: contextlib.ExitStack) -> IO[bytes]:
+    if path not in manifest.files:
+        raise IntegrityError(f"{MANIFEST_PATH}: it leaves out {path}")
+    content = stack.enter_context(fetched_as_listed(files, manifest.files.pop(path)))
+    return stack.enter_context(stream_of(content))
+
+
+def _json_runs(
+    stream: IO[bytes], path: str, key: str, paper_key: str, manifest: Manifest, unknown: list[str]
+) -> PaperRuns[Any]:
+    def items() -> Iterator[Any]:
+        for found, value in json_items(stream, path, [key]):
+            if found == key:
+                yield value
+            elif found == "schema_version" and value != SCHEMA_VERSION:
+                unknown.append(needs_newer(path, f"its schema version is {value!r:.40}"))
+
+    return PaperRuns(
+        path, items(), lambda item: item.get(paper_key) if type(item) is dict else item, manifest.papers
+    )
+
+
+def _csv_runs(stream: IO[bytes], path: str, manifest: Manifest) -> tuple[tuple[str, ...], PaperRuns[bytes]]:
+    records = csv_records(stream, path)
+    header = tuple(csv_cells(next(records, b""), path))
+    if header[:1] != ("id",) or len(set(header)) < len(header):
+        raise IntegrityError(f"{path}: its header must start with `id`, and name no column twice")
+    return header, PaperRuns(path, records, _paper_in_csv, manifest.papers)
+
+
+def _paper_in_csv(record: bytes) -> str:
+    return record.partition(b",")[0].partition(b"/")[0].decode(errors="replace")
+
+
+def _site_parts(
+    files: SiteFiles, manifest: Manifest, entries: Mapping[str, PaperEntries], unknown: list[str]
+) -> Iterator[PaperCase | ManifestFile]:
+    """Yield each paper's case, then each listed file that is in none. This uses up the manifest's files."""
+    for paper, of_paper in entries.items():
+        if of_paper.known and paper not in manifest.papers:
+            raise IntegrityError(
+                f"{MANIFEST_PATH}: {paper}, released as entry {of_paper.known[0].index} of the log, is left out"
+            )
+    other_names = _other_names(files, manifest)
+    with contextlib.ExitStack() as stack:
+        papers = _json_runs(
+            _opened(files, manifest, "ledger.json", stack), "ledger.json", "papers", "id", manifest, unknown
+        )
+        claims = _json_runs(
+            _opened(files, manifest, "claims.json", stack),
+            "claims.json",
+            "claims",
+            "paper",
+            manifest,
+            unknown,
+        )
+        tables = [
+            _csv_runs(_opened(files, manifest, path, stack), path, manifest)
+            for path in ("ledger.csv", "claims.csv")
+        ]
+        for paper, attempts in manifest.papers.items():
+            names = other_names.get(paper, [])
+            paths = [
+                paper_json_path(paper),
+                brief_json_path(paper),
+                *(badge_path(name, kind) for name in (paper, *names) for kind in BADGE_FORMATS),
+            ]
+            own_files = {path: manifest.files.pop(path) for path in paths if path in manifest.files}
+            rows = [CsvRows(header, runs.take(paper)) for header, runs in tables]
+            yield PaperCase(
+                paper,
+                attempts,
+                own_files,
+                names,
+                entries.get(paper, PaperEntries()),
+                papers.take(paper),
+                claims.take(paper),
+                *rows,
+            )
+    for listed in manifest.files.values():
+        if _SPEAKS_OF_A_PAPER.fullmatch(listed.path):
+            raise IntegrityError(f"{listed.path}: it speaks for no paper of {MANIFEST_PATH}")
+        yield listed
+
+
+def _describe_site(findings: Findings, tally: Tally, log: SiteLog | None) -> None:
+    counts = tally.counts
+    numbers = {
+        key: counts[key] for key in ("papers", "attempts", "revisions", "notices", "claims", "unreleased")
+    }
+    findings.facts |= {
+        **numbers,
+        "sentences_compared": True,
+        "checkpoint": log and checkpoint_facts(log.checkpoint),
+    }
+    findings.details.append(
+        ", ".join(counted_noun(counts[f"{noun}s"], noun) for noun in ("paper", "attempt", "notice"))
+    )
+    findings.checked[:0] = [
+        f"every file that {MANIFEST_PATH} lists, against its digest",
+        f"{counted_noun(counts['revisions'], 'revision')}: digests, chain, values and verdicts, and each later one against the one before",
+        f"ledger.json, claims.json, both CSV files, each paper's JSON and {counted_noun(counts['badges'], 'badge file')}, "
+        "against the bundles and notices",
+    ]
+    if log:
+        origin, root = log.checkpoint.origin, to_base64(log.checkpoint.root)
+        findings.details.append(f"log {origin}, size {log.tree.size:,}, root {root}")
+        findings.checked.append(
+            "that every released revision and notice is on the site, unchanged, and each revision's proof"
+        )
+    findings.not_checkable += [
+        Gap(kind, None, f"{counted_noun(counts[kind], 'attempt')} {words}")
+        for kind, words in GAPS_TO_COUNT.items()
+        if counts[kind]
+    ] + tally.gaps
+    findings.not_proved += [
+        "Pages, the feed, statistics and other prose were not compared with the bundles. "
+        "Titles, names, other ids and retractions are the site's word.",
+        "A log shows what was recorded, not that those commands ran or that a claim was copied rightly from its paper.",
+    ]
+
+
 def _check_parts(
-    site: SiteContext, listing: Listing, log: SiteLog | None, jobs: int | None, progress: Progress | None
+    site: SiteContext, parts: Iterable[object], total: int, jobs: int | None, progress: Progress | None
 ) -> Tally:
-    tally, total = Tally(), len(listing.papers)
+    """Raises IntegrityError with the faults of all parts, if there are any."""
+    tally, calls = Tally(), ((part,) for part in parts)
     processes = jobs or (usable_cores() if total >= _PAPERS_WORTH_A_POOL else 1)
-    calls = ((part,) for part in site_parts(site.source, listing, log.entries if log else {}))
     with contextlib.closing(Workers(site, processes)) as workers, contextlib.closing(calls):
         try:
             for done, part in enumerate(workers.map(check_part, calls, _PAPERS_A_BATCH), start=1):
@@ -46,16 +219,16 @@ def _check_parts(
                     progress("Verifying papers", done, total)
         except IntegrityError as error:
             tally.faults.append(str(error))
-        except FetchError:
-            if not tally.faults:  # What was found wrong stays wrong, whatever else could not be reached.
+        except Exception:
+            if not tally.faults:  # What was found wrong stays wrong, whatever else could not be known.
                 raise
     if tally.faults:
         raise IntegrityError("\n".join(tally.faults))
     return tally
 
 
-def _attempt_with_head(listing: Listing, head: str) -> str:
-    for paper, attempts in listing.papers.items():
+def _attempt_with_head(manifest: Manifest, head: str) -> str:
+    for paper, attempts in manifest.papers.items():
         for attempt in attempts:
             if attempt.log_head == head:
                 return f"{paper}/{attempt.id}"
@@ -63,52 +236,68 @@ def _attempt_with_head(listing: Listing, head: str) -> str:
 
 
 def _look_once(
-    source: SiteSource, trust: Trust, jobs: int | None, progress: Progress | None, manifest: bytes | Path
+    files: SiteFiles, trust: Trust, jobs: int | None, progress: Progress | None, content: bytes | Path
 ) -> tuple[Findings, Checkpoint | None]:
-    findings = Findings(str(source), {"kind": "site", "site": str(source)})
-    listing, log = parse_listing(manifest), read_site_log(source)
+    findings, unknown = Findings(str(files), {"kind": "site", "site": str(files)}), list[str]()
+    log = read_site_log(files, unknown)
     to_keep = check_trust(log, trust, findings)
     if log:
-        check_earlier_checkpoints(source, log, trust.authority, findings)
-    if trust.head:
-        findings.checked.append(
-            f"that the head you gave is that of {_attempt_with_head(listing, trust.head)}"
-        )
-    checkpoint, same_wording = bytes(log.checkpoint.note) if log else None, listing.wording == WORDING_EDITION
-    site = SiteContext(source, checkpoint, same_wording, trust.authority, trust.require_released)
-    describe_site(findings, _check_parts(site, listing, log, jobs, progress), log, same_wording)
+        check_earlier_checkpoints(files, log, trust.authority, findings)
+    entries, checkpoint = entries_by_paper(log, unknown), bytes(log.checkpoint.note) if log else None
+    parts: Iterable[object]
+    try:
+        manifest = parse_manifest(content)
+    except UnsupportedError as error:
+        # The log still says which revisions were released, and their addresses never change.
+        unknown.append(str(error))
+        parts = [entry for of_paper in entries.values() for entry in of_paper.known if entry.is_revision]
+        edition, total = None, len(parts)
+    else:
+        if trust.head:
+            findings.checked.append(
+                f"that the head you gave is that of {_attempt_with_head(manifest, trust.head)}"
+            )
+        if (edition := EDITIONS.get(manifest.wording)) is None:
+            unknown.append(
+                needs_newer(MANIFEST_PATH, f"its sentences and badges are of edition {manifest.wording}")
+            )
+        parts, total = _site_parts(files, manifest, entries, unknown), len(manifest.papers)
+    site = SiteContext(files, checkpoint, edition, trust.authority, trust.require_released)
+    tally = _check_parts(site, parts, total, jobs, progress)
+    require_all_known(unknown + tally.unknown)
+    _describe_site(findings, tally, log)
     return findings, to_keep
 
 
 def verify_site(
-    source: SiteSource, trust: Trust, jobs: int | None = None, progress: Progress | None = None
+    files: SiteFiles, trust: Trust, jobs: int | None = None, progress: Progress | None = None
 ) -> tuple[Findings, Checkpoint | None]:
-    """Raises IntegrityError if the site is wrong, and FetchError if that cannot be known.
+    """Check a site. Raises IntegrityError if it is wrong, and FetchError if that cannot be known.
 
     A site in mid-deployment contradicts itself too. So a fault counts only if `release.json` has stayed the
     same and, over the web, if a second look after a pause still finds it.
     """
-    look = partial(_look_once, source, trust, jobs, progress)
+    look = partial(_look_once, files, trust, jobs, progress)
     redeployed = FetchError(
-        f"{source} changed while it was being checked, as it does when it is deployed; check it again"
+        f"{files} changed while it was being checked, as it does when it is deployed; check it again"
     )
-    with fetched_listing(source) as manifest:
-        seen = content_sha256(manifest)
+    with fetched_manifest(files) as content:
+        seen = content_sha256(content)
         try:
-            return look(manifest)
+            return look(content)
         except HistoryError:
             raise
         except IntegrityError as error:
             fault = error
-    is_remote = isinstance(source, WebSource)
+    is_remote = isinstance(files, WebSite)
     time.sleep(_SETTLING_SECONDS if is_remote else 0)
-    with fetched_listing(source) as manifest:
-        if content_sha256(manifest) != seen:
+    with fetched_manifest(files) as content:
+        if content_sha256(content) != seen:
             raise redeployed
         if not is_remote:
             raise fault
         try:
-            look(manifest)
+            look(content)
         except IntegrityError as error:
             if isinstance(error, HistoryError) or {*str(error).splitlines()} & {*str(fault).splitlines()}:
                 raise

@@ -1,14 +1,17 @@
 """The command line of the one-file verifier."""
 
+from __future__ import annotations
+
 import argparse
 import json
 import sys
 from typing import Any, TextIO
 
 from reproledger.errors import EXIT_INTERRUPTED, LedgerError, exit_code_for
+from reproledger.terminal import harmless_at_terminal
+from reproledger.verify.faults import crash_message
 from reproledger.verify.request import VERIFY_HELP, VERIFY_OPTIONS, VerifyRequest, run_verification
 from reproledger.version import __version__
-from reproledger.wording.terminal import harmless_at_terminal
 
 
 def _argument_parser() -> argparse.ArgumentParser:
@@ -41,6 +44,7 @@ def _write(text: str, stream: TextIO) -> None:
 
 
 def standalone_main() -> int:
+    """Run `verify.py`, and return its exit code."""
     options = vars(_argument_parser().parse_args())
     as_json = options.pop("json")
     try:
@@ -54,11 +58,7 @@ def standalone_main() -> int:
     except KeyboardInterrupt:
         return EXIT_INTERRUPTED
     except Exception as error:
-        message = (
-            str(error)
-            if isinstance(error, LedgerError | OSError)
-            else f"a fault in the verifier itself ({error!r})"
-        )
+        message = str(error) if isinstance(error, (LedgerError, OSError)) else crash_message(error)
         if as_json:
             _write(json.dumps({"ok": False, "error": message, "problems": []}, indent=2), sys.stdout)
         else:

@@ -1,111 +1,160 @@
-"""What a site's tables say of one paper, against what its bundles and notices give."""
+"""What a site's JSON, CSV and badges say of one paper, against what its bundles and notices give."""
+
+from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from html import unescape
+from typing import Any, NamedTuple
 
 from reproledger.errors import IntegrityError
-from reproledger.evidence.addresses import archive_path, attempt_path, badge_path, paper_path
-from reproledger.rules.standing import AttemptStanding, Standing
-from reproledger.verify.shapes import require_equal
-from reproledger.wording.cells import CLAIM_COLUMNS, LEDGER_COLUMNS, claims_csv_lines, ledger_csv_line
-from reproledger.wording.rows import Row, attempt_verdict_fields, claim_rows, paper_verdict_fields
+from reproledger.formats.addresses import badge_path, paper_path
+from reproledger.formats.rows import (
+    AttemptRow,
+    ClaimRow,
+    PaperRow,
+    attempt_addresses,
+    attempt_verdict,
+    claim_rows,
+    paper_verdict,
+)
+from reproledger.formats.site_files import PaperBrief
+from reproledger.formats.tables import Table
+from reproledger.rules.v1.ruleset import Edition
+from reproledger.rules.v1.standing import Standing
+from reproledger.shapes import Departure, fields_of
+from reproledger.verify.faults import json_in, naming, needs_newer, require_equal, unknown_codes
 
 _BY_THE_BUNDLES = "the bundles give"
-_OPENING_WORDS = re.compile(r"[^,:]*")
-_CSV_CELL = re.compile(r'"((?:[^"]|"")*+)"[,\n]|([^",\n]*)[,\n]')
+_SVG_LETTERING = re.compile(r"<text\b[^<>]*>([^<]*)</text>")
+_CSV_CELL = re.compile(r'"([^"]*(?:""[^"]*)*)"[,\n]|([^",\n]*)[,\n]')
+_FIELD_OF_ROW = re.compile(r"\.((?:attempts\[[0-9]+\]\.)?\w+)")
+_FROM_THE_EDITION_OR_THE_STANDING = ("status", "superseded_by", "answer", "qualifiers", "tolerance")
 
 
-def opening_words(sentence: str) -> str:
-    """`Yes`, or `reproduced (1/1 held)`: the part that no edition of the wording changes."""
-    return _OPENING_WORDS.findall(sentence)[0]  # type: ignore[no-any-return]
+@dataclass(frozen=True)
+class Expected:
+    """What a paper's bundles and notices give, and how much of that an honest site is bound to say."""
+
+    standing: Standing
+    """Of the attempts that could be judged, under the notices that are known."""
+    edition: Edition
+    is_whole: bool
+    """Whether the edition and every attempt, notice and log entry are known, so that this standing is the real one."""
+    unknown_fields: frozenset[str]
+    """The fields of the row at hand that hold an unknown code, such as `outcome` or `attempts[0].tier`."""
+
+    @property
+    def is_worded(self) -> bool:
+        """Whether the answer and the badge can be known too."""
+        worded = (name == "outcome" or name.endswith("qualifiers") for name in self.unknown_fields)
+        return self.is_whole and not any(worded)
 
 
-def _without_sentences(row: Row) -> Row:
-    kept = {key: value for key, value in row.items() if key != "tolerance"}
-    if "answer" in row:
-        kept["answer"] = opening_words(row["answer"])
-        kept["qualifiers"] = [{"code": item["code"], "claim": item["claim"]} for item in row["qualifiers"]]
-    if "attempts" in row:
-        kept["attempts"] = list(map(_without_sentences, row["attempts"]))
-    return kept
+def fields_holding(codes: Sequence[Departure]) -> frozenset[str]:
+    """Name the fields of a paper's, an attempt's or a claim's row in which these codes stand."""
+    return frozenset(_FIELD_OF_ROW.findall(code.path)[0] for code in codes)
 
 
-def _require_row(stated: Row, derived: Row, place: str, same_wording: bool) -> None:
-    if not same_wording:
-        stated, derived = _without_sentences(stated), _without_sentences(derived)
-    require_equal(stated, derived, f"{place}: ", _BY_THE_BUNDLES, added_fields=True)
+def _require_row(
+    stated: Mapping[str, Any],
+    derived: Mapping[str, Any],
+    shape: Any,
+    expected: Expected,
+    place: str,
+    within: str = "",
+) -> None:
+    """Compare each field of a row that can be known. `within` leads to an attempt's row inside its paper's."""
+    skipped = {field.name for field in fields_of(shape) if not field.required and field.name not in stated}
+    skipped |= {name for name in derived if within + name in expected.unknown_fields} - {"qualifiers"}
+    if not expected.is_worded:
+        skipped.update(["answer"] if expected.is_whole else _FROM_THE_EDITION_OR_THE_STANDING)
+    said, due = dict(stated), {key: value for key, value in derived.items() if key not in skipped}
+    if "qualifiers" in due:
+        said["qualifiers"] = [
+            item for item in said["qualifiers"] if item["code"] in expected.edition.qualifiers
+        ]
+    require_equal(said, due, place + within.removesuffix("."), _BY_THE_BUNDLES, added_fields=True)
 
 
-def _derived_attempt(attempt: AttemptStanding, base_url: str, is_released: bool) -> Row:
-    record = attempt.record
-    archive = base_url + archive_path(record["paper"], attempt.id, record["revision"], attempt.basis)
-    return {
-        **attempt_verdict_fields(attempt),
-        "by": record["declared"]["by"],
-        "source": record["declared"]["source"],
-        "released": is_released,
-        "url": base_url + attempt_path(record["paper"], attempt.id),
-        "bundle": archive if attempt.basis == "computed" else None,
-        "archive": archive,
-    }
-
-
-def check_entry(entry: Row, standing: Standing, released: Sequence[str], same_wording: bool) -> None:
-    """`released` names the attempts whose latest revision is in the log."""
-    paper = entry["id"]
-    base_url = entry["url"].removesuffix(paper_path(paper))
-    derived = {
-        **paper_verdict_fields(standing),
+def check_paper_row(row: PaperRow, expected: Expected, released: Collection[str]) -> None:
+    """Check a paper's row of `ledger.json`. `released` names the attempts whose latest revision is in the log."""
+    paper, standing, edition = row["id"], expected.standing, expected.edition
+    base_url, place = row["url"].removesuffix(paper_path(paper)), f"ledger.json: {paper}"
+    derived: dict[str, object] = {
         "url": base_url + paper_path(paper),
         "badge": base_url + badge_path(paper, "svg"),
-        "attempts": [_derived_attempt(item, base_url, item.id in released) for item in standing.attempts],
     }
-    _require_row(entry, derived, f"ledger.json: {paper}", same_wording)
-
-
-def require_same_ids(stated: Sequence[str], due: Sequence[str], place: str, source: str) -> None:
-    if stated != due:
-        missing, extra = sorted(set(due) - set(stated)), sorted(set(stated) - set(due))
-        what = (
-            f"it leaves out {missing[0]}"
-            if missing
-            else f"it adds {extra[0]}"
-            if extra
-            else f"the rows at {due[0]} are repeated or out of order"
+    with naming(place):
+        if expected.is_whole:
+            derived.update(paper_verdict(standing, edition))
+        attempts = [attempt_verdict(attempt, edition) for attempt in standing.attempts]
+    _require_row(row, derived, PaperRow, expected, f"{place}: ")
+    positions = {item["id"]: position for position, item in enumerate(row["attempts"])}
+    judged = [attempt.id for attempt in standing.attempts]
+    require_same_ids([name for name in positions if name in judged], judged, place, "the bundles")
+    for attempt, fields in zip(standing.attempts, attempts):
+        declared, position = attempt.record["declared"], positions[attempt.id]
+        derived = {
+            **fields,
+            "by": declared["by"],
+            "source": declared["source"],
+            "released": attempt.id in released,
+            **attempt_addresses(attempt.record, base_url),
+        }
+        _require_row(
+            row["attempts"][position], derived, AttemptRow, expected, f"{place}: ", f"attempts[{position}]."
         )
-        raise IntegrityError(f"{place}: {what}, unlike {source}")
 
 
-def check_claims(rows: Sequence[Row], standing: Standing, same_wording: bool) -> None:
-    derived = [row for attempt in standing.attempts for row in claim_rows(attempt)]
+def check_claim_rows(
+    rows: Sequence[Any], expected: Expected, unjudged: Collection[str], unknown: list[str]
+) -> None:
+    """Check a paper's rows of `claims.json`. Those of an attempt that could not be judged are only held to their shape."""
+    with naming("claims.json"):
+        derived = [row for attempt in expected.standing.attempts for row in claim_rows(attempt)]
     if rows == derived:
         return
+    stated = []
+    for row in rows:
+        place = f"claims.json: {row.get('id') if type(row) is dict else row!s:.300}"
+        codes = unknown_codes(row, ClaimRow, place)
+        unknown += [needs_newer(place, code) for code in codes]
+        if row["attempt"] not in unjudged:
+            stated.append((row, replace(expected, unknown_fields=fields_holding(codes)), place))
     require_same_ids(
-        [row["id"] for row in rows], [row["id"] for row in derived], "claims.json", "the bundles"
+        [row["id"] for row, _, _ in stated], [row["id"] for row in derived], "claims.json", "the bundles"
     )
-    for row, due in zip(rows, derived, strict=True):
-        _require_row(row, due, f"claims.json: {due['id']}", same_wording)
+    for (row, of_row, place), due in zip(stated, derived):
+        _require_row(row, due, ClaimRow, of_row, f"{place}: ")
         # A further key in a check would be a further bound, not a harmless addition.
-        require_equal(row["check"], due["check"], f"claims.json: {due['id']}: check", _BY_THE_BUNDLES)
+        if "check" not in of_row.unknown_fields:
+            require_equal(row["check"], due["check"], f"{place}: check", _BY_THE_BUNDLES)
 
 
-def check_paper_json(stated: Any, entry: Row, rows: Sequence[Row], path: str) -> None:
+def require_same_ids(stated: Sequence[str], due: Sequence[str], place: str, origin: str) -> None:
+    """Raise IntegrityError unless a file has the same rows as `origin`, in the same order."""
+    if stated == due:
+        return
+    if missing := set(due) - set(stated):
+        what = f"it leaves out {min(missing)}"
+    elif extra := set(stated) - set(due):
+        what = f"it adds {min(extra)}"
+    else:
+        what = f"the rows at {due[0]} are repeated or out of order"
+    raise IntegrityError(f"{place}: {what}, unlike {origin}")
+
+
+def check_paper_json(stated: Any, row: PaperRow, claims: Sequence[ClaimRow], path: str) -> None:
+    """Check that a paper's own JSON repeats its rows of `ledger.json` and `claims.json`."""
     require_equal(
-        stated, {**entry, "claims": rows}, f"{path}: ", "ledger.json and claims.json have", added_fields=True
+        stated, {**row, "claims": claims}, f"{path}: ", "ledger.json and claims.json have", added_fields=True
     )
-
-
-def check_brief_json(stated: Any, entry: Row, path: str) -> None:
-    shared = {key: value for key, value in entry.items() if key in stated and key != "qualifiers"}
-    first_of_code = {item["code"]: item for item in reversed(entry["qualifiers"])}
-    qualifiers = [item for item in entry["qualifiers"] if first_of_code[item["code"]] is item]
-    due = {**shared, "outcome": entry["outcome"], "qualifiers": qualifiers}
-    require_equal(stated, due, f"{path}: ", "ledger.json has", added_fields=True)
 
 
 def csv_cells(record: bytes, place: str) -> list[str]:
-    """Not the `csv` module: its limit on a cell's size is the whole process's, and reading rules depend on it."""
+    """Split one line of CSV. The `csv` module would refuse a long cell, or need its limit raised for the whole process."""
     text, at, cells = record.decode(errors="replace"), 0, []
     while at < len(text):
         if (cell := _CSV_CELL.match(text, at)) is None:
@@ -115,28 +164,54 @@ def csv_cells(record: bytes, place: str) -> list[str]:
     return cells
 
 
-def _check_csv(
-    place: str,
-    header: Sequence[str],
-    records: Sequence[bytes],
-    columns: Sequence[str],
-    lines: Sequence[bytes],
-) -> None:
-    if header == columns and records == lines:
+def check_brief_json(stated: Any, row: PaperRow, path: str) -> None:
+    """Check that a paper's brief form says what its row of `ledger.json` says."""
+    unknown_codes(stated, PaperBrief, path)
+    first_of_code = {item["code"]: item for item in reversed(row["qualifiers"])}
+    qualifiers = [item for item in row["qualifiers"] if first_of_code[item["code"]] is item]
+    due = {key: value for key, value in row.items() if key in stated} | {"qualifiers": qualifiers}
+    require_equal(stated, due, f"{path}: ", "ledger.json has", added_fields=True)
+
+
+class CsvRows(NamedTuple):
+    """One paper's lines of a CSV file, as they are written."""
+
+    header: tuple[str, ...]
+    lines: list[bytes]
+
+
+def check_csv(table: Table, stated: CsvRows, rows: Sequence[Mapping[str, Any]]) -> None:
+    """Check a paper's lines of a CSV file against its rows of the JSON. A site may have more columns, or only the released ones."""
+    header, place = stated.header, table.path
+    if header == table.columns and b"".join(stated.lines) == table.lines(rows):
         return
-    stated, due = [csv_cells(record, place) for record in records], [csv_cells(line, place) for line in lines]
-    require_same_ids([cells[0] for cells in stated], [cells[0] for cells in due], place, "the JSON")
-    for cells, due_cells in zip(stated, due, strict=True):
+    said, due = (
+        [csv_cells(line, place) for line in stated.lines],
+        [csv_cells(table.lines([row]), place) for row in rows],
+    )
+    require_same_ids([cells[0] for cells in said], [cells[0] for cells in due], place, "the JSON")
+    for cells, due_cells in zip(said, due):
         if len(cells) != len(header):
             raise IntegrityError(f"{place}: {cells[0]} has {len(cells)} cells under {len(header)} columns")
-        row, due_row = dict(zip(header, cells, strict=True)), dict(zip(columns, due_cells, strict=True))
-        require_equal(row, due_row, f"{place}: {cells[0]}: ", "the JSON has", added_fields=True)
+        due_row = {
+            name: cell
+            for name, cell in zip(table.columns, due_cells)
+            if name in header or name in table.released
+        }
+        require_equal(
+            dict(zip(header, cells)), due_row, f"{place}: {cells[0]}: ", "the JSON has", added_fields=True
+        )
 
 
-def check_ledger_csv(header: Sequence[str], records: Sequence[bytes], entry: Row) -> None:
-    _check_csv("ledger.csv", header, records, LEDGER_COLUMNS, [ledger_csv_line(entry)])
-
-
-def check_claims_csv(header: Sequence[str], records: Sequence[bytes], rows: Sequence[Row]) -> None:
-    if header != CLAIM_COLUMNS or b"".join(records) != claims_csv_lines(rows):
-        _check_csv("claims.csv", header, records, CLAIM_COLUMNS, [claims_csv_lines([row]) for row in rows])
+def check_badge(path: str, data: bytes, expected: Expected) -> None:
+    """Check a badge, as SVG or as JSON, against the one that the paper's standing gives."""
+    due = expected.edition.badge_text(expected.standing)
+    words, place = {"label": due.label, "message": due.message}, f"{path}: "
+    if not path.endswith(".svg"):
+        require_equal(
+            json_in(data, path), {**words, "color": due.colour}, place, _BY_THE_BUNDLES, added_fields=True
+        )
+    elif data != expected.edition.badge_svg(due):
+        lettering = [unescape(text) for text in _SVG_LETTERING.findall(data.decode(errors="replace"))]
+        require_equal(dict(zip(words, lettering)), words, place, _BY_THE_BUNDLES)
+        raise IntegrityError(f"{path}: its words are right, but its colour or its drawing is not")

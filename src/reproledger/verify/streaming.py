@@ -1,12 +1,14 @@
 """Go through a site's big JSON and CSV files item by item, so that memory does not grow with them."""
 
+from __future__ import annotations
+
 import codecs
 import re
 from collections.abc import Callable, Collection, Iterator
 from typing import IO, Any, Generic, TypeVar
 
+from reproledger.canonical import decode_strict_value
 from reproledger.errors import IntegrityError
-from reproledger.evidence.canonical import decode_strict_value
 from reproledger.limits import MAX_JSON_BYTES, MAX_PAPER_ROWS, MIB
 
 ItemT = TypeVar("ItemT")
@@ -63,7 +65,7 @@ class _JsonCursor:
 
 
 def json_items(stream: IO[bytes], place: str, lists: Collection[str]) -> Iterator[tuple[str, Any]]:
-    """Each key of a JSON object with its value or, for the keys in `lists`, with each item in turn."""
+    """Yield each key of a JSON object with its value or, for the keys in `lists`, with each item in turn."""
     cursor, seen = _JsonCursor(stream), set()
     try:
         cursor.take("{")
@@ -85,7 +87,7 @@ def json_items(stream: IO[bytes], place: str, lists: Collection[str]) -> Iterato
 
 
 def csv_records(stream: IO[bytes], place: str) -> Iterator[bytes]:
-    """Each row as it is written. A line end inside quotes does not end one."""
+    """Yield each row as it is written. A line end inside quotes does not end one."""
     record, quotes = bytearray(), 0
     while line := stream.readline(MAX_JSON_BYTES + 1):
         record += line
@@ -117,6 +119,7 @@ class PaperRuns(Generic[ItemT]):
             )
 
     def take(self, paper: str) -> list[ItemT]:
+        """Take the next paper's items, of which there may be none."""
         taken = []
         while self._next and self._next[0] == paper:
             taken.append(self._next[1])

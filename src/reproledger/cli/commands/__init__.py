@@ -1,1 +1,1 @@
-"""One module for each command, with a `command`. `import_` is `import`; a module is found by itself."""
+"""The commands, grouped by what they work on. `cli.main` lists them."""

@@ -1,17 +1,72 @@
+"""The commands that compile a ledger folder: `check`, `build` and `serve`."""
+
 import dataclasses
+import multiprocessing
+import threading
 import time
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
 
 from reproledger.cli.options import jobs_option, json_option, root_option
 from reproledger.cli.printing import print_json, print_problems, progress_bars, say
-from reproledger.pipeline.build import build_site
+from reproledger.errors import FetchError, LedgerError
+from reproledger.folder.layout import INPUT_FOLDERS
+from reproledger.folder.reading import is_litter
+from reproledger.folder.writing import state_folder
+from reproledger.pipeline.build import build_site, try_build
+from reproledger.pipeline.preview import PreviewServer
 from reproledger.pipeline.result import BuildResult
-from reproledger.wording.figures import counted_noun
+from reproledger.release.validation import Change, read_checkpoint_file, validate_ledger
+from reproledger.rules.v1.labels import OUTCOME_TERMS, VERDICT_TERMS
+from reproledger.rules.v1.phrases import counted_noun
+
+_LABELS = {str(code): term.label for terms in (OUTCOME_TERMS, VERDICT_TERMS) for code, term in terms.items()}
+_DRAFTS_NAMED = 5
 
 
-def describe_build(result: BuildResult, seconds: float) -> str:
+def _change_lines(changes: Sequence[Change]) -> Iterator[str]:
+    """Also valid Markdown, for a pull request's summary."""
+    yield "History only grew since the checkpoint. " + (
+        "These would change:" if changes else "No verdict would change."
+    )
+    for change in changes:
+        before, after = (_LABELS.get(code, code) for code in (change.before or "new", change.after))
+        yield f"- `{change.id}`: {before} -> {after}"
+
+
+def _draft_warning(drafts: Sequence[str]) -> str:
+    names = ", ".join(drafts[:_DRAFTS_NAMED]) + (", ..." if len(drafts) > _DRAFTS_NAMED else "")
+    return f"warning: the site leaves out {counted_noun(len(drafts), 'draft')} ({names}), but a public repository shows drafts anyway"
+
+
+@click.command("check")
+@root_option
+@click.option(
+    "--since",
+    type=click.Path(path_type=Path),
+    metavar="CHECKPOINT_FILE",
+    help="Also check that history only grew since this checkpoint, and list the verdicts that would change.",
+)
+@json_option
+def check_command(root: Path, since: Path | None, as_json: bool) -> None:
+    """Report every problem in the ledger, and write nothing."""
+    _, _, found = validate_ledger(root, read_checkpoint_file(since) if since else None)
+    try_build(root)
+    if as_json:
+        counts = {"papers": found.papers, "attempts": found.attempts, "drafts": found.drafts}
+        print_json({**counts, "changes": found.changes if since else None, "problems": found.problems})
+        return
+    print_problems(found.problems)
+    if found.drafts:
+        say(_draft_warning(found.drafts), err=True)
+    say(f"Fine: {counted_noun(found.papers, 'paper')} with {counted_noun(found.attempts, 'attempt')}.")
+    if since:
+        say("\n".join(_change_lines(found.changes)))
+
+
+def _describe_build(result: BuildResult, seconds: float) -> str:
     left_out = (
         f" {counted_noun(result.unpublished, 'unpublished attempt')} left out." if result.unpublished else ""
     )
@@ -31,7 +86,7 @@ def describe_build(result: BuildResult, seconds: float) -> str:
 @click.option("--no-cache", is_flag=True, help="Read and render everything again.")
 @jobs_option
 @json_option
-def command(
+def build_command(
     root: Path,
     out: Path | None,
     base_url: str | None,
@@ -50,4 +105,58 @@ def command(
         print_json(dataclasses.asdict(result))
     else:
         print_problems(result.warnings)
-        say(describe_build(result, time.perf_counter() - started))
+        say(_describe_build(result, time.perf_counter() - started))
+
+
+def _rebuild(root: Path, server: PreviewServer, drafts: bool) -> None:
+    started = time.perf_counter()
+    try:
+        result = build_site(root, server.site, base_url=server.url, drafts=drafts)
+    except (LedgerError, OSError) as error:
+        say(error, err=True)
+        server.announce(str(error))
+    else:
+        print_problems(result.warnings)
+        say(_describe_build(result, time.perf_counter() - started))
+        server.announce(None)
+
+
+def _is_input(root: Path, file: str) -> bool:
+    parts = Path(file).relative_to(root).parts
+    return bool(parts) and parts[0] in INPUT_FOLDERS and not any(map(is_litter, parts))
+
+
+@click.command("serve")
+@root_option
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 picks a free one."
+)
+@click.option("--drafts", is_flag=True, help="Include drafts and unfinished attempts.")
+def serve_command(root: Path, port: int, drafts: bool) -> None:
+    """Preview the site on this machine, rebuilding and reloading as you edit. public/ is left alone."""
+    import watchfiles
+
+    # A process with threads cannot be forked safely.
+    multiprocessing.set_start_method("spawn", force=True)
+    try:
+        server = PreviewServer(state_folder(root) / "preview", port)
+    except OSError as error:
+        raise FetchError(
+            f"cannot listen on port {port} ({error.strerror}); choose another with --port"
+        ) from None
+    # An empty round comes twice a second. The first shows that watching has begun, so no edit is missed.
+    rounds = watchfiles.watch(
+        root,
+        watch_filter=lambda _, file: _is_input(root, file),
+        rust_timeout=500,
+        yield_on_timeout=True,
+        raise_interrupt=False,
+    )
+    with server:
+        for changes in rounds:
+            if not server.builds:
+                _rebuild(root, server, drafts)
+                threading.Thread(target=server.serve_forever, daemon=True).start()
+                say(f"Serving at {server.url} (Ctrl-C stops)")
+            elif changes:
+                _rebuild(root, server, drafts)

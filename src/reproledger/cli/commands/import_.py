@@ -1,3 +1,5 @@
+"""`import`: one subcommand for each register."""
+
 import dataclasses
 from collections.abc import Callable
 from pathlib import Path
@@ -5,19 +7,18 @@ from typing import Any, cast
 
 import click
 
-from reproledger.cli.import_report import describe_import
 from reproledger.cli.options import json_option, root_option
 from reproledger.cli.printing import print_json, print_problems, say
-from reproledger.importers.base.batch import Batch, given
-from reproledger.importers.base.run import run_import
+from reproledger.importers.batch import Batch, given
 from reproledger.importers.readers.conventions import DateOrder, DecimalMark
 from reproledger.importers.registers.bibtex import read_bibtex
 from reproledger.importers.registers.codecheck import read_codecheck
 from reproledger.importers.registers.flora import read_flora
-from reproledger.importers.registers.paperbench.read import read_paperbench
-from reproledger.importers.registers.reclaim.read import read_reclaim
-from reproledger.importers.table.cells import read_check
-from reproledger.importers.table.read import read_table
+from reproledger.importers.registers.paperbench import read_paperbench
+from reproledger.importers.registers.reclaim import read_reclaim
+from reproledger.importers.registers.table import read_check, read_table
+from reproledger.importers.report import describe_import
+from reproledger.importers.run import run_import
 from reproledger.model.dates import parse_date
 
 _PATH = click.Path(path_type=Path)
@@ -25,7 +26,7 @@ _paths_argument = click.argument("paths", type=_PATH, nargs=-1, required=True, m
 
 
 @click.group("import")
-def command() -> None:
+def import_group() -> None:
     """Add a spreadsheet or another register to the ledger.
 
     An import is all or nothing, and can be run again: it adds what is missing and changes nothing else.
@@ -46,7 +47,7 @@ def _importer(read: Callable[..., Batch]) -> click.Command:
 
     subcommand.callback = run
     dry_run_option = click.option("--dry-run", is_flag=True, help="Check and report, but write nothing.")
-    command.add_command(json_option(root_option(dry_run_option(subcommand))))
+    import_group.add_command(json_option(root_option(dry_run_option(subcommand))))
     return subcommand
 
 

@@ -1,21 +1,21 @@
+"""The `notice` command."""
+
 from collections.abc import Iterator
 from pathlib import Path
-from typing import get_args
 
 import click
 
 from reproledger.cli.options import attempt_argument, json_option, root_option
 from reproledger.cli.printing import print_json, print_problems, say
+from reproledger.folder.reading import decode_text, read_limited
 from reproledger.limits import MAX_MARKDOWN_BYTES
 from reproledger.model.dates import first_day, parse_date
 from reproledger.model.identifiers import slug_fault
 from reproledger.release.notices import AddedNotice, add_notice
-from reproledger.release.redacting import Removal
+from reproledger.release.redactions import Removal
 from reproledger.release.releasing import utc_today
-from reproledger.rules.record import NoticeKind
-from reproledger.store.folder import read_limited
-from reproledger.store.text import decode_text
-from reproledger.wording.figures import counted_noun
+from reproledger.rules.v1.phrases import counted_noun
+from reproledger.rules.versions import NEWEST_RULES
 
 _FILES_NAMED = 20
 
@@ -55,7 +55,9 @@ def _lines(added: AddedNotice) -> Iterator[str]:
 
 
 @click.command("notice")
-@click.argument("kind", type=click.Choice(get_args(NoticeKind), case_sensitive=False), metavar="KIND")
+@click.argument(
+    "kind", type=click.Choice(NEWEST_RULES.edition.notice_kinds, case_sensitive=False), metavar="KIND"
+)
 @attempt_argument
 @root_option
 @click.option("--reason", required=True, metavar="TEXT", help="Why, in a sentence. It is published.")
@@ -81,7 +83,7 @@ def _lines(added: AddedNotice) -> Iterator[str]:
     "--file", metavar="PATH", help="redaction: the file, such as evidence/<digest> or revisions/1/report.md."
 )
 @json_option
-def command(
+def notice_command(
     target: tuple[str, str],
     root: Path,
     by: str | None,
@@ -110,9 +112,7 @@ def command(
     if text_file:
         if fields["text"]:
             raise click.UsageError("give --text or --text-file, not both")
-        fields["text"] = decode_text(
-            read_limited(text_file, str(text_file), MAX_MARKDOWN_BYTES), str(text_file)
-        )
+        fields["text"] = decode_text(read_limited(text_file, str(text_file), MAX_MARKDOWN_BYTES))
     added = add_notice(root, *target, {**fields, "by": {"id": by, "name": name} if by else None})
     if as_json:
         files = {

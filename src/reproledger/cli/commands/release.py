@@ -1,3 +1,6 @@
+"""The `release` command, and `keygen`, which makes its key."""
+
+import contextlib
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -6,14 +9,23 @@ import click
 
 from reproledger.cli.options import json_option, root_option
 from reproledger.cli.printing import print_json, print_problems, say
+from reproledger.compiler.settings import read_site
+from reproledger.errors import FetchError
+from reproledger.folder.layout import LOG_FOLDER, REPORTS_FOLDER, find_root
+from reproledger.folder.release_log import read_release_log
 from reproledger.model.fields import printable
-from reproledger.pipeline.rehearsal import rehearse_build
-from reproledger.release.continuity import read_checkpoint_file
-from reproledger.release.keys import KEY_VARIABLE, key_in, read_key
-from reproledger.release.releasing import Release, Request, make_release, utc_today
-from reproledger.release.signing import KeyChange
-from reproledger.store.layout import LOG_FOLDER, REPORTS_FOLDER
-from reproledger.wording.figures import counted_noun
+from reproledger.pipeline.build import try_build
+from reproledger.release.releasing import Release, ReleaseRequest, make_release, utc_today
+from reproledger.release.signing import (
+    KEY_VARIABLE,
+    KeyChange,
+    key_from_environment,
+    read_key,
+    verifier_key,
+    write_new_key,
+)
+from reproledger.release.validation import read_checkpoint_file
+from reproledger.rules.v1.phrases import counted_noun
 
 _FILE = click.Path(path_type=Path)
 
@@ -76,7 +88,7 @@ def _as_json(release: Release, dry_run: bool) -> dict[str, object]:
 )
 @click.option("--reason", metavar="TEXT", help="Why the key changes. It is published.")
 @json_option
-def command(
+def release_command(
     root: Path,
     key: Path | None,
     dry_run: bool,
@@ -91,7 +103,7 @@ def command(
 
     From then on they change only by a notice. A release is all or nothing, and does nothing when run twice.
     """
-    private = read_key(key, root) if key else key_in(os.environ)
+    private = read_key(key, root) if key else key_from_environment(os.environ)
     reason = " ".join(printable(reason or "").split())
     if (old_key or lost_key or reason) and not (private and reason and bool(old_key) != lost_key):
         raise click.UsageError(
@@ -99,10 +111,45 @@ def command(
         )
     change = KeyChange(reason, read_key(old_key, root) if old_key else None) if reason else None
     earlier = read_checkpoint_file(since) if since else None
-    rehearse_build(root)
-    release = make_release(root, Request(utc_today(), private, change, earlier, branch, dry_run))
+    try_build(root)
+    release = make_release(root, ReleaseRequest(utc_today(), private, change, earlier, branch, dry_run))
     if as_json:
         print_json(_as_json(release, dry_run))
     else:
         print_problems(release.warnings)
         say("\n".join(_lines(release, dry_run)))
+
+
+def _ledger_around(folder: Path) -> Path | None:
+    with contextlib.suppress(FetchError):
+        return find_root(folder)
+    return None
+
+
+@click.command("keygen")
+@click.argument("file", type=click.Path(path_type=Path, dir_okay=False))
+@click.option(
+    "--root",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="The ledger that the key is for. Default: the ledger around the current folder, if any.",
+)
+@json_option
+def keygen_command(file: Path, root: Path | None, as_json: bool) -> None:
+    """Make an Ed25519 key for signing releases.
+
+    FILE gets the private key, and must lie outside the repository. The verifier key, which readers need, is printed.
+    """
+    root = find_root(root) if root else _ledger_around(Path.cwd())
+    origin = root and read_release_log(root).origin(read_site(root).value)
+    private = write_new_key(file, _ledger_around(file.parent) or root)
+    public = str(verifier_key(private, origin)) if origin else None
+    if as_json:
+        print_json({"file": file, "key": public})
+        return
+    say(f"Wrote the private key to {file}. Back it up, and never commit it.")
+    say(f"Sign with `reproledger release --key {file}`, or put the file's text in {KEY_VARIABLE}.")
+    if public:
+        say(f"Publish the verifier key somewhere other than the ledger's own site:\n{public}")
+    else:
+        say("The verifier key holds the ledger's name, so the first signed release prints it.")

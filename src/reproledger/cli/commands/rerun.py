@@ -1,3 +1,5 @@
+"""The `rerun` command."""
+
 import contextlib
 import json
 from pathlib import Path
@@ -5,23 +7,27 @@ from typing import Any
 
 import click
 
-from reproledger.cli.options import json_option
-from reproledger.cli.printing import print_json, say
-from reproledger.cli.recording import Console, attempter_options, run_options
+from reproledger.cli.options import attempter_options, json_option, run_options
+from reproledger.cli.printing import Console, print_json, say
 from reproledger.errors import FetchError, UsageError
+from reproledger.folder.layout import SITE_FILE, find_root, find_yaml
 from reproledger.model.identifiers import attempt_id_fault
 from reproledger.recorder.artifact import warn_of_files_outside_git
-from reproledger.recorder.comparison import compare_records
-from reproledger.recorder.launching import RunOptions
 from reproledger.recorder.recording import locked_recording
-from reproledger.recorder.rerun import free_attempt_id, references_in_ledger, replay_bundle
-from reproledger.recorder.rerun_source import RerunSource, write_rerun_files
+from reproledger.recorder.rerun import (
+    OriginalAttempt,
+    compare_records,
+    free_attempt_id,
+    references_in_ledger,
+    replay_bundle,
+    write_rerun_files,
+)
+from reproledger.recorder.runs import RunOptions
 from reproledger.recorder.sandbox import sandbox_fault
 from reproledger.recorder.starting import Attempter
-from reproledger.recorder.status import current_record, status_of
-from reproledger.store.layout import SITE_FILE, find_root, find_yaml
+from reproledger.recorder.status import judge_as_it_stands, status_of
+from reproledger.rules.v1.phrases import counted_noun
 from reproledger.verify.bundle import verify_bundle
-from reproledger.wording.figures import counted_noun
 
 
 def _root_or_here(given: Path | None) -> Path:
@@ -31,17 +37,17 @@ def _root_or_here(given: Path | None) -> Path:
     return (given or Path.cwd()).resolve()
 
 
-def _ask(source: RerunSource, root: Path, sandbox: bool, yes: bool) -> None:
+def _confirm(original: OriginalAttempt, root: Path, sandbox: bool, yes: bool) -> None:
     if sandbox and (fault := sandbox_fault()):
         raise FetchError(f"{fault}. If you trust this bundle's code with your files, give --no-sandbox.")
-    files = counted_noun(len(source.artifact), "file")
+    files = counted_noun(len(original.artifact), "file")
     where = "in a sandbox" if sandbox else "WITHOUT A SANDBOX"
     say(
-        f"{source.bundle.name} verifies. That does not show that its code ({files} in artifact/) is safe.",
+        f"{original.bundle.name} verifies. That does not show that its code ({files} in artifact/) is safe.",
         err=True,
     )
     say(f"These commands will run {where}:", err=True)
-    for item in source.commands():
+    for item in original.commands():
         network = "on" if item["network"] or not sandbox else "off"
         say(f"  {item['kind']}, network {network}: {item['command']}".replace("\n", "\\n"), err=True)
     say(
@@ -93,7 +99,7 @@ def _print_rerun(rerun: dict[str, Any]) -> None:
 )
 @run_options
 @json_option
-def command(
+def rerun_command(
     bundle: Path,
     root: Path | None,
     wanted: str | None,
@@ -120,27 +126,27 @@ def command(
     ):
         raise UsageError(f"--as: {fault}")
     console, root = Console(as_json), _root_or_here(root)
-    source = RerunSource.of(verify_bundle(bundle, head=head))
-    original, reruns, complete = source.bundle.record, list[dict[str, Any]](), True
+    original = OriginalAttempt.of(verify_bundle(bundle, head=head))
+    record, reruns, complete = original.bundle.record, list[dict[str, Any]](), True
     if not reference:
-        _ask(source, root, options["sandbox"], yes)
+        _confirm(original, root, options["sandbox"], yes)
     while complete and not reference and len(reruns) < times:
-        attempt = free_attempt_id(root, original["paper"], wanted)
-        write_rerun_files(root, source, attempt, Attempter(by, name, agent, model), budget, console.warn)
-        with locked_recording(root, original["paper"], attempt, console.warn) as recording:
-            complete = replay_bundle(recording, source, RunOptions(console.show, **options), keep_open)
+        attempt = free_attempt_id(root, record["paper"], wanted)
+        write_rerun_files(root, original, attempt, Attempter(by, name, agent, model), budget, console.warn)
+        with locked_recording(root, record["paper"], attempt, console.warn) as recording:
+            complete = replay_bundle(recording, original, RunOptions(console.show, **options), keep_open)
             warn_of_files_outside_git(recording)
-            rows = compare_records(original, current_record(recording))
+            rows = compare_records(original.bundle.judged, judge_as_it_stands(recording))
             same = all(row.original_verdict == row.rerun_verdict for row in rows)
             reruns.append({**status_of(recording), "comparison": rows, "same_verdicts": same})
         if not as_json:
             _print_rerun(reruns[-1])
-    references = references_in_ledger(root, source) if reference or times > 1 else []
+    references = references_in_ledger(root, original) if reference or times > 1 else []
     if as_json:
         fields = {
-            "rerun_of": source.bundle.name,
+            "rerun_of": original.bundle.name,
             "root": root,
-            "commands": source.commands(),
+            "commands": original.commands(),
             "reruns": reruns,
         }
         print_json({**fields, "references": references, "warnings": console.warnings}, complete)
@@ -152,5 +158,5 @@ def command(
             + (f"\n  It would be refused: {item.refusal}." if item.refusal else "")
         )
     if reference and not references:
-        say(f"No claim has values from two finished re-runs of {source.bundle.name} in this ledger.")
+        say(f"No claim has values from two finished re-runs of {original.bundle.name} in this ledger.")
     return 0 if complete else 1

@@ -1,3 +1,5 @@
+"""The `verify` command, which adds timestamp checks and progress bars to the verifier."""
+
 from functools import partial
 from typing import Any
 
@@ -6,7 +8,6 @@ import click
 from reproledger.cli.options import jobs_option, json_option
 from reproledger.cli.printing import print_json, progress_bars, say
 from reproledger.errors import UsageError
-from reproledger.verify.anchors import Authority
 from reproledger.verify.request import (
     VERIFY_HELP,
     VERIFY_OPTIONS,
@@ -14,16 +15,17 @@ from reproledger.verify.request import (
     read_small_file,
     run_verification,
 )
+from reproledger.verify.timestamps import Authority
 
 
 def _vouched_time(pem: bytes, token: bytes, message: bytes) -> str:
-    from reproledger.timestamps.tokens import parse_roots, verify_timestamp
+    from reproledger.timestamps import parse_roots, verify_timestamp
 
     return verify_timestamp(token, message, parse_roots(pem))
 
 
 def _authority_under(roots_file: str) -> Authority:
-    from reproledger.timestamps.tokens import parse_roots
+    from reproledger.timestamps import parse_roots
 
     try:
         parse_roots(pem := read_small_file(roots_file))
@@ -48,7 +50,9 @@ def _authority_under(roots_file: str) -> Authority:
 )
 @jobs_option
 @json_option
-def command(target: str, tsa_roots: str | None, jobs: int | None, as_json: bool, **options: Any) -> None:
+def verify_command(
+    target: str, tsa_roots: str | None, jobs: int | None, as_json: bool, **options: Any
+) -> None:
     authority = None if tsa_roots is None else _authority_under(tsa_roots)
     with progress_bars() as progress:
         findings = run_verification(VerifyRequest(target, jobs=jobs, **options), authority, progress)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import Literal
 
-from reproledger.limits import MAX_NUMBER_CHARS
 from reproledger.model.dates import parse_date
+from reproledger.rules.v1.limits import MAX_NUMBER_CHARS
 
 DateOrder = Literal["day_first", "month_first"]
 DecimalMark = Literal["point", "comma"]
@@ -41,6 +41,8 @@ def _mark_shown(digits: str) -> str | None:
 
 
 class Numbers:
+    """Reads a sheet's numbers with the decimal mark that was stated, or that its other numbers show."""
+
     def __init__(self, texts: Iterable[str], stated: DecimalMark | None) -> None:
         typed = filter(_is_typed_number, texts)
         shown = {_mark_shown(digits) for text in typed for digits in _DIGITS.findall(text)}
@@ -63,11 +65,13 @@ class Numbers:
         return digits.replace(",", ".") if digits.count(",") == 1 and "." not in digits else digits
 
     def read(self, text: str) -> str:
-        """With a decimal point and no thousands separator. Raises ValueError."""
+        """Rewrite a cell with a decimal point and no thousands separator. Raises ValueError."""
         return _DIGITS.sub(self._with_point, text) if _is_typed_number(text) else text
 
 
 class Dates:
+    """Reads a sheet's dates in the order that was stated, or that its other dates show."""
+
     def __init__(self, texts: Iterable[str], stated: DateOrder | None) -> None:
         self._stated = stated
         # By separator: a spreadsheet rewrites only the dates that it understood.
@@ -77,7 +81,7 @@ class Dates:
                 self._day_first.setdefault(match[2], set()).add(int(match[1]) > 12)
 
     def read(self, text: str) -> str:
-        """Raises ValueError."""
+        """Rewrite a cell as an ISO date. Raises ValueError."""
         if self._stated:
             return parse_date(text, self._stated == "day_first")
         match = _DAY_AND_MONTH.match(text)

@@ -8,21 +8,23 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from reproledger.errors import FetchError
+from reproledger.folder.reading import is_litter, too_large
 from reproledger.limits import MAX_IMPORT_BYTES, MAX_IMPORT_FILES, MAX_IMPORT_ROWS
 from reproledger.model.problems import Problem, RecordError
-from reproledger.store.folder import is_litter, too_large
 
 
 def refusal(file: str, line: int, message: str, remedy: str = "", code: str = "bad-input") -> RecordError:
+    """Make the error that refuses an input file at a line."""
     return RecordError([Problem(file, line, code, message, remedy)])
 
 
 def too_many(file: str, what: str = "rows", limit: int = MAX_IMPORT_ROWS) -> RecordError:
+    """Make the error for an input that is past a limit."""
     return refusal(file, 1, f"this holds over {limit:,} {what}", "Import it in parts.", "too-large")
 
 
 def read_input(path: Path, limit: int = MAX_IMPORT_BYTES) -> bytes:
-    """Unpacked, if it is gzipped."""
+    """Read a file of limited size, and unpack it if it is gzipped."""
     with open(path, "rb") as stream:
         data = stream.read(limit + 1)
     if data.startswith(b"\x1f\x8b") and len(data) <= limit:
@@ -36,7 +38,7 @@ def read_input(path: Path, limit: int = MAX_IMPORT_BYTES) -> bytes:
 
 
 def find_inputs(paths: Iterable[Path], wanted: Callable[[Path], bool], what: str) -> list[Path]:
-    """Each file that is named, and the wanted files under each folder, in a fixed order."""
+    """List each file that is named, and the wanted files under each folder, in a fixed order."""
     inputs: list[Path] = []
     for path in paths:
         found = [] if path.is_dir() else [path]

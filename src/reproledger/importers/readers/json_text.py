@@ -7,10 +7,10 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
-from reproledger.evidence.canonical import parse_strict_json
+from reproledger.canonical import parse_strict_json
+from reproledger.folder.reading import decode_text
 from reproledger.importers.readers.files import read_input, refusal, too_many
 from reproledger.limits import MAX_IMPORT_JSON_VALUES, MAX_IMPORT_ROWS, MAX_JSON_BYTES
-from reproledger.store.text import decode_text
 
 _BETWEEN = re.compile(r"[\s,:]*")
 
@@ -31,13 +31,15 @@ class ForeignModel(BaseModel):
 
 
 def read_json_text(path: Path) -> str:
-    text = decode_text(read_input(path, MAX_JSON_BYTES), path.as_posix())
+    """Read a JSON file as text, and refuse one with too many values before it is parsed."""
+    text = decode_text(read_input(path, MAX_JSON_BYTES))
     if sum(map(text.count, ",[{")) > MAX_IMPORT_JSON_VALUES:
         raise too_many(path.as_posix(), "values", MAX_IMPORT_JSON_VALUES)
     return text
 
 
 def parse_object(text: str, file: str, first_line: int = 1) -> dict[str, Any]:
+    """Parse one JSON object, or raise RecordError at the line of the fault."""
     try:
         data = parse_strict_json(text)
     except ValueError as error:
@@ -49,6 +51,7 @@ def parse_object(text: str, file: str, first_line: int = 1) -> dict[str, Any]:
 
 
 def json_lines(text: str, file: str) -> list[tuple[int, dict[str, Any]]]:
+    """Parse JSON Lines into objects, each with its line."""
     if text.count("\n") > MAX_IMPORT_ROWS:
         raise too_many(file)
     if not text.strip() or text.lstrip().startswith("["):
@@ -58,7 +61,7 @@ def json_lines(text: str, file: str) -> list[tuple[int, dict[str, Any]]]:
 
 
 def listed_items(text: str, file: str) -> dict[str, list[tuple[int, Any]]]:
-    """The lists of a valid JSON object, by key, as (line, item)."""
+    """Find the lists of a valid JSON object, by key, and give each item with its line."""
     decode, lists = json.JSONDecoder().raw_decode, dict[str, list[tuple[int, Any]]]()
 
     def next_token(at: int) -> int:

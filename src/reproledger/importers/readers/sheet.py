@@ -1,21 +1,36 @@
-"""A CSV, TSV or xlsx file as a header and rows. The header is the row that names the most known columns."""
+"""Read a CSV, TSV or xlsx file as a header and rows. The header is the row that names the most known columns.
+
+A cell of a workbook becomes text with the digits and percent sign that the spreadsheet shows.
+"""
 
 import csv
+import datetime
 import io
-import itertools
 import re
 import unicodedata
+import warnings
+import zipfile
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 from pathlib import Path
+from typing import Any
 
 from reproledger.errors import UsageError
+from reproledger.folder.reading import decode_text, too_large
 from reproledger.importers.readers.conventions import StoredNumber
 from reproledger.importers.readers.files import read_input, refusal, too_many
-from reproledger.importers.readers.workbook import Lines, read_workbook
-from reproledger.limits import MAX_IMPORT_BYTES, MAX_IMPORT_CELLS, MAX_IMPORT_COLUMNS, MAX_IMPORT_ROWS
+from reproledger.limits import (
+    MAX_IMPORT_BYTES,
+    MAX_IMPORT_CELLS,
+    MAX_IMPORT_COLUMNS,
+    MAX_IMPORT_ROWS,
+    MAX_WORKBOOK_BYTES,
+)
 from reproledger.model.problems import Problem, RecordError, did_you_mean
-from reproledger.store.text import decode_text
+
+Lines = list[tuple[int, list[str]]]
+"""Rows of cells, each with its line."""
 
 _DELIMITERS = (",", "\t", ";", "|")
 _MISSING = ("", "na", "n/a", "#n/a", "null", "-", "–", "—")
@@ -23,14 +38,18 @@ _HEADER_WITHIN_ROWS = 50
 _HEADER_WITHIN_CHARS = 200_000
 _KEPT_AS_TEXT = re.compile(r'="(.*)"|\'([-+=]?[0-9][0-9.,e%-]*)')
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060"))
+_UNCALCULATED = "#UNCALCULATED!"
+_LAST_ROW = 1_048_576
+_LITERAL = re.compile(r'"[^"]*"|\\.|\[[^\]]*\]')
 
 
 def column_key(name: str) -> str:
-    """Case, spacing, hyphens and underscores do not matter in a column's name."""
+    """Reduce a column's name to what counts: case, spacing, hyphens and underscores do not."""
     return re.sub(r"[\s_-]+", "", unicodedata.normalize("NFKC", name).translate(_INVISIBLE).casefold())
 
 
 def is_missing(cell: str) -> bool:
+    """Tell whether a cell is empty or says so, as `NA` does."""
     return cell.casefold() in _MISSING
 
 
@@ -43,6 +62,8 @@ def _clean(cell: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Sheet:
+    """A table's header and rows, with their lines in the file."""
+
     file: str
     header_line: int
     header: list[str]
@@ -52,7 +73,7 @@ class Sheet:
     """Lines that hold something other than data, with what that is."""
 
     def position(self, name: str) -> int | None:
-        """Raises RecordError if two columns have the name."""
+        """Find a column by its name. Raises RecordError if two columns have it."""
         exact = [index for index, cell in enumerate(self.header) if cell == name]
         found = exact or [
             index for index, cell in enumerate(self.header) if column_key(cell) == column_key(name)
@@ -61,35 +82,127 @@ class Sheet:
             raise refusal(self.file, self.header_line, f"two columns are named {name!r}", "Rename one.")
         return found[0] if found else None
 
-    def records(
+    def named_rows(
         self, required: Collection[str], optional: Collection[str] = ()
     ) -> Iterator[tuple[int, dict[str, str]]]:
-        """Each row by column name. An optional column that is absent is empty."""
+        """Yield each row's line, and its cells by column name. A missing cell or absent column is empty."""
         positions = {name: self.position(name) for name in (*required, *optional)}
         if absent := [name for name in required if positions[name] is None]:
-            raise refusal(
-                self.file,
-                self.header_line,
-                f"there is no column `{'`, `'.join(absent)}`",
-                "Is it the right file?",
-            )
+            message = f"there is no column `{'`, `'.join(absent)}`"
+            raise refusal(self.file, self.header_line, message, "Is it the right file?")
         for line, cells in self.rows:
-            yield line, {name: "" if at is None else cells[at] for name, at in positions.items()}
+            yield (
+                line,
+                {
+                    name: "" if at is None or is_missing(cells[at]) else cells[at]
+                    for name, at in positions.items()
+                },
+            )
 
 
-def _delimited_lines(text: str, delimiter: str, file: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
-    csv.field_size_limit(MAX_IMPORT_BYTES)
-    reader, line = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict), 1
+def _number_text(value: float, number_format: str) -> str:
+    """The format can add zeros, which `printed` checks need. It never rounds a digit away."""
+    pattern = _LITERAL.sub("", number_format).split(";")[0]
+    number = Decimal(str(value) if isinstance(value, int) else f"{value:.15g}")
+    sign = "%" if "%" in number_format else ""
+    number = number.scaleb(2) if "%" in pattern else number
+    places = len(shown[1]) if (shown := re.search(r"\.(0+)", pattern)) else 0
+    if re.search("[eE][-+]", pattern) or not -10 < number.adjusted() < 20:
+        return f"{number:.{max(places, len(number.normalize().as_tuple().digits) - 1)}e}{sign}"
+    return f"{number:.{max(places, len(f'{number:f}'.partition('.')[2]))}f}{sign}"
+
+
+def _cell_text(cell: Any) -> str:
+    value = cell.value
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, int | float):
+        return StoredNumber(_number_text(value, cell.number_format or ""))
+    if isinstance(value, datetime.date):
+        shows_day = "d" in _LITERAL.sub("", cell.number_format or "d").lower()
+        return value.isoformat()[: 10 if shows_day or value.day != 1 else 7]
+    return "" if value is None else str(value)
+
+
+def _sheet_lines(sheet: Any, formulas: Any, file: str) -> Iterator[tuple[int, list[str]]]:
+    cells = characters = filled = 0
+    for table in filter(None, (sheet, formulas)):
+        table.reset_dimensions()  # The stated size may be wrong either way.
+    written = formulas.iter_rows() if formulas else None
+    for number, row in enumerate(sheet.iter_rows(), 1):
+        if len(row) > MAX_IMPORT_COLUMNS and any(cell.value is not None for cell in row[MAX_IMPORT_COLUMNS:]):
+            raise too_many(file, "columns", MAX_IMPORT_COLUMNS)
+        texts = [_cell_text(cell) for cell in row]
+        for index, cell in enumerate(next(written) if written else ()):
+            if cell.data_type == "f" and row[index].value is None and row[index].data_type == "n":
+                texts[index] = _UNCALCULATED
+        cells, characters, filled = cells + len(row), characters + sum(map(len, texts)), filled + any(texts)
+        if number > _LAST_ROW or filled > MAX_IMPORT_ROWS:
+            raise too_many(file)
+        if cells > MAX_IMPORT_CELLS:
+            raise too_many(file, "cells", MAX_IMPORT_CELLS)
+        if characters > MAX_IMPORT_BYTES:
+            raise too_large(file, MAX_IMPORT_BYTES)
+        if any(texts):
+            yield number, texts
+
+
+def _has_formulas(data: bytes, file: str) -> bool:
+    """Refuses what would unpack to too much, before any XML is parsed."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MAX_WORKBOOK_BYTES:
+            message = f"this workbook unpacks to over {MAX_WORKBOOK_BYTES:,} bytes"
+            raise refusal(file, 1, message, "Save the sheet as CSV.", "too-large")
+        parts = [archive.open(member).read(member.file_size) for member in archive.infolist()]
+    if any(b"<!ENTITY" in part for part in parts):
+        raise refusal(file, 1, "this workbook defines XML entities, which no spreadsheet does")
+    if sum(part.count(b"<row") for part in parts) > MAX_IMPORT_ROWS:
+        raise too_many(file)
+    return any(re.search(rb"<(\w+:)?f[ >]", part) for part in parts)
+
+
+def _read_workbook(data: bytes, file: str) -> dict[str, Lines]:
+    """The rows of each visible sheet, by its name."""
+    import openpyxl
+
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # About styles and extensions, which are not read.
+            has_formulas = _has_formulas(data, file)
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            written = openpyxl.load_workbook(io.BytesIO(data), read_only=True) if has_formulas else None
+            return {
+                sheet.title: list(_sheet_lines(sheet, written[sheet.title] if written else None, file))
+                for sheet in book.worksheets
+                if sheet.sheet_state == "visible"
+            }
+    except RecordError:
+        raise
+    except Exception as error:  # openpyxl passes on whatever zipfile, zlib or the XML parser raises.
+        raise refusal(
+            file, 1, f"this is not a readable xlsx file ({error})", "Save it as xlsx or CSV."
+        ) from None
+
+
+def _delimited_lines(text: str, delimiter: str, file: str, at_most: int, strict: bool) -> Lines:
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict)
+    lines, line = Lines(), 1
+    # The limit belongs to the whole process: left raised, it would change what the rules read from evidence.
+    previous_limit = csv.field_size_limit(MAX_IMPORT_BYTES)
     try:
         for cells in reader:
             if any(map(str.strip, cells)):
-                yield line, cells
+                lines.append((line, cells))
+            if len(lines) == at_most:
+                break
             line = reader.line_num + 1
     except csv.Error:
         remedy = 'Put the whole cell in quotes, and double each quote inside it: "a ""b"" c".'
-        raise refusal(
-            file, line, "a quotation mark in this row is not closed at the end of its cell", remedy
-        ) from None
+        message = "a quotation mark in this row is not closed at the end of its cell"
+        raise refusal(file, line, message, remedy) from None
+    finally:
+        csv.field_size_limit(previous_limit)
+    return lines
 
 
 def _best_header(lines: Lines, keys: set[str]) -> tuple[int, int]:
@@ -102,25 +215,27 @@ def _best_header(lines: Lines, keys: set[str]) -> tuple[int, int]:
 def _text_lines(data: bytes, file: str, keys: set[str]) -> Lines:
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise refusal(file, 1, "this is an old .xls file, or one with a password", "Save it as xlsx or CSV.")
-    text = decode_text(data, file)
+    text = decode_text(data)
 
     def score(delimiter: str) -> int:
-        start = _delimited_lines(text[:_HEADER_WITHIN_CHARS], delimiter, file, strict=False)
-        return _best_header(list(itertools.islice(start, _HEADER_WITHIN_ROWS)), keys)[0]
+        start = _delimited_lines(
+            text[:_HEADER_WITHIN_CHARS], delimiter, file, _HEADER_WITHIN_ROWS, strict=False
+        )
+        return _best_header(start, keys)[0]
 
     delimiter = max(_DELIMITERS, key=score)
     if text.count(delimiter) > MAX_IMPORT_CELLS:
         raise too_many(file, "cells", MAX_IMPORT_CELLS)
     if text.count("\n") > MAX_IMPORT_CELLS // 4:
         raise too_many(file)
-    lines = list(itertools.islice(_delimited_lines(text, delimiter, file, strict=True), MAX_IMPORT_ROWS + 1))
+    lines = _delimited_lines(text, delimiter, file, MAX_IMPORT_ROWS + 1, strict=True)
     if len(lines) > MAX_IMPORT_ROWS:
         raise too_many(file)
     return lines
 
 
 def _workbook_lines(data: bytes, file: str, keys: set[str], name: str | None) -> Lines:
-    sheets = read_workbook(data, file)
+    sheets = _read_workbook(data, file)
     if name is not None and name not in sheets:
         raise UsageError(f"{file} has no sheet {name!r}. {did_you_mean(name, sheets)}")
     scores = {title: _best_header(lines, keys)[0] for title, lines in sheets.items() if name in (None, title)}
@@ -144,6 +259,7 @@ def _ragged_rows(rows: Lines, width: int, file: str) -> Iterator[Problem]:
 
 
 def read_sheet(path: Path, known_columns: Collection[str], sheet_name: str | None = None) -> Sheet:
+    """Read a table, finding its format, delimiter and header row. Raises RecordError."""
     file, data, keys = path.as_posix(), read_input(path), {column_key(name) for name in known_columns}
     is_workbook = data.startswith(b"PK\x03\x04")
     lines = _workbook_lines(data, file, keys, sheet_name) if is_workbook else _text_lines(data, file, keys)

@@ -1,1 +1,4 @@
-"""One module for each register with a format of its own."""
+"""Read each register into a batch, through one `read_<register>` function.
+
+Nothing here reads or writes the ledger folder. `table` takes any spreadsheet; the others take one format each.
+"""

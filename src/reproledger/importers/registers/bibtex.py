@@ -4,11 +4,9 @@ import contextlib
 import re
 from pathlib import Path
 
-from reproledger.importers.base.addresses import paper_reference, web_address
-from reproledger.importers.base.batch import Batch, Data, Row, given
-from reproledger.importers.base.naming import id_from_title
-from reproledger.importers.readers.bibtex_entries import Entry, authors_in, plain_text, read_entries
-from reproledger.importers.readers.years import publication_year
+from reproledger.importers.batch import Batch, Data, Row, given
+from reproledger.importers.readers.bibtex import Entry, authors_in, plain_text, read_entries
+from reproledger.importers.values import id_from_title, paper_reference, publication_year, web_address
 from reproledger.model.identifiers import parse_arxiv, parse_doi
 
 _VENUES = ("journal", "journaltitle", "booktitle")
@@ -53,6 +51,7 @@ def _fill(row: Row, entry: Entry, batch: Batch) -> None:
 
 
 def read_bibtex(path: Path) -> Batch:
+    """Read a BibTeX file into a batch, with a paper for each entry."""
     batch = Batch("bibtex")
     for entry in read_entries(path):
         row = batch.add_row(path.as_posix(), entry.line)

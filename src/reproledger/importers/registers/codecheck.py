@@ -6,22 +6,19 @@ from typing import Annotated, Any
 
 from pydantic import AliasChoices, BeforeValidator, Field
 
-from reproledger.importers.base.addresses import paper_reference, web_address
-from reproledger.importers.base.batch import Batch, Data, Row, given
-from reproledger.importers.base.naming import id_from_text
-from reproledger.importers.base.people import actors_from, named_author
+from reproledger.folder.document import parse_document
+from reproledger.folder.layout import yaml_stem
+from reproledger.folder.reading import read_limited
+from reproledger.importers.batch import Batch, Data, Row, given
 from reproledger.importers.readers.conventions import Dates
 from reproledger.importers.readers.files import find_inputs
 from reproledger.importers.readers.json_text import ForeignModel
-from reproledger.importers.readers.sheet import is_missing, read_sheet
+from reproledger.importers.readers.sheet import read_sheet
+from reproledger.importers.values import actors_from, id_from_text, named_author, paper_reference, web_address
 from reproledger.limits import KIB, MAX_YAML_BYTES
 from reproledger.model.dates import parse_date
 from reproledger.model.fields import as_list, shorthand_for
 from reproledger.model.identifiers import parse_orcid
-from reproledger.model.problems import RecordError
-from reproledger.store.document import parse_document
-from reproledger.store.folder import read_limited
-from reproledger.store.layout import yaml_stem
 
 _CREDIT = "CODECHECK (Stephen J. Eglen, Daniel Nüst and the codecheckers)"
 _COLLECTION = {
@@ -137,19 +134,15 @@ def _people_in(names: str, orcids: str) -> list[dict[str, Any]]:
 def _read_register(path: Path, batch: Batch) -> None:
     sheet = read_sheet(path, (*_REQUIRED, *_OPTIONAL, "Certificate", "Repository"))
     certified = {row.attempt_id for row in batch.rows}
-    for line, reason in sheet.passed_over:
-        batch.add_row(sheet.file, line, reason)
+    batch.add_skipped(sheet.file, sheet.passed_over)
     if sheet.position("Certificate") is not None and sheet.position("Title") is None:
         for line, _ in sheet.rows:
             batch.add_row(sheet.file, line, "this table names no papers; import register-full.csv")
         return
-    records = list(sheet.records(_REQUIRED, _OPTIONAL))
-    dates = Dates((record["Check date"] for _, record in records), None)
-    for line, record in records:
-        cells, row = (
-            {name: "" if is_missing(text) else text for name, text in record.items()},
-            batch.add_row(sheet.file, line),
-        )
+    rows = list(sheet.named_rows(_REQUIRED, _OPTIONAL))
+    dates = Dates((cells["Check date"] for _, cells in rows), None)
+    for line, cells in rows:
+        row = batch.add_row(sheet.file, line)
         if not cells["Certificate ID"] or not (cells["Title"] or cells["Paper reference"]):
             row.skipped = "it does not name both a certificate and a paper"
         elif id_from_text(f"codecheck-{cells['Certificate ID']}") in certified:
@@ -165,14 +158,8 @@ def _read_register(path: Path, batch: Batch) -> None:
                 "check_time": batch.optional(row, dates.read, cells["Check date"]),
                 "report": cells["Report"],
             }
-            _fill(
-                row,
-                _Certificate.model_validate(found),
-                _REGISTER_LICENCE,
-                batch,
-                type=cells["Type"],
-                venue=cells["Venue"],
-            )
+            certificate = _Certificate.model_validate(found)
+            _fill(row, certificate, _REGISTER_LICENCE, batch, type=cells["Type"], venue=cells["Venue"])
 
 
 def _is_input(path: Path) -> bool:
@@ -180,16 +167,14 @@ def _is_input(path: Path) -> bool:
 
 
 def read_codecheck(paths: Sequence[Path], licence: str | None = None) -> Batch:
+    """Read certificates and register tables into a batch, with an attempt for each certificate."""
     batch = Batch("codecheck", collections={"codecheck": _COLLECTION})
     found = find_inputs(paths, _is_input, "codecheck.yml or register-full.csv")
-    for path in sorted(
-        found, key=lambda path: not yaml_stem(path.name)
-    ):  # A certificate says more than its row.
-        try:
+    # Certificates go first, since one says more than its row of the register.
+    for path in sorted(found, key=lambda path: not yaml_stem(path.name)):
+        with batch.collecting_errors():
             if yaml_stem(path.name):
                 _read_certificate(path, licence, batch)
             else:
                 _read_register(path, batch)
-        except RecordError as error:
-            batch.problems += error.problems
     return batch

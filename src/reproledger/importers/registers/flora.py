@@ -4,14 +4,18 @@ import contextlib
 from collections.abc import Mapping
 from pathlib import Path
 
-from reproledger.evidence.canonical import parse_strict_json
-from reproledger.importers.base.addresses import web_address
-from reproledger.importers.base.batch import Batch, Data, Row, given
-from reproledger.importers.base.naming import short_digest, title_key
-from reproledger.importers.base.people import actors_from, named_author, split_names
-from reproledger.importers.base.verdicts import source_verdict
-from reproledger.importers.readers.sheet import is_missing, read_sheet
-from reproledger.importers.readers.years import publication_year
+from reproledger.canonical import parse_strict_json
+from reproledger.importers.batch import Batch, Data, Row, given, source_verdict
+from reproledger.importers.readers.sheet import read_sheet
+from reproledger.importers.values import (
+    actors_from,
+    named_author,
+    publication_year,
+    short_digest,
+    split_names,
+    title_key,
+    web_address,
+)
 from reproledger.model.identifiers import parse_doi, parse_orcid
 
 _NAME = "FLoRA"
@@ -27,32 +31,22 @@ _COLLECTION = {
 }
 _REQUIRED = ("doi_o", "title_o", "doi_r", "url_r", "outcome", "type")
 _OPTIONAL = (
-    "author_o",
-    "journal_o",
-    "year_o",
-    "url_o",
-    "title_r",
-    "author_r",
-    "journal_r",
-    "year_r",
-    "outcome_quote",
+    *("author_o", "journal_o", "year_o", "url_o"),
+    *("title_r", "author_r", "journal_r", "year_r", "outcome_quote"),
 )
 
 
 def _listed_author(item: object) -> Data:
-    parts = (
-        {key: value.strip() for key, value in item.items() if isinstance(value, str)}
-        if isinstance(item, dict)
-        else {}
-    )
-    whole = parts.get("literal") or parts.get("name") or parts.get("given")
-    if not parts.get("family") and not whole:
+    if not isinstance(item, dict):
         return {}
-    author = (
-        given(family=parts["family"], given=parts.get("given"))
-        if parts.get("family")
-        else named_author(whole or "")
-    )
+    parts = {key: value.strip() for key, value in item.items() if isinstance(value, str)}
+    whole = parts.get("literal") or parts.get("name") or parts.get("given")
+    if parts.get("family"):
+        author = given(family=parts["family"], given=parts.get("given"))
+    elif whole:
+        author = named_author(whole)
+    else:
+        return {}
     with contextlib.suppress(ValueError):
         author["orcid"] = parse_orcid(parts.get("ORCID", ""))
     return author
@@ -94,14 +88,11 @@ def _attempt(cells: Mapping[str, str], row: Row, batch: Batch) -> Data:
 
 
 def read_flora(path: Path) -> Batch:
-    batch, sheet = (
-        Batch("flora", collections={"flora": _COLLECTION}),
-        read_sheet(path, (*_REQUIRED, *_OPTIONAL)),
-    )
-    for line, reason in sheet.passed_over:
-        batch.add_row(sheet.file, line, reason)
-    for line, record in sheet.records(_REQUIRED, _OPTIONAL):
-        cells = {name: "" if is_missing(text) else text for name, text in record.items()}
+    """Read flora.csv into a batch, with an attempt for each row."""
+    batch = Batch("flora", collections={"flora": _COLLECTION})
+    sheet = read_sheet(path, (*_REQUIRED, *_OPTIONAL))
+    batch.add_skipped(sheet.file, sheet.passed_over)
+    for line, cells in sheet.named_rows(_REQUIRED, _OPTIONAL):
         row = batch.add_row(sheet.file, line)
         row.paper = given(
             title=cells["title_o"],
@@ -111,11 +102,9 @@ def read_flora(path: Path) -> Batch:
             url=batch.optional(row, web_address, cells["url_o"]),
             venue=cells["journal_o"],
         )
-        report = (
-            (cells["doi_r"].lower(), cells["url_r"])
-            if cells["doi_r"] or cells["url_r"]
-            else (title_key(cells["title_r"]),)
-        )
+        report = [cells["doi_r"].lower(), cells["url_r"]]
+        if not any(report):
+            report = [title_key(cells["title_r"])]
         if not row.paper.keys() & {"doi", "title"} or not any(report):
             row.skipped = "it does not name both an original and a report"
             continue

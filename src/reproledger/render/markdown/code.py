@@ -63,4 +63,5 @@ def _highlighted(code: str, language: str, attributes: str) -> str:
 
 
 def code_plugin(parser: MarkdownIt) -> None:
+    """Make a parser highlight fenced code."""
     parser.options["highlight"] = _highlighted

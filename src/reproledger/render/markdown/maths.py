@@ -66,16 +66,13 @@ def _mathml(latex: str, convert: Callable[..., str], display: bool) -> str:
     return _LABEL.sub("", mathml) if ' id="' in mathml or "<a " in mathml else mathml
 
 
-def inline_formula(latex: str) -> str:
+def _inline(_: object, tokens: Sequence[Token], index: int, options: object, env: EnvType) -> str:
+    latex = tokens[index].content
     mathml = _mathml(latex.strip(), _shared_converter().convert_with_local_state, display=False)
     # MathML does not wrap, and a long formula must not widen the page.
     return (
         mathml if len(latex) <= _FITS_A_PHONE else f'<span class="long-formula" tabindex="0">{mathml}</span>'
     )
-
-
-def _inline(_: object, tokens: Sequence[Token], index: int, options: object, env: EnvType) -> str:
-    return inline_formula(tokens[index].content)
 
 
 def _displayed(_: object, tokens: Sequence[Token], index: int, options: object, env: EnvType) -> str:
@@ -88,6 +85,7 @@ def _displayed(_: object, tokens: Sequence[Token], index: int, options: object, 
 
 
 def maths_plugin(parser: MarkdownIt) -> None:
+    """Make a parser typeset its formulas."""
     parser.add_render_rule("math_inline", _inline)
     parser.add_render_rule("math_inline_double", _displayed)
     parser.add_render_rule("math_block", _displayed)

@@ -1,0 +1,199 @@
+"""Make a revision that is not yet released: the first from the attempt's files, a later one from its corrections."""
+
+from collections.abc import Mapping, Sequence
+
+import orjson
+
+from reproledger.canonical import canonical_json
+from reproledger.compiler.attachments import Attachments, read_attachments
+from reproledger.compiler.event_logs import contradicted_digests, log_refusal, logged_digests
+from reproledger.compiler.notices import notice_problem
+from reproledger.errors import RuleError
+from reproledger.folder.attempt_folder import AttemptFolder
+from reproledger.folder.layout import EVIDENCE_FOLDER
+from reproledger.folder.reading import case_collisions
+from reproledger.formats.bundle import Member, format_sums, is_member_path, parse_sums
+from reproledger.formats.leaves import LogEntry
+from reproledger.limits import MAX_BUNDLE_BYTES, MAX_BUNDLE_MEMBERS, MIB
+from reproledger.model.attempt import Attempt
+from reproledger.model.compiled import CompiledNotice, Revision
+from reproledger.model.problems import Problem, RecordError
+from reproledger.rules.v1.claims import JudgedRecord
+from reproledger.rules.v1.events import LogError
+from reproledger.rules.v1.history import History
+from reproledger.rules.v1.members import (
+    AUDIT_FILE,
+    CORRECTABLE_FILES,
+    LOG_FILE,
+    RECORD_FILE,
+    REDACTIONS_FILE,
+    RUBRIC_FILE,
+    SUMS_FILE,
+    is_bundled,
+)
+from reproledger.rules.v1.reading import ReadingRuleError
+from reproledger.rules.v1.record import ClaimData, Declared, Inputs
+from reproledger.rules.v1.ruleset import Ruleset
+from reproledger.rules.versions import ruleset_of
+
+
+def redactions_among(notices: Sequence[CompiledNotice]) -> dict[str, CompiledNotice]:
+    """Pick out the redactions, by the digest that each takes out."""
+    return {notice.source.sha256: notice for notice in notices if notice.source.sha256}
+
+
+def assemble_revision(
+    judged: JudgedRecord,
+    digests: Mapping[str, str],
+    present: Mapping[str, Member],
+    notices: Sequence[CompiledNotice],
+    released: LogEntry | None,
+) -> Revision:
+    """Put a revision together. `present` holds every file of `digests` that is not redacted."""
+    sums, redactions = Member.of(SUMS_FILE, format_sums(digests)), redactions_among(notices)
+    redacted = tuple(sorted(path for path, digest in digests.items() if digest in redactions))
+    members = {path: present[path] for path in digests if path not in redacted} | {SUMS_FILE: sums}
+    if redacted:
+        gone = {digests[path] for path in redacted}
+        accounts = [notice.frozen for digest, notice in redactions.items() if digest in gone]
+        members[REDACTIONS_FILE] = Member.of(REDACTIONS_FILE, canonical_json(accounts) + b"\n")
+    return Revision(judged, sums.sha256, members, redacted, released)
+
+
+def declared_with_log(attempt: Attempt, history: History | None) -> Declared:
+    """Give what an attempt declares, with the cost from its event log in place of its own."""
+    declared = attempt.declared()
+    if history and history.finish and history.finish.data.get("cost"):
+        declared["cost"] = history.finish.data["cost"]
+    return declared
+
+
+def _frozen(
+    inputs: Inputs,
+    digests: Mapping[str, str],
+    present: Mapping[str, Member],
+    notices: Sequence[CompiledNotice],
+) -> Revision:
+    inputs["files"] = {path: digests[path] for path in CORRECTABLE_FILES if path in digests}
+    judged = ruleset_of(inputs).judge(inputs)
+    options = orjson.OPT_INDENT_2 | orjson.OPT_SORT_KEYS | orjson.OPT_APPEND_NEWLINE
+    member = Member.of(RECORD_FILE, orjson.dumps(judged.record, option=options))
+    return assemble_revision(
+        judged, {**digests, RECORD_FILE: member.sha256}, {**present, RECORD_FILE: member}, notices, None
+    )
+
+
+def _bundled_files(
+    folder: AttemptFolder, history: History | None, notices: Sequence[CompiledNotice]
+) -> tuple[dict[str, str], dict[str, Member]]:
+    redactions = redactions_among(notices)
+    paths = [path for path in folder.files if is_bundled(path)]
+    digests = {
+        str(notice.source.file): digest
+        for digest, notice in redactions.items()
+        if is_bundled(str(notice.source.file))
+    }
+    problems: list[Problem] = []
+    if history:
+        logged = logged_digests(folder, history)
+        problems += contradicted_digests(folder, logged, redactions, history.finish is not None)
+        paths = [path for path in paths if path in logged or not path.startswith(f"{EVIDENCE_FOLDER}/")]
+        digests |= logged
+    problems += case_collisions(folder.shown("").rstrip("/"), [(path, path) for path in paths])
+    for path in (path for path in {*paths, *digests} if not is_member_path(path)):
+        problems += folder.refusal(
+            path, "bad-id", "this file's name cannot be unpacked on every system", "Rename it."
+        ).problems
+    if problems:
+        raise RecordError(problems)
+    present = {path: folder.member(path) for path in paths}
+    digests |= {path: member.sha256 for path, member in present.items()}
+    if (
+        len(digests) > MAX_BUNDLE_MEMBERS
+        or sum(member.size for member in present.values()) > MAX_BUNDLE_BYTES
+    ):
+        message = f"a bundle holds at most {MAX_BUNDLE_MEMBERS} files and {MAX_BUNDLE_BYTES // MIB} MiB"
+        raise folder.refusal("", "too-large", message, "Keep large evidence elsewhere, by URL and digest.")
+    return digests, {path: member for path, member in present.items() if member.sha256 not in redactions}
+
+
+def first_revision(
+    folder: AttemptFolder,
+    rules: Ruleset,
+    attempt: Attempt,
+    claims: list[ClaimData],
+    benchmark: bool,
+    history: History | None,
+    notices: Sequence[CompiledNotice],
+) -> tuple[Revision, Attachments]:
+    """Freeze and judge an attempt as its files stand. Raises RecordError, or RuleError for a result that cannot be judged."""
+    digests, present = _bundled_files(folder, history, notices)
+    attachments, redactions = read_attachments(folder, present), redactions_among(notices)
+    results, log = {claim: result.frozen() for claim, result in attempt.results.items()}, None
+    if history:
+        try:
+            log, found = rules.log_facts(
+                history, lambda digest: None if digest in redactions else folder.open_evidence(digest)
+            )
+        except LogError as error:
+            raise log_refusal(folder, error) from None
+        except ReadingRuleError as error:
+            raise folder.refusal(LOG_FILE, "bad-plan", str(error)) from None
+        claims, results = history.terms["claims"] if history.terms else claims, found.results
+    elif attempt.source:
+        claims = [claim for claim in claims if claim["id"] in results]
+    inputs: Inputs = {
+        "format": rules.record_format,
+        "rules": rules.version,
+        "paper": folder.paper,
+        "attempt": folder.id,
+        "revision": 1,
+        "previous": None,
+        "declared": declared_with_log(attempt, history),
+        "benchmark": benchmark,
+        "claims": claims,
+        "results": results,
+        "log": log,
+        "audit": attachments.audit.value.frozen() if attachments.audit else None,
+        "rubric": rules.summarise_rubric(attachments.rubric) if attachments.rubric else None,
+        "corrections": [],
+        "files": {},
+    }
+    return _frozen(inputs, digests, present, notices), attachments
+
+
+def corrected_revision(
+    folder: AttemptFolder, previous: Revision, notices: Sequence[CompiledNotice]
+) -> tuple[Revision, Attachments]:
+    """Make the next revision from the unreleased corrections, with the report, audit and rubrics as they are now."""
+    record, rules, redactions = previous.record, ruleset_of(previous.record), redactions_among(notices)
+    digests = parse_sums(previous.members[SUMS_FILE].read())
+    digests = {
+        path: digest
+        for path, digest in digests.items()
+        if path not in CORRECTABLE_FILES or digest in redactions
+    }
+    present = {path: member for path, member in previous.members.items() if path in digests}
+    for member in (folder.member(path) for path in CORRECTABLE_FILES if path in folder.files):
+        if member.sha256 not in redactions:
+            digests[member.path], present[member.path] = member.sha256, member
+    attachments, inputs = read_attachments(folder, present), record.copy()
+    if AUDIT_FILE in present or AUDIT_FILE not in digests:
+        inputs["audit"] = attachments.audit.value.frozen() if attachments.audit else None
+    if RUBRIC_FILE in present or RUBRIC_FILE not in digests:
+        inputs["rubric"] = rules.summarise_rubric(attachments.rubric) if attachments.rubric else None
+    inputs["revision"], inputs["previous"] = previous.number + 1, previous.digest
+    pending = [notice for notice in notices if notice.source.kind == "correction" and not notice.released]
+    notice = pending[-1]
+    try:
+        for notice in pending:
+            correction, typed = (
+                notice.source.as_correction(notice.id),
+                None if record["log"] else inputs["results"],
+            )
+            inputs["claims"], retyped = rules.apply_corrections(inputs["claims"], typed, [correction])
+            inputs["results"] = inputs["results"] | retyped
+            inputs["corrections"] = [*inputs["corrections"], correction]
+        return _frozen(inputs, digests, present, notices), attachments
+    except RuleError as error:
+        raise RecordError([notice_problem(folder, notice, str(error))]) from None

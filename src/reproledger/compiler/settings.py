@@ -1,0 +1,170 @@
+"""Read what belongs to the whole site: site.yaml, the collections, the maintainer's pages and the theme."""
+
+import re
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+
+from reproledger.errors import UsageError
+from reproledger.folder.document import Document, read_document
+from reproledger.folder.layout import (
+    COLLECTIONS_FOLDER,
+    PAGES_FOLDER,
+    SITE_FILE,
+    STATIC_FOLDER,
+    TEMPLATES_FOLDER,
+    find_yaml,
+)
+from reproledger.folder.reading import (
+    case_collisions,
+    decode_text,
+    entries,
+    read_limited,
+    require_inside,
+    walk_files,
+    yaml_files,
+)
+from reproledger.folder.release_log import changed_ledger_id
+from reproledger.folder.yaml_text import parse_yaml
+from reproledger.limits import MAX_MARKDOWN_BYTES, MAX_YAML_BYTES
+from reproledger.model.compiled import Page, Settings
+from reproledger.model.fields import printable
+from reproledger.model.identifiers import slug_fault
+from reproledger.model.problems import Problem, RecordError, did_you_mean
+from reproledger.model.site import BaseUrl, Collection, Site
+from reproledger.rules.v1.members import split_front_matter
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+_STAND_IN_SITE = {"name": "?", "base_url": "https://example.org/"}
+
+
+def read_site(root: Path) -> Document[Site]:
+    """Read site.yaml. Raises RecordError."""
+    file = find_yaml(root, SITE_FILE) or SITE_FILE
+    require_inside(root, file)
+    return read_document(Site, root, file)
+
+
+def read_timestamp_roots(root: Path, site: Document[Site]) -> bytes | None:
+    """Read the PEM file that site.yaml names. Raises RecordError."""
+    if site.value.timestamping is None:
+        return None
+    from reproledger.timestamps import parse_roots  # Slow to import, and most ledgers have no authority.
+
+    file, at = site.value.timestamping.roots, ("timestamping", "roots")
+    require_inside(root, file)
+    if not (root / file).is_file():
+        raise RecordError(
+            [
+                site.problem(
+                    at, "missing-file", f"there is no {file}", "Give its path from the ledger's folder."
+                )
+            ]
+        )
+    try:
+        parse_roots(pem := read_limited(root / file, file, MAX_YAML_BYTES))
+    except ValueError as error:
+        raise RecordError(
+            [Problem(file, 1, "bad-value", str(error), "Get the authority's root certificate.")]
+        ) from None
+    return pem
+
+
+def _read_page(root: Path, name: str) -> Page:
+    file, slug = f"{PAGES_FOLDER}/{name}", name[: -len(".md")]
+    if fault := slug_fault(slug):
+        raise RecordError([Problem(file, 1, "bad-id", fault, "Rename the file.")])
+    front, body = split_front_matter(decode_text(read_limited(root / file, file, MAX_MARKDOWN_BYTES)))
+    if "\0" in body:
+        raise RecordError(
+            [Problem(file, 1, "encoding", "this holds null bytes, so it is not text", "Save it as UTF-8.")]
+        )
+    fields = parse_yaml(f"\n{front}", file)
+    title = fields.get("title") if isinstance(fields, dict) else None
+    if heading := re.match(r"\s*# +(.+)\n?", body):
+        title, body = title or heading[1], body[heading.end() :]
+    return Page(slug, printable(str(title or slug.replace("-", " ").capitalize())).strip(), printable(body))
+
+
+def _read_pages(root: Path, problems: list[Problem]) -> tuple[Page, ...]:
+    require_inside(root, PAGES_FOLDER)
+    names = [entry.name for entry in entries(root, PAGES_FOLDER) if entry.name.lower().endswith(".md")]
+    problems += case_collisions(PAGES_FOLDER, [(name, name) for name in names])
+    pages = []
+    for name in names:
+        try:
+            pages.append(_read_page(root, name))
+        except RecordError as error:
+            problems += error.problems
+    return tuple(pages)
+
+
+def _read_collections(
+    root: Path, paper_ids: set[str] | None, problems: list[Problem]
+) -> dict[str, Collection]:
+    collections = {}
+    for collection_id, file in yaml_files(root, COLLECTIONS_FOLDER, problems).items():
+        try:
+            document = read_document(Collection, root, file)
+        except RecordError as error:
+            problems += error.problems
+            collections[collection_id] = Collection(name=collection_id)  # Spares its attempts a second error.
+            continue
+        collections[collection_id], seen = document.value, set()
+        for index, paper in enumerate(document.value.papers):
+            if paper.id in seen:
+                problems.append(
+                    document.problem(("papers", index), "id-collision", f"{paper.id} is listed twice")
+                )
+            elif paper_ids is not None and paper.id not in paper_ids:
+                message, remedy = f"there is no paper {paper.id!r}", did_you_mean(paper.id, paper_ids)
+                problems.append(document.problem(("papers", index), "unknown-paper", message, remedy))
+            seen.add(paper.id)
+    return collections
+
+
+def _with_base_url(site: Site, base_url: str | None) -> Site:
+    if base_url is None:
+        return site
+    try:
+        return site.model_copy(update={"base_url": TypeAdapter(BaseUrl).validate_python(base_url)})
+    except ValidationError as error:
+        raise UsageError(f"--base-url: {error.errors()[0]['msg'].removeprefix('Value error, ')}") from None
+
+
+def read_settings(
+    root: Path, problems: list[Problem], paper_ids: set[str] | None = None, base_url: str | None = None
+) -> Settings:
+    """Read all the site's settings. It adds to `problems` and carries on, so that one run can report everything."""
+    roots = None
+    try:
+        document = read_site(root)
+        site = document.value
+        if site.logo and not (root / STATIC_FOLDER / site.logo).is_file():
+            problems.append(
+                document.problem(("logo",), "missing-file", f"there is no {STATIC_FOLDER}/{site.logo}")
+            )
+        problems += changed_ledger_id(root, document)
+        roots = read_timestamp_roots(root, document)
+    except RecordError as error:
+        problems += error.problems
+        site = Site.model_validate(_STAND_IN_SITE)
+    collections = _read_collections(root, paper_ids, problems)
+    return Settings(_with_base_url(site, base_url), collections, _read_pages(root, problems), roots)
+
+
+def read_theme(root: Path) -> dict[str, bytes]:
+    """Read the theme's files by path, with a ledger's own files in place of the theme's, one by one."""
+    # A wheel carries the theme inside the package; in a checkout it is at the top.
+    home = _PACKAGE if (_PACKAGE / TEMPLATES_FOLDER).is_dir() else _PACKAGE.parent.parent
+    require_inside(root, TEMPLATES_FOLDER)
+    files = {
+        path: entry.path for folder in (home, root) for path, entry in walk_files(folder, TEMPLATES_FOLDER)
+    }
+    # A checkout may have rewritten line ends, and the same sources must give the same bytes.
+    return {
+        path: Path(file).read_bytes().replace(b"\r\n", b"\n")
+        if path.endswith((".html", ".css", ".js", ".md", ".txt"))
+        else Path(file).read_bytes()
+        for path, file in files.items()
+    }

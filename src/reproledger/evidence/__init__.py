@@ -1,1 +1,0 @@
-"""The event log, values read from evidence, and bundles. Bytes and streams; standard library only."""

@@ -1,0 +1,102 @@
+"""The files of one attempt, and which of them belong in its bundle."""
+
+import io
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO
+
+from reproledger.folder.layout import (
+    ARTIFACT_FOLDER,
+    ATTEMPT_STEM,
+    EVIDENCE_FOLDER,
+    FIGURES_FOLDER,
+    NOTICES_FOLDER,
+    REVISIONS_FOLDER,
+    YAML_SUFFIXES,
+    attempt_folder,
+)
+from reproledger.folder.reading import read_member, too_large, walk_files
+from reproledger.formats.bundle import Member
+from reproledger.model.problems import Problem, RecordError
+from reproledger.rules.v1.members import AUDIT_FILE, RECORD_FILE, SUMS_FILE, evidence_path, is_bundled
+
+AUDIT_LEADS_FILE = "audit.draft.yaml"
+_ATTEMPT_FILES = tuple(ATTEMPT_STEM + suffix for suffix in YAML_SUFFIXES)
+_UNBUNDLED = (
+    *_ATTEMPT_FILES,
+    RECORD_FILE,
+    SUMS_FILE,
+    AUDIT_LEADS_FILE,
+    f"{NOTICES_FOLDER}/",
+    f"{REVISIONS_FOLDER}/",
+    ".",
+)
+
+
+@dataclass(slots=True)
+class AttemptFolder:
+    """An attempt's folder, which is listed once and whose files are each read at most once."""
+
+    paper: str
+    id: str
+    files: dict[str, str]
+    """From the path inside the folder to the path on disk."""
+    _members: dict[str, Member] = field(default_factory=dict)
+
+    @classmethod
+    def scan(cls, root: Path, paper: str, attempt: str) -> "AttemptFolder":
+        """List an attempt's files."""
+        files = {path: entry.path for path, entry in walk_files(root, attempt_folder(paper, attempt))}
+        if "audit.yml" in files and AUDIT_FILE not in files:
+            files[AUDIT_FILE] = files.pop("audit.yml")
+        return cls(paper, attempt, files)
+
+    @property
+    def name(self) -> str:
+        return f"{self.paper}/{self.id}"
+
+    def shown(self, path: str) -> str:
+        """Give a path as a problem names it."""
+        return f"{attempt_folder(self.paper, self.id)}/{path}"
+
+    def refusal(self, path: str, code: str, message: str, remedy: str = "", line: int = 1) -> RecordError:
+        """Make the error for one of the folder's files."""
+        return RecordError([Problem(self.shown(path), line, code, message, remedy)])
+
+    def attempt_file(self) -> str:
+        """Find `attempt.yaml`, whichever suffix it has. Raises RecordError."""
+        present = [name for name in _ATTEMPT_FILES if name in self.files]
+        if len(present) > 1:
+            raise self.refusal(
+                present[1], "id-collision", f"{present[0]} is here too", "Keep one of the two."
+            )
+        if not present:
+            remedy = f"Add it with `reproledger new attempt {self.name}`, or remove the folder."
+            raise self.refusal(_ATTEMPT_FILES[0], "missing-file", "this file is missing", remedy)
+        return present[0]
+
+    def member(self, path: str) -> Member:
+        """Read and hash one file."""
+        if path not in self._members:
+            self._members[path] = read_member(self.files[path], path)
+        return self._members[path]
+
+    def read(self, member: Member, limit: int) -> bytes:
+        """Give a file's bytes, or refuse it as too large."""
+        if member.size > limit:
+            raise too_large(self.shown(member.path), limit)
+        return member.read()
+
+    def open_evidence(self, sha256: str) -> IO[bytes] | None:
+        """Open a piece of evidence by its digest, if it is here."""
+        if (path := evidence_path(sha256)) not in self.files:
+            return None
+        content = self.member(path).content
+        return io.BytesIO(content) if isinstance(content, bytes) else open(self.files[path], "rb")
+
+    def stray_files(self) -> list[Problem]:
+        """Warn of each file that is neither bundled nor one of the ledger's own."""
+        message = "this file is not published"
+        remedy = f"Move it to {ARTIFACT_FOLDER}/, {EVIDENCE_FOLDER}/ or {FIGURES_FOLDER}/ if it belongs in the bundle."
+        strays = (path for path in self.files if not is_bundled(path) and not path.startswith(_UNBUNDLED))
+        return [Problem(self.shown(path), 1, "stray-file", message, remedy, "warning") for path in strays]

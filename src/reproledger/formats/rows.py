@@ -1,0 +1,415 @@
+"""The rows of `ledger.json` and `claims.json`: their shapes, and every field that follows from records and notices.
+
+The site adds titles and names to these. The verifier computes the same fields from the bundles, and compares.
+The docstrings of the shapes are published as the field reference.
+"""
+
+from __future__ import annotations
+
+import contextlib
+from typing import Literal, TypedDict, cast
+
+from reproledger.errors import RuleError
+from reproledger.formats.addresses import archive_path, attempt_path
+from reproledger.rules.v1.checks import Side, measured
+from reproledger.rules.v1.claims import JudgedClaim
+from reproledger.rules.v1.numbers import parse_number
+from reproledger.rules.v1.record import (
+    AmountData,
+    Assurance,
+    AuditVerdict,
+    Basis,
+    CheckData,
+    CheckKind,
+    NoticeData,
+    Outcome,
+    QualifierData,
+    Record,
+    SourceData,
+    Status,
+    Verdict,
+)
+from reproledger.rules.v1.ruleset import Edition
+from reproledger.rules.v1.standing import AttemptStanding, Standing
+from reproledger.shapes import PartialDate, Sha256
+
+SCHEMA_VERSION = 1
+"""Of every data file but `release.json`, whose version goes with the ledger's format."""
+
+Tier = Literal["run", "retrain", "reimplement"]
+AttemptKind = Literal["reproduction", "replication"]
+WhoseCode = Literal["authors", "third_party", "reimplemented"]
+
+
+class QualifierRow(QualifierData):
+    """What must be said with an answer. Quote it with the outcome."""
+
+    text: str
+    """A sentence with the numbers in it. It may be reworded."""
+
+
+class ActorRow(TypedDict):
+    """Someone who ran an attempt."""
+
+    id: str
+    """A permanent id."""
+    kind: Literal["person", "agent", "group"]
+    """A person, an AI agent or a group."""
+    model: str | None
+    """An agent's model."""
+    name: str
+    """The name to show. It can change."""
+    orcid: str | None
+    """An ORCID iD, as four groups of four."""
+
+
+class AmountRow(TypedDict):
+    """A budget or a cost."""
+
+    amount: float
+    """How much."""
+    unit: str
+    """Of what."""
+
+
+class SourceRow(SourceData):
+    """The register that an attempt was imported from."""
+
+    url: str | None
+    """The attempt's address there."""
+    credit: str | None
+    """Who made the register."""
+    licence: str | None
+    """The licence of the register's data. It applies to this attempt in place of the ledger's."""
+
+
+class AttemptSummary(TypedDict):
+    """The fields of an attempt that its collection repeats."""
+
+    date: PartialDate | None
+    """When it was run: a day, a month or a year."""
+    status: Status
+    """Only a `current` attempt counts towards the paper's outcome."""
+    outcome: Outcome
+    """The attempt's own outcome. It is kept after a withdrawal, so read `status` too."""
+    basis: Basis
+    """`computed` by the rules, or `imported` from another register and not recomputed."""
+    assurance: Assurance
+    """How much the evidence shows, from `external` up to `anchored`."""
+    qualifiers: list[QualifierRow]
+    """The qualifiers, weightiest first."""
+    tier: Tier | None
+    """How much had to be rebuilt. In a collection's file, the paper's tier stands in for a missing one."""
+    condition: str | None
+    """The arm of a comparison within a collection."""
+    self_report: str | None
+    """The attempter's own verdict. It decides nothing."""
+    audit_score: int | None
+    """The audit's score from 0 to 10, after any cap."""
+    audit_verdict: AuditVerdict | None
+    """The verdict that follows from the audit."""
+    rubric_score: float | None
+    """The rubric's weighted score, from 0 to 1."""
+    budget: AmountRow | None
+    """What it was allowed to spend."""
+    cost: AmountRow | None
+    """What it spent."""
+
+
+class AttemptVerdict(AttemptSummary):
+    """The fields of an attempt that follow from its record and its paper's notices."""
+
+    id: str
+    """Its permanent id within the paper."""
+    revision: int
+    """The latest revision, from 1. Each correction makes a new one."""
+    finding: bool
+    """Whether the outcome says something about the paper, and not only about the attempt."""
+    rules: int
+    """The version of the rules that judged it."""
+    answer: str
+    """The outcome in one sentence. It may be reworded."""
+    headline_held: int
+    """The number of headline claims that held."""
+    headline_total: int
+    """The number of headline claims."""
+    kind: AttemptKind
+    """A reproduction uses the paper's data; a replication tests the claim anew."""
+    code: WhoseCode | None
+    """Whose code ran."""
+    paper_version: str | None
+    """The version of the paper that was tested."""
+    supersedes: str | None
+    """The id of the attempt that this one replaces."""
+    superseded_by: str | None
+    """The id of the attempt that replaces this one."""
+    rerun_of: str | None
+    """The attempt whose bundle was replayed, as `<paper>/<attempt>`."""
+    collection: str | None
+    """The id of its campaign or benchmark."""
+    log_head: Sha256 | None
+    """The SHA-256 of the last line of its event log."""
+
+
+class AttemptAddresses(TypedDict):
+    """Where an attempt is found on the site."""
+
+    url: str
+    """The report's page on this site. Cite this."""
+    bundle: str | None
+    """The address of its evidence bundle; null for an imported attempt."""
+    archive: str
+    """The address of the zip that holds its record: the bundle, or for an import a zip without evidence."""
+
+
+class AttemptRow(AttemptVerdict, AttemptAddresses):
+    """One try at a paper."""
+
+    by: list[ActorRow]
+    """Who ran it. These are the authors of the report."""
+    source: SourceRow | None
+    """Where it was imported from."""
+    draft: bool
+    """True only in a preview built with `--drafts`."""
+    released: bool
+    """Whether the latest revision is in the release log."""
+    published_on: PartialDate | None
+    """When it was made public."""
+    updated_on: PartialDate | None
+    """The date of its latest revision or notice."""
+    notices: list[NoticeData]
+    """Replies, disputes, corrections, withdrawals and the like, oldest first."""
+
+
+class PaperAnswer(TypedDict):
+    """The fields of a paper that follow from its standing, apart from its qualifiers."""
+
+    outcome: Outcome
+    """Where the paper stands. Quote it with `qualifiers` and `assurance`."""
+    basis: Basis
+    """`computed` by the rules, or `imported` from another register and not recomputed."""
+    answer: str
+    """The answer to "does it reproduce?" in one sentence. It may be reworded."""
+    assurance: Assurance | None
+    """How much the lead attempt's evidence shows; null when no attempt is left."""
+    headline_held: int
+    """The number of headline claims that held in the lead attempt."""
+    headline_total: int
+    """The number of headline claims in the lead attempt."""
+    lead_attempt: str | None
+    """The id of the attempt that speaks for the paper; null when none is left."""
+    log_head: Sha256 | None
+    """The SHA-256 of the last line of the lead attempt's event log."""
+
+
+class PaperVerdict(PaperAnswer):
+    """All the fields of a paper that follow from its standing."""
+
+    qualifiers: list[QualifierRow]
+    """The qualifiers of the answer, weightiest first."""
+
+
+class PaperName(TypedDict):
+    """Which paper is meant."""
+
+    id: str
+    """The paper's permanent id in this ledger."""
+    title: str | None
+    """The title, as plain text."""
+    url: str
+    """The paper's page on this site. Cite this."""
+
+
+class PaperRow(PaperName, PaperVerdict):
+    """A paper with at least one published attempt."""
+
+    authors: list[str]
+    """The paper's authors, in order."""
+    year: int | None
+    """The year of publication."""
+    arxiv: str | None
+    """The bare arXiv id, without a version."""
+    doi: str | None
+    """The bare DOI, in lower case."""
+    aliases: list[str]
+    """Other ids by which it is found."""
+    venue: str | None
+    """The journal or conference."""
+    field: str | None
+    """The field of research."""
+    retracted: bool
+    """Whether the paper has been retracted."""
+    paper_url: str | None
+    """Where the paper itself can be read."""
+    code_urls: list[str]
+    """The authors' code."""
+    badge: str
+    """The address of its badge."""
+    attempts: list[AttemptRow]
+    """Every published attempt, oldest first, with those withdrawn or superseded."""
+
+
+class ClaimRow(TypedDict):
+    """One claim in one attempt."""
+
+    id: str
+    """`<paper>/<attempt>/<claim>`."""
+    paper: str
+    """The paper's id."""
+    attempt: str
+    """The attempt's id."""
+    status: Status
+    """The attempt's status. Keep only `current` rows to count what stands."""
+    basis: Basis
+    """Whether the attempt was `computed` or `imported`."""
+    claim: str
+    """The claim's id within the paper."""
+    text: str | None
+    """The claim in words."""
+    where: str | None
+    """Where the paper states it."""
+    headline: bool
+    """Whether the claim decides the outcome."""
+    kind: CheckKind | None
+    """The kind of check; null for an imported number without one."""
+    check: CheckData | None
+    """The check and its parameters, as written."""
+    tolerance: str | None
+    """The check in words. It may be reworded."""
+    unit: str | None
+    """The unit of the values."""
+    published: float | None
+    """The paper's value, if it is a number."""
+    observed: float | None
+    """The attempt's value, if it is a number."""
+    baseline: float | None
+    """The baseline measured in the same attempt."""
+    published_text: str | None
+    """The paper's value as printed. The rules use this, not the rounded binary number."""
+    observed_text: str | None
+    """The attempt's value as written."""
+    verdict: Verdict
+    """The verdict on the claim."""
+    comparison: Literal["held", "missed"] | None
+    """What the check gave, even where a deviation keeps it from counting."""
+    counted: bool
+    """Whether it held, or was fairly missed, in a computed attempt."""
+    reason: str | None
+    """Why it was not tested, how the test deviated, or the judge's reason."""
+
+
+def paper_verdict(standing: Standing, edition: Edition) -> PaperVerdict:
+    """Compute the fields of a paper's row that follow from its standing."""
+    lead = standing.lead
+    judgement = lead.record["judgement"] if lead else None
+    return {
+        "outcome": standing.outcome,
+        "basis": (lead or standing.attempts[-1]).basis,
+        "answer": edition.paper_answer(standing),
+        "qualifiers": [
+            {**item, "text": edition.paper_sentence(item, standing)} for item in standing.qualifiers
+        ],
+        "assurance": judgement["assurance"] if judgement else None,
+        "headline_held": judgement["headline_held"] if judgement else 0,
+        "headline_total": judgement["headline_total"] if judgement else 0,
+        "lead_attempt": lead.id if lead else None,
+        "log_head": _log_head(lead.record) if lead else None,
+    }
+
+
+def attempt_verdict(attempt: AttemptStanding, edition: Edition) -> AttemptVerdict:
+    """Compute the fields of an attempt's row that follow from its record and the notices."""
+    record = attempt.record
+    declared, judgement, rubric = record["declared"], record["judgement"], record["rubric"]
+    return {
+        "id": attempt.id,
+        "revision": record["revision"],
+        "date": declared["date"],
+        "status": attempt.status,
+        "outcome": attempt.outcome,
+        "finding": attempt.judged.is_finding,
+        "basis": attempt.basis,
+        "rules": record["rules"],
+        "assurance": judgement["assurance"],
+        "answer": edition.attempt_answer(attempt),
+        "qualifiers": [
+            {**item, "text": edition.attempt_sentence(item, attempt)} for item in attempt.qualifiers
+        ],
+        "headline_held": judgement["headline_held"],
+        "headline_total": judgement["headline_total"],
+        "kind": cast(AttemptKind, declared["kind"]),
+        "code": cast("WhoseCode | None", declared["code"]),
+        "paper_version": declared["paper_version"],
+        "supersedes": declared["supersedes"]["attempt"] if declared["supersedes"] else None,
+        "superseded_by": attempt.superseded_by,
+        "rerun_of": declared["rerun_of"],
+        "collection": declared["collection"],
+        "tier": cast("Tier | None", declared["tier"]),
+        "condition": declared["condition"],
+        "self_report": declared["self_report"],
+        "audit_score": judgement["audit"]["score"] if judgement["audit"] else None,
+        "audit_verdict": judgement["audit"]["verdict"] if judgement["audit"] else None,
+        "rubric_score": float(parse_number(rubric["score"]).value) if rubric and rubric["score"] else None,
+        "budget": _amount(declared["budget"]),
+        "cost": _amount(declared["cost"]),
+        "log_head": _log_head(record),
+    }
+
+
+def attempt_addresses(record: Record, base_url: str) -> AttemptAddresses:
+    """Give the addresses of an attempt whose latest record this is."""
+    paper, attempt, basis = record["paper"], record["attempt"], record["judgement"]["basis"]
+    archive = base_url + archive_path(paper, attempt, record["revision"], basis)
+    url = base_url + attempt_path(paper, attempt)
+    return {"url": url, "bundle": archive if basis == "computed" else None, "archive": archive}
+
+
+def claim_rows(attempt: AttemptStanding) -> list[ClaimRow]:
+    """Make an attempt's rows of `claims.json`."""
+    return [_claim_row(judged, attempt) for judged in attempt.judged.claims.values()]
+
+
+def _claim_row(judged: JudgedClaim, attempt: AttemptStanding) -> ClaimRow:
+    claim, result, check, published = judged.claim, judged.result, judged.checks.main, judged.checks.published
+    paper = attempt.record["paper"]
+    reasons = [result.get(key) for key in ("deviation", "untested", "blocked", "unsupported", "reason")]
+    return {
+        "id": f"{paper}/{attempt.id}/{judged.id}",
+        "paper": paper,
+        "attempt": attempt.id,
+        "status": attempt.status,
+        "basis": attempt.basis,
+        "claim": judged.id,
+        "text": claim["text"],
+        "where": claim["where"],
+        "headline": claim["headline"],
+        "kind": check.kind if check else None,
+        "check": cast(CheckData, dict(sorted(check.data.items()))) if check else None,
+        "tolerance": check.tolerance() if check else None,
+        "unit": published.unit,
+        "published": float(published.number.value) if published.number else None,
+        "observed": _json_number(judged, "observed"),
+        "baseline": _json_number(judged, "baseline"),
+        "published_text": claim["published"],
+        "observed_text": result.get("observed"),
+        "verdict": judged.verdict,
+        "comparison": judged.frozen()["comparison"],
+        "counted": judged.counted,
+        "reason": next((str(reason) for reason in reasons if reason), None),
+    }
+
+
+def _log_head(record: Record) -> str | None:
+    return record["log"]["head"] if record["log"] else None
+
+
+def _amount(amount: AmountData | None) -> AmountRow | None:
+    return {"amount": float(parse_number(amount["amount"]).value), "unit": amount["unit"]} if amount else None
+
+
+def _json_number(judged: JudgedClaim, side: Side) -> float | None:
+    check = judged.checks.main
+    if side in judged.result and (check is None or check.reads == "number"):
+        with contextlib.suppress(RuleError):  # An unchecked import may hold words.
+            return float(measured(judged.result, side)[0])
+    return None

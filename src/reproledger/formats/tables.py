@@ -1,0 +1,147 @@
+"""`ledger.csv` and `claims.csv`, made from the rows of the JSON files alone, so that a verifier can make them again."""
+
+from __future__ import annotations
+
+import csv
+import io
+import json
+import re
+import typing
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from reproledger.formats.rows import ClaimRow, PaperRow
+from reproledger.shapes import fields_of, is_shape
+
+# Where the list separator is `;`, a spreadsheet starts a new cell after each one, even inside quotes.
+_FORMULA_START = re.compile(r"""(^(?=['\s]*[-+=@－＋＝＠])|;(?=['"]*[-+=@－＋＝＠]))""")
+_FORMULA_FIRSTS = frozenset("-+=@－＋＝＠' \t\r\n")
+_SIGNED_NUMBER = re.compile(r"[-+]([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?%?")
+
+
+_check_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), sort_keys=True).encode
+
+
+class Cell(NamedTuple):
+    """A column that is not simply the JSON field of its name."""
+
+    type: type
+    description: str
+    value: Callable[[Any], object]
+
+
+class Table:
+    """A CSV file. Its released columns keep their order, and any other single value in its rows follows them."""
+
+    def __init__(
+        self,
+        path: str,
+        description: str,
+        shape: Any,
+        released: str,
+        cells: dict[str, Cell],
+        left_out: Collection[str] = (),
+    ) -> None:
+        self.path, self.description, self.shape, self.cells = path, description, shape, cells
+        single = [
+            field.name for field in fields_of(shape) if _is_single(field.type) and field.name not in left_out
+        ]
+        self.released = tuple(released.split())
+        self.columns = tuple(dict.fromkeys([*self.released, *single, *cells]))
+
+    def header(self) -> bytes:
+        """Write the first line."""
+        return _csv_lines([self.columns])
+
+    def lines(self, rows: Iterable[Mapping[str, Any]]) -> bytes:
+        """Write a line for each row. A field that a row lacks is an empty cell."""
+        cells = self.cells
+        return _csv_lines(
+            [cells[name].value(row) if name in cells else row.get(name) for name in self.columns]
+            for row in rows
+        )
+
+
+def _is_single(annotation: Any) -> bool:
+    return typing.get_origin(annotation) not in (list, dict) and not is_shape(annotation)
+
+
+def spreadsheet_text(text: str) -> str:
+    """Put an apostrophe before whatever a spreadsheet would run as a formula. A number stays a number."""
+    if (text[:1] in _FORMULA_FIRSTS or ";" in text) and not _SIGNED_NUMBER.fullmatch(text):
+        return _FORMULA_START.sub(r"\1'", text)
+    return text
+
+
+def _csv_cell(value: object) -> object:
+    if type(value) is str:
+        return spreadsheet_text(value)
+    if type(value) is bool:
+        return "true" if value else "false"
+    return value
+
+
+def _csv_lines(rows: Iterable[Sequence[object]]) -> bytes:
+    stream = io.StringIO()
+    csv.writer(stream, lineterminator="\n").writerows(map(_csv_cell, row) for row in rows)
+    return stream.getvalue().encode()
+
+
+def _notices(paper: PaperRow) -> str:
+    return "; ".join(
+        f"{attempt['id']}: {notice['kind']} ({notice['date']}): {notice['reason']}"
+        for attempt in paper["attempts"]
+        for notice in attempt["notices"]
+    )
+
+
+LEDGER_TABLE = Table(
+    "ledger.csv",
+    "One row for each paper.",
+    PaperRow,
+    released="""id title authors year arxiv doi url outcome basis answer qualifiers assurance headline_held headline_total
+    lead_attempt log_head attempts qualifier_texts attempt_statuses notices venue field retracted""",
+    cells={
+        "authors": Cell(
+            str, "The paper's authors, in order, joined by `; `.", lambda paper: "; ".join(paper["authors"])
+        ),
+        "qualifiers": Cell(
+            str,
+            "The codes of the qualifiers, weightiest first, joined by `; `.",
+            lambda paper: "; ".join(dict.fromkeys(item["code"] for item in paper["qualifiers"])),
+        ),
+        "qualifier_texts": Cell(
+            str,
+            "The sentences of the qualifiers.",
+            lambda paper: " ".join(item["text"] for item in paper["qualifiers"]),
+        ),
+        "attempts": Cell(
+            int,
+            "The number of published attempts, with those withdrawn or superseded.",
+            lambda paper: len(paper["attempts"]),
+        ),
+        "attempt_statuses": Cell(
+            str,
+            "`<attempt>: <status>` for each attempt, joined by `; `.",
+            lambda paper: "; ".join(f"{attempt['id']}: {attempt['status']}" for attempt in paper["attempts"]),
+        ),
+        "notices": Cell(
+            str, "`<attempt>: <kind> (<date>): <reason>` for each notice, joined by `; `.", _notices
+        ),
+    },
+    left_out=("paper_url", "badge"),
+)
+CLAIMS_TABLE = Table(
+    "claims.csv",
+    "One row for each claim and attempt.",
+    ClaimRow,
+    released="""id paper attempt status claim text headline kind check tolerance unit published observed baseline verdict
+    counted published_text observed_text basis where comparison reason""",
+    cells={
+        "check": Cell(
+            str,
+            "The check and its parameters, as a JSON object.",
+            lambda claim: claim["check"] and _check_json(claim["check"]),
+        )
+    },
+)

@@ -1,0 +1,180 @@
+"""Apply the changes all or nothing: lay them out in a staging folder, check them there, and move them in.
+
+Once everything is staged, only renames are left. An error undoes them. A kill cannot, so a marker file stops
+`check` and `build` until the same import has been run to its end.
+"""
+
+import contextlib
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import yaml
+
+from reproledger.compiler.attempts import Scope
+from reproledger.compiler.ledger import shared_id_problems
+from reproledger.compiler.papers import PaperListing, load_paper
+from reproledger.errors import FetchError
+from reproledger.folder.document import read_document
+from reproledger.folder.layout import (
+    COLLECTIONS_FOLDER,
+    PAPERS_FOLDER,
+    REPORTS_FOLDER,
+    UNFINISHED_IMPORT_FILE,
+    yaml_stem,
+)
+from reproledger.folder.reading import require_inside, walk_files
+from reproledger.folder.writing import exclusive, state_folder, write_atomically
+from reproledger.importers.batch import Row
+from reproledger.importers.changes import Change, Changes
+from reproledger.importers.matching import ExistingLedger
+from reproledger.model.problems import Problem
+from reproledger.model.site import Collection
+
+
+@contextlib.contextmanager
+def staging_folder(root: Path, dry_run: bool) -> Iterator[Path]:
+    """Lock the ledger and lend an empty folder inside it, so that files move by renaming.
+
+    A dry run writes nothing there, and gets a temporary folder.
+    """
+    if dry_run:
+        with tempfile.TemporaryDirectory(prefix="reproledger-") as folder:
+            yield Path(folder)
+        return
+    stage = state_folder(root) / "import"
+    with exclusive(stage.with_suffix(".lock"), "importing into this ledger"):
+        shutil.rmtree(stage, ignore_errors=True)
+        try:
+            yield stage
+        finally:
+            shutil.rmtree(stage, ignore_errors=True)
+
+
+def _lay_out(changes: Changes, stage: Path) -> None:
+    for path, change in changes.files.items():
+        (stage / path).parent.mkdir(parents=True, exist_ok=True)
+        (stage / path).write_bytes(change.content)
+    for paper, file in changes.papers.items():
+        reports = f"{REPORTS_FOLDER}/{paper}"
+        for path in (file, *(f"{reports}/{path}" for path, _ in walk_files(changes.root, reports))):
+            if path not in changes.files:
+                (stage / path).parent.mkdir(parents=True, exist_ok=True)
+                original = (changes.root / path).resolve()
+                try:
+                    os.link(original, stage / path)  # Evidence can be large.
+                except OSError:
+                    shutil.copyfile(original, stage / path)
+
+
+def _compiler_problems(changes: Changes, existing: ExistingLedger, stage: Path) -> Iterator[Problem]:
+    files = (path for path in changes.files if path.startswith(COLLECTIONS_FOLDER))
+    collections = {Path(path).stem: read_document(Collection, stage, path).value for path in files}
+    settings = replace(existing.settings, collections={**existing.settings.collections, **collections})
+    untouched = [
+        (item.file, item.value.lookup_keys(name))
+        for name, item in existing.papers.items()
+        if name not in changes.papers
+    ]
+    touched = []
+    for paper, file in changes.papers.items():
+        loaded = load_paper(
+            stage, existing.listings.get(paper) or PaperListing(paper, file), settings, Scope.FINISHED
+        )
+        yield from loaded.problems
+        touched += [(file, loaded.source.lookup_keys(paper))] if loaded.source else []
+    yield from list(shared_id_problems(changes.root, untouched)) or shared_id_problems(
+        stage, untouched + touched
+    )
+
+
+def _rows_by_line(path: str, change: Change) -> dict[int, Row]:
+    """For each line of a claim or a result in the file, the row that gave it."""
+    owners = {claim["id"]: row for row in reversed(change.rows) for claim in row.paper.get("claims", ())}
+    root = (
+        yaml.compose(change.content, Loader=yaml.BaseLoader) if yaml_stem(path) and len(owners) > 1 else None
+    )
+    found: dict[int, Row] = {}
+    for key, node in root.value if root else ():
+        for item in node.value if key.value in ("claims", "results") else ():
+            if key.value == "results":
+                claim, first, last = item[0].value, item[0], item[1]
+            else:
+                claim, first, last = {name.value: text.value for name, text in item.value}["id"], item, item
+            if claim in owners:
+                for line in range(first.start_mark.line + 1, last.end_mark.line + 2):
+                    found[line] = owners[claim]
+    return found
+
+
+def stage_and_check(changes: Changes, existing: ExistingLedger, stage: Path) -> Iterator[Problem]:
+    """Stage the changes, and yield what `check` would say after the import, at the lines of the input."""
+    _lay_out(changes, stage)
+    rows: dict[str, dict[int, Row]] = {}
+    for problem in _compiler_problems(changes, existing, stage):
+        if problem.code == "no-headline":
+            continue  # The report lists these papers.
+        if change := changes.files.get(problem.file):
+            if problem.file not in rows:
+                rows[problem.file] = _rows_by_line(problem.file, change)
+            row = rows[problem.file].get(problem.line, change.rows[0])
+            yield replace(problem, file=row.file, line=row.line)
+        elif problem.severity == "error":
+            yield problem
+
+
+def refuse_after_another_import(root: Path, command: str) -> None:
+    """Raise FetchError if a different import was interrupted, and has yet to be finished."""
+    with contextlib.suppress(FileNotFoundError):
+        unfinished = (root / UNFINISHED_IMPORT_FILE).read_text(encoding="utf-8").strip()
+        if unfinished != command:
+            raise FetchError(
+                f"`{unfinished}` was interrupted; run it again first, or restore the ledger from git and delete {UNFINISHED_IMPORT_FILE}"
+            )
+
+
+def _moves(changes: Changes) -> list[str]:
+    """List the renames. A new folder moves whole, and papers go before what names them."""
+    tops = set()
+    for path, change in changes.files.items():
+        require_inside(changes.root, path)
+        target = changes.root / path
+        if (target.read_bytes() if target.exists() else None) != change.replaces:
+            raise FetchError(f"{path} changed during the import; nothing was written, so run it again")
+        while not (changes.root / path).parent.exists():
+            path = path.rpartition("/")[0]
+        tops.add(path)
+    return sorted(
+        tops,
+        key=lambda path: (not path.startswith(PAPERS_FOLDER), not path.startswith(COLLECTIONS_FOLDER), path),
+    )
+
+
+def move_into_ledger(changes: Changes, stage: Path, command: str) -> None:
+    """Move the staged files into the ledger folder, and undo every move if one fails."""
+    root, marker = changes.root, changes.root / UNFINISHED_IMPORT_FILE
+    resumed = marker.exists()
+    if changes.files:
+        marker.parent.mkdir(exist_ok=True)
+        moves = _moves(changes)
+        for path, change in changes.files.items():
+            if change.replaces is not None:
+                (stage / f"{path}.old").write_bytes(change.replaces)
+        write_atomically(marker, f"{command}\n")
+        try:
+            for path in moves:
+                os.replace(stage / path, root / path)
+        except BaseException:
+            for path in (path for path in reversed(moves) if not (stage / path).exists()):
+                old = stage / f"{path}.old"
+                if old.exists():
+                    os.replace(old, root / path)
+                else:
+                    os.replace(root / path, stage / path)
+            if not resumed:
+                marker.unlink()
+            raise
+    marker.unlink(missing_ok=True)

@@ -1,1 +1,0 @@
-"""What every importer shares: rows in, a valid ledger and an account of each row out."""

@@ -1,0 +1,199 @@
+"""A table's columns: our own names for them, and the mapping file by which someone else's are read as ours."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BeforeValidator
+
+from reproledger.folder.document import Document, parse_document
+from reproledger.folder.reading import read_limited
+from reproledger.folder.yaml_text import Place
+from reproledger.importers.readers.conventions import DateOrder, DecimalMark
+from reproledger.importers.readers.sheet import Sheet, column_key, is_missing
+from reproledger.limits import MAX_YAML_BYTES
+from reproledger.model.fields import InputModel, Keyword, Line, Prose, Slug, as_list
+from reproledger.model.problems import Problem, RecordError, did_you_mean
+from reproledger.model.site import Collection
+
+_PAPER_COLUMNS = ("paper", "title", "authors", "year", "arxiv", "doi", "url", "venue", "field", "code_url")
+_CLAIM_COLUMNS = (
+    *("claim", "text", "headline", "published", "unit"),
+    *("where", "claim_source", "quote", "check", "stricter"),
+)
+RESULT_COLUMNS = ("observed", "baseline", "deviation", "untested", "blocked", "judged", "reason")
+COPIED_ATTEMPT_COLUMNS = (
+    *("code", "kind", "tier", "condition", "paper_version"),
+    *("collection", "budget", "cost", "self_report"),
+)
+_ATTEMPT_COLUMNS = ("attempt", "date", "by", "by_id", "by_kind", *COPIED_ATTEMPT_COLUMNS)
+SOURCE_COLUMNS = ("source_name", "source_id", "source_url", "verdict", "wording", "credit", "licence")
+COLUMNS = (*_PAPER_COLUMNS, *_CLAIM_COLUMNS, *RESULT_COLUMNS, *_ATTEMPT_COLUMNS, *SOURCE_COLUMNS)
+NUMBER_COLUMNS = ("published", "observed", "baseline", "budget", "cost")
+OTHER_SPELLINGS = {
+    "paper_id": "paper",
+    "arxiv_id": "arxiv",
+    "claim_id": "claim",
+    "attempt_id": "attempt",
+    "license": "licence",
+}
+_PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
+_SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]{3,}[!?]")
+_TOTAL = re.compile(r"(grand |sub)?total:?|sum|mean|average", re.IGNORECASE)
+Template = list[str | int]
+"""Texts, and the positions of the cells that go between them."""
+
+
+class MappedCollection(Collection):
+    """The collection that the sheet's papers and attempts belong to."""
+
+    id: Slug
+    """Its permanent id."""
+
+
+class TableMapping(InputModel):
+    """How to read a sheet that has its own column names."""
+
+    columns: dict[str, Line] = {}
+    """For each of our columns, theirs, or a text with theirs in braces."""
+    defaults: dict[str, Prose] = {}
+    """For each of our columns, the value of an empty or absent cell."""
+    values: dict[str, dict[str, Line]] = {}
+    """For each of our columns, their values with ours in place of each."""
+    only: dict[str, Annotated[list[Line], BeforeValidator(as_list)]] = {}
+    """Their columns, each with the values that a row must have to be imported."""
+    missing: Annotated[list[Line], BeforeValidator(as_list)] = []
+    """Further spellings of an empty cell."""
+    fields: dict[str, Line] = {}
+    """Further columns to keep in `source.fields`, each under a name."""
+    dates: Annotated[DateOrder | None, Keyword] = None
+    """How to read `01/02/2024`."""
+    decimal: Annotated[DecimalMark | None, Keyword] = None
+    """How to read `1,234` and `1.234`."""
+    sheet: Line | None = None
+    """The sheet of a workbook."""
+    collection: MappedCollection | None = None
+    """A collection to make or join."""
+
+
+def read_mapping(path: Path | None) -> Document[TableMapping]:
+    """Read and check a mapping file. Without one, the mapping is empty."""
+    if path is None:
+        return Document("", "", TableMapping())
+    file = path.as_posix()
+    document = parse_document(TableMapping, read_limited(path, file, MAX_YAML_BYTES), file)
+    problems = [
+        document.problem(
+            (part, name), "unknown-key", f"`{name}` is not one of our columns", did_you_mean(name, COLUMNS)
+        )
+        for part in ("columns", "defaults", "values")
+        for name in getattr(document.value, part)
+        if name not in COLUMNS
+    ]
+    if problems:
+        raise RecordError(problems)
+    return document
+
+
+def header_names(mapping: TableMapping) -> list[str]:
+    """List the names by which the header row is recognised."""
+    specs = [*mapping.columns.values(), *mapping.fields.values(), *mapping.only]
+    theirs = [name for spec in specs for name in (*_PLACEHOLDER.findall(spec), spec)]
+    return [*theirs, *COLUMNS, *OTHER_SPELLINGS]
+
+
+class ColumnSelection:
+    """Picks our columns out of a sheet's rows, as a mapping directs."""
+
+    def __init__(self, sheet: Sheet, document: Document[TableMapping]) -> None:
+        self._sheet, self._document, mapping = sheet, document, document.value
+        self._problems: list[Problem] = []
+        self._missing = {text.casefold() for text in mapping.missing}
+        self._values = {
+            name: {theirs.casefold(): ours for theirs, ours in table.items()}
+            for name, table in mapping.values.items()
+        }
+        self._fields = {name: self._template(spec, ("fields", name)) for name, spec in mapping.fields.items()}
+        self._only = {name: self._template(name, ("only", name)) for name in mapping.only}
+        self.columns = {
+            name: self._template(spec, ("columns", name)) for name, spec in mapping.columns.items()
+        }
+        taken = self._used_positions()
+        for name in (*COLUMNS, *OTHER_SPELLINGS):
+            ours = OTHER_SPELLINGS.get(name, name)
+            if ours not in self.columns and (at := sheet.position(name)) is not None and at not in taken:
+                self.columns[ours] = [at]
+        if self._problems:
+            raise RecordError(self._problems)
+
+    def _template(self, spec: str, place: Place) -> Template:
+        whole = self._sheet.position(spec) is not None or not _PLACEHOLDER.search(spec)
+        template: Template = []
+        for index, part in enumerate(["", spec] if whole else _PLACEHOLDER.split(spec)):
+            at = self._sheet.position(part) if index % 2 else part
+            if at is None:
+                message = f"{self._sheet.file} has no column {part!r}"
+                remedy = did_you_mean(part, filter(None, self._sheet.header))
+                self._problems.append(self._document.problem(place, "unknown-key", message, remedy))
+            else:
+                template.append(at)
+        return template
+
+    def _used_positions(self) -> set[int]:
+        templates = (*self.columns.values(), *self._fields.values(), *self._only.values())
+        return {part for template in templates for part in template if isinstance(part, int)}
+
+    def _fill(self, template: Template, cells: list[str]) -> str:
+        """Empty if any of its cells is. Raises ValueError."""
+        for at in (part for part in template if isinstance(part, int)):
+            if _SPREADSHEET_ERROR.fullmatch(cells[at]):
+                raise ValueError(
+                    f"`{self._sheet.header[at]}` holds {cells[at]}, not a value; recalculate the sheet and save it"
+                )
+            if is_missing(cells[at]) or cells[at].casefold() in self._missing:
+                return ""
+        parts = [cells[part] if isinstance(part, int) else part for part in template if part != ""]
+        return parts[0] if len(parts) == 1 else "".join(parts)  # Alone, a StoredNumber stays one.
+
+    def unread_columns(self) -> Iterator[Problem]:
+        """Warn of columns that are not read, unless a mapping leaves them out on purpose."""
+        sheet, used = self._sheet, self._used_positions()
+        for at, name in enumerate(sheet.header if not self._document.value.columns else ()):
+            if at not in used and any(cells[at] for _, cells in sheet.rows):
+                near = did_you_mean(column_key(name), [ours for ours in COLUMNS if ours not in self.columns])
+                remedy = "Name it in a mapping file to import it."
+                if near.startswith("Did"):
+                    remedy = near.partition(" Allowed")[0]
+                message = f"column {name or at + 1!r} is not read"
+                yield Problem(sheet.file, sheet.header_line, "import", message, remedy, "warning")
+
+    def _names_paper(self, cells: list[str], apart_from: str) -> bool:
+        ids = (
+            self._fill(self.columns[name], cells)
+            for name in ("paper", "arxiv", "doi", "title")
+            if name in self.columns
+        )
+        return any(text and text != apart_from for text in ids)
+
+    def reason_to_skip(self, cells: list[str]) -> str | None:
+        """Say why a row is left out, if the mapping's `only` excludes it or it is a total."""
+        for name, template in self._only.items():
+            allowed, value = self._document.value.only[name], self._fill(template, cells)
+            if value.casefold() not in map(str.casefold, allowed):
+                return f"`{name}` is not {' or '.join(allowed)}"
+        filled = [cell for cell in cells if cell]
+        if filled and _TOTAL.fullmatch(filled[0]) and not self._names_paper(cells, filled[0]):
+            return "it is a total"
+        return None
+
+    def cells(self, cells: list[str]) -> dict[str, str]:
+        """Return a row's values by our column names, without the empty ones. Raises ValueError."""
+        filled = ((name, self._fill(template, cells)) for name, template in self.columns.items())
+        return {name: self._values.get(name, {}).get(text.casefold(), text) for name, text in filled if text}
+
+    def fields(self, cells: list[str]) -> dict[str, str]:
+        """Return the further values that the mapping keeps in `source.fields`. Raises ValueError."""
+        return {
+            name: text for name, template in self._fields.items() if (text := self._fill(template, cells))
+        }

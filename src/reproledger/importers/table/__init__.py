@@ -1,1 +1,0 @@
-"""`import table`: a spreadsheet, in our column names or with a mapping."""

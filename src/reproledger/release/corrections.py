@@ -1,0 +1,163 @@
+"""Prepare a correction: keep the files that it may replace, find the old value, and write the new one in its place."""
+
+import contextlib
+import copy
+import json
+import re
+import zipfile
+from collections.abc import Iterator, Mapping
+from typing import Any, cast
+
+import yaml
+
+from reproledger.canonical import sha256_hex
+from reproledger.compiler.attempts import read_attempt
+from reproledger.compiler.freezing import redactions_among
+from reproledger.compiler.notices import read_notices
+from reproledger.compiler.revisions import read_revisions, released_digests
+from reproledger.errors import UsageError
+from reproledger.folder.document import read_document
+from reproledger.folder.layout import OUTPUT_FOLDER, REVISIONS_FOLDER
+from reproledger.folder.reading import text_to_edit
+from reproledger.folder.yaml_text import Place, parse_yaml
+from reproledger.formats.addresses import archive_path
+from reproledger.git import Repository
+from reproledger.model.paper import Paper
+from reproledger.model.problems import RecordError, did_you_mean
+from reproledger.release.notice_target import Edits, NoticeTarget
+from reproledger.rules.v1.corrections import CLAIM_CORRECTIONS, TYPED_RESULT_CORRECTIONS
+from reproledger.rules.v1.members import CORRECTABLE_FILES
+
+_NEEDS_NO_QUOTES = re.compile(r"(?!null\Z)-?\w[\w .%+/×±^()-]*", re.IGNORECASE)
+
+
+def _copies(target: NoticeTarget, path: str, revision: int) -> Iterator[bytes]:
+    """Wherever a released file may still be found, the likeliest place first."""
+    root, folder = target.root, target.scan()
+    for place in (path, *(f"{REVISIONS_FOLDER}/{number}/{path}" for number in range(1, revision + 1))):
+        if place in folder.files:
+            yield folder.member(place).read()
+    if repository := Repository.around(root):
+        for spelling in dict.fromkeys((path, path.replace(".yaml", ".yml"))):
+            yield from repository.versions(folder.shown(spelling))
+    for basis in ("computed", "imported"):
+        built = root / OUTPUT_FOLDER / archive_path(folder.paper, folder.id, revision, basis)
+        with contextlib.suppress(OSError, KeyError, zipfile.BadZipFile), zipfile.ZipFile(built) as bundle:
+            yield bundle.read(path)
+
+
+def keep_replaceable_files(target: NoticeTarget, edits: Edits) -> None:
+    """Copy the released report, audit and rubrics to `revisions/<n>/`, even if they have been edited since."""
+    folder = target.scan()
+    if not target.revisions:
+        raise UsageError(f"{folder.name} is not released, so it needs no correction: edit it")
+    number, redacted = len(target.revisions), redactions_among(read_notices(folder, target.released))
+    for path, digest in released_digests(folder, target.revisions[-1], number).items():
+        if path not in CORRECTABLE_FILES or digest in redacted:
+            continue
+        kept = f"{REVISIONS_FOLDER}/{number}/{path}"
+        if kept in folder.files and folder.member(kept).sha256 == digest:
+            continue
+        content = next((copy for copy in _copies(target, path, number) if sha256_hex(copy) == digest), None)
+        if content is None:
+            message = "the released version of this file is not here, in git or in the built site"
+            remedy = (
+                f"Take it from the published bundle, save it as {folder.shown(kept)}, and run this again."
+            )
+            raise folder.refusal(path, "released-changed", message, remedy)
+        edits.write(folder.shown(kept), content)
+
+
+def recorded_value(target: NoticeTarget, claim_id: str, field: str) -> str | None:
+    """Look up a claim's field in the record, after any corrections that await release."""
+    folder = target.scan()
+    notices = read_notices(folder, target.released)
+    record = read_revisions(folder, target.released, notices)[-1].record
+    claims = {claim["id"]: claim for claim in record["claims"]}
+    if claim_id not in claims:
+        raise UsageError(f"{folder.name} has no claim {claim_id!r}. {did_you_mean(claim_id, claims)}")
+    typed = {} if record["log"] else record["results"].get(claim_id, {})
+    values = cast(Mapping[str, str | None], {**typed, **claims[claim_id]})
+    allowed = [name for name in (*CLAIM_CORRECTIONS, *TYPED_RESULT_CORRECTIONS) if name in values]
+    if field not in allowed:
+        raise UsageError(
+            f"`{field}` cannot be corrected: a check, or a value read from a log, changes only by a superseding attempt. "
+            + did_you_mean(field, allowed)
+        )
+    waiting = [
+        one.source
+        for one in notices
+        if not one.released and (one.source.claim, one.source.field) == (claim_id, field)
+    ]
+    return waiting[-1].new if waiting else values[field]
+
+
+def _locate_value(target: NoticeTarget, claim_id: str, field: str) -> tuple[str, Place, str | None] | None:
+    """Find the file that states a claim's field: its name, the place in it, and the value there."""
+    if field in TYPED_RESULT_CORRECTIONS:
+        attempt = read_attempt(target.scan())
+        if claim_id not in attempt.value.results:
+            return None
+        is_bare = isinstance(parse_yaml(attempt.text, attempt.file)["results"][claim_id], str)
+        place = ("results", claim_id) if is_bare and field == "observed" else ("results", claim_id, field)
+        return attempt.file, place, getattr(attempt.value.results[claim_id], field)
+    paper = read_document(Paper, target.root, target.paper.file)
+    for index, claim in enumerate(paper.value.claims):
+        if claim.id == claim_id:
+            return paper.file, ("claims", index, field), getattr(claim, field)
+    return None
+
+
+def written_value(target: NoticeTarget, claim_id: str, field: str) -> str | None:
+    """Look up a claim's field in the paper's file or in `attempt.yaml`."""
+    found = _locate_value(target, claim_id, field)
+    if found is None:
+        raise UsageError("give the right value with --new")
+    return found[2]
+
+
+def _child(node: Any, step: str | int) -> Any:
+    if isinstance(step, int):
+        return node.value[step]
+    return next((value for key, value in node.value if key.value == step), None)
+
+
+def _spliced(text: str, place: Place, value: str | None) -> str:
+    holder: Any = yaml.compose(text, Loader=yaml.BaseLoader)
+    for step in place[:-1]:
+        holder = _child(holder, step)
+    spelled = value if value and _NEEDS_NO_QUOTES.fullmatch(value) else json.dumps(value, ensure_ascii=False)
+    if old := _child(holder, place[-1]):
+        start: int = old.start_mark.index
+        end = start + len(text[start : old.end_mark.index].rstrip())
+        return text[:start] + " " * (start == end) + spelled + text[end:]
+    after = holder.value[-1][0].start_mark
+    gap = ", " if holder.flow_style else "\n" + " " * after.column
+    return f"{text[: after.index]}{place[-1]}: {spelled}{gap}{text[after.index :]}"
+
+
+def set_yaml_value(text: str, place: Place, value: str | None) -> str | None:
+    """Set one value in YAML text, and keep its comments and layout. Returns None if that cannot be done safely."""
+    try:
+        holder = expected = copy.deepcopy(parse_yaml(text, ""))
+        for step in place[:-1]:
+            holder = holder[step]
+        holder[place[-1]] = value
+        changed = _spliced(text, place, value)
+        return changed if parse_yaml(changed, "") == expected else None
+    except (RecordError, yaml.YAMLError, LookupError, TypeError, AttributeError):
+        return None
+
+
+def apply_correction(
+    target: NoticeTarget, claim_id: str, field: str, old: str | None, new: str | None, edits: Edits
+) -> Iterator[str]:
+    """Put the new value where the old one stands. Yields what is left for the maintainer to do."""
+    found = _locate_value(target, claim_id, field)
+    if found is None or found[2] == new:
+        return
+    file, place, written = found
+    if written == old and (changed := set_yaml_value(text_to_edit(target.root, file), place, new)):
+        edits.write(file, changed)
+    else:
+        yield f"{file} says {written!r} for this, and was left as it is: bring it into step by hand."

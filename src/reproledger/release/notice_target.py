@@ -1,0 +1,83 @@
+"""Read the attempt that a notice is about, even while its files have errors, and edit them in a way that can be undone."""
+
+import contextlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from reproledger.compiler.attempts import Scope
+from reproledger.compiler.ledger import list_papers, read_log_entries
+from reproledger.compiler.papers import PaperListing, load_paper
+from reproledger.compiler.settings import read_settings
+from reproledger.errors import UsageError
+from reproledger.folder.attempt_folder import AttemptFolder
+from reproledger.folder.layout import REPORTS_FOLDER
+from reproledger.folder.reading import entries
+from reproledger.folder.writing import write_atomically
+from reproledger.formats.leaves import LogEntry
+from reproledger.model.compiled import Settings
+from reproledger.model.problems import Problem, did_you_mean
+
+
+@dataclass(frozen=True, slots=True)
+class NoticeTarget:
+    """The attempt that a notice is about."""
+
+    root: Path
+    settings: Settings
+    paper: PaperListing
+    attempt: str
+
+    @classmethod
+    def find(cls, root: Path, paper: str, attempt: str) -> "NoticeTarget":
+        """Look up the attempt. Raises UsageError if there is none."""
+        # Errors elsewhere in the ledger must not hold up a withdrawal or a redaction.
+        papers = {item.id: item for item in list_papers(root, read_log_entries(root), [])}
+        if paper not in papers:
+            raise UsageError(f"there is no paper {paper!r}. {did_you_mean(paper, papers)}".strip())
+        attempts = [item.name for item in entries(root, f"{REPORTS_FOLDER}/{paper}") if item.is_dir()]
+        if attempt not in attempts:
+            raise UsageError(f"{paper} has no attempt {attempt!r}. {did_you_mean(attempt, attempts)}".strip())
+        return cls(root, read_settings(root, []), papers[paper], attempt)
+
+    @property
+    def released(self) -> list[LogEntry]:
+        """The attempt's entries in the release log, notices included."""
+        return [item for item in self.paper.released if item.id.attempt == self.attempt]
+
+    @property
+    def revisions(self) -> list[LogEntry]:
+        return [item for item in self.released if item.is_revision]
+
+    def scan(self) -> AttemptFolder:
+        """List the attempt's files afresh."""
+        return AttemptFolder.scan(self.root, self.paper.id, self.attempt)
+
+    def problems(self) -> list[Problem]:
+        """Load the whole paper afresh and list its problems."""
+        return load_paper(self.root, self.paper, self.settings, Scope.DRAFTS).problems
+
+
+class Edits:
+    """Changes to a ledger's files that can be taken back."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self.before: dict[str, bytes | None] = {}
+
+    def write(self, path: str, content: bytes | str) -> None:
+        """Write a file, and remember what it held at first."""
+        file = self._root / path
+        self.before.setdefault(path, file.read_bytes() if file.exists() else None)
+        write_atomically(file, content)
+
+    def undo(self) -> None:
+        """Put every file back, and remove those that were new."""
+        for path, content in reversed(self.before.items()):
+            file = self._root / path
+            if content is None:
+                file.unlink(missing_ok=True)
+                with contextlib.suppress(OSError):
+                    file.parent.rmdir()
+                    file.parent.parent.rmdir()
+            else:
+                write_atomically(file, content)

@@ -1,0 +1,187 @@
+"""Validate a whole ledger folder for `check` and `release`, and compare it with an earlier checkpoint."""
+
+import contextlib
+import datetime
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import dropwhile
+from pathlib import Path
+from typing import Literal
+
+from reproledger.compiler.attempts import Scope
+from reproledger.compiler.ledger import list_papers, shared_id_problems
+from reproledger.compiler.papers import PaperListing, load_paper
+from reproledger.compiler.settings import read_settings
+from reproledger.errors import IntegrityError, UsageError
+from reproledger.folder.layout import LOG_FOLDER
+from reproledger.folder.release_log import read_release_log
+from reproledger.formats.leaves import LogEntry
+from reproledger.limits import MAX_NOTE_BYTES
+from reproledger.model.compiled import CompiledPaper, Settings
+from reproledger.model.problems import Problem, RecordError, errors_among
+from reproledger.model.release_log import CHECKPOINT_NAME, KEYS_NAME, ReleaseLog, checkpoint_name
+from reproledger.release.pending import HeldAttempt, PendingEntry, pending_entries
+from reproledger.rules.v1.ruleset import Edition
+from reproledger.rules.v1.standing import AttemptStanding, Standing
+from reproledger.tlog.checkpoints import Checkpoint, check_continues, parse_checkpoint
+from reproledger.tlog.notes import to_base64
+from reproledger.workers import Workers, usable_cores
+
+_RESTORE = (
+    f"Pull, or restore {LOG_FOLDER}/ and the released files from git. "
+    "Released history only grows: change it with `reproledger notice`."
+)
+_PAPERS_PER_PROCESS = 100
+_PAPERS_PER_BATCH = 32
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """An outcome, status or verdict that differs from what it was at an earlier checkpoint."""
+
+    id: str
+    """`<paper>`, `<paper>/<attempt>` or `<paper>/<attempt>/<claim>`."""
+    what: Literal["outcome", "status", "verdict"]
+    before: str | None
+    """None for something new."""
+    after: str
+
+
+@dataclass(slots=True)
+class Validation:
+    """What validating found, in one paper or in all."""
+
+    papers: int = 0
+    attempts: int = 0
+    problems: list[Problem] = field(default_factory=list)
+    drafts: list[str] = field(default_factory=list)
+    """Unfinished attempts too."""
+    changes: list[Change] = field(default_factory=list)
+    pending: list[PendingEntry] = field(default_factory=list)
+    held: list[HeldAttempt] = field(default_factory=list)
+
+    def add(self, other: "Validation") -> None:
+        """Add another paper's share."""
+        self.papers += other.papers
+        self.attempts += other.attempts
+        self.problems += other.problems
+        self.drafts += other.drafts
+        self.changes += other.changes
+        self.pending += other.pending
+        self.held += other.held
+
+
+@dataclass(frozen=True, slots=True)
+class _Context:
+    root: Path
+    settings: Settings
+    since_size: int | None
+    release_day: datetime.date | None
+
+
+def read_checkpoint_file(file: Path) -> Checkpoint:
+    """Read a checkpoint that the user saved."""
+    with open(file, "rb") as stream:
+        saved = stream.read(MAX_NOTE_BYTES + 1)
+    try:
+        return parse_checkpoint(saved.replace(b"\r\n", b"\n"))
+    except IntegrityError as error:
+        raise UsageError(f"{file}: {error}. Give a copy of {LOG_FOLDER}/{CHECKPOINT_NAME}") from None
+
+
+def _history_problem(name: str, message: str) -> Problem:
+    return Problem(f"{LOG_FOLDER}/{name}", 1, "history-changed", message, _RESTORE)
+
+
+def _key_problems(log: ReleaseLog, earlier: Checkpoint, seen: str) -> Iterator[Problem]:
+    since = list(dropwhile(lambda period: not earlier.note.is_signed_by(period.key), log.keys))
+    if not since:
+        yield _history_problem(KEYS_NAME, f"the key that signed {seen} is no longer among the log's keys")
+    for period in since[1:]:
+        if period.handover is None and not earlier.note.is_signed_by(period.key):
+            message = f"since {seen}, the key has changed to {period.key} with no handover from the old one"
+            remedy = "Confirm with the maintainer that the old key was lost."
+            yield Problem(f"{LOG_FOLDER}/{KEYS_NAME}", 1, "key-changed", message, remedy, "warning")
+
+
+def continuity_problems(log: ReleaseLog, earlier: Checkpoint, seen: str) -> list[Problem]:
+    """Check that the release log continues an earlier checkpoint, which messages call `seen`."""
+    try:
+        check_continues(earlier, log.newest.origin if log.newest else earlier.origin, log.tree)
+        problems = list(_key_problems(log, earlier, seen)) if earlier.note.signatures else []
+    except IntegrityError as error:
+        message = f"against {seen} (root {to_base64(earlier.root)}): {error}"
+        return [_history_problem(CHECKPOINT_NAME, message)]
+    if earlier.size and all(kept.size != earlier.size for kept in log.checkpoints):
+        message = f"{seen} was released, and this copy of it is gone"
+        problems.append(_history_problem(checkpoint_name(earlier.size), message))
+    return problems
+
+
+def _standing_at(paper: CompiledPaper, size: int, edition: Edition) -> Standing | None:
+    def was_in(entry: LogEntry | None) -> bool:
+        return entry is not None and entry.index < size
+
+    attempts = [
+        (revisions[-1].judged, [notice.frozen for notice in attempt.notices if was_in(notice.released)])
+        for attempt in paper.attempts
+        if (revisions := [revision for revision in attempt.revisions if was_in(revision.released)])
+    ]
+    return edition.standing(attempts, paper.source.retracted) if attempts else None
+
+
+def _attempt_changes(name: str, before: AttemptStanding | None, after: AttemptStanding) -> Iterator[Change]:
+    yield Change(name, "outcome", before.outcome if before else None, after.outcome)
+    if before:
+        yield Change(name, "status", before.status, after.status)
+        verdicts = {claim["id"]: claim["verdict"] for claim in before.record["judgement"]["claims"]}
+        for claim in after.record["judgement"]["claims"]:
+            yield Change(f"{name}/{claim['id']}", "verdict", verdicts.get(claim["id"]), claim["verdict"])
+
+
+def _changes_since(paper: CompiledPaper, size: int, edition: Edition) -> list[Change]:
+    """List what has changed for a paper since the release log had this size."""
+    before = _standing_at(paper, size, edition)
+    earlier = {attempt.id: attempt for attempt in before.attempts} if before else {}
+    changes = [Change(paper.id, "outcome", before.outcome if before else None, paper.standing.outcome)]
+    for attempt in paper.standing.attempts:
+        changes += _attempt_changes(f"{paper.id}/{attempt.id}", earlier.get(attempt.id), attempt)
+    return [change for change in changes if change.before != change.after]
+
+
+def _validate_paper(context: _Context, listed: PaperListing) -> tuple[dict[str, str], Validation]:
+    loaded = load_paper(context.root, listed, context.settings, Scope.FINISHED)
+    drafts = [f"{listed.id}/{name}" for name in loaded.unpublished]
+    found = Validation(problems=loaded.problems, drafts=drafts)
+    if paper := loaded.compiled:
+        found.papers, found.attempts = 1, len(paper.attempts)
+        if context.since_size is not None:
+            found.changes = _changes_since(paper, context.since_size, context.settings.format.edition)
+        if context.release_day:
+            policy = context.settings.site.policy
+            found.pending, found.held = pending_entries(paper, policy, context.release_day)
+    return loaded.source.lookup_keys(listed.id) if loaded.source else {}, found
+
+
+def validate_ledger(
+    root: Path, since: Checkpoint | None = None, release_day: datetime.date | None = None
+) -> tuple[Settings, ReleaseLog, Validation]:
+    """Load every paper and gather the warnings. Raises RecordError, with every problem, if one is an error.
+
+    Changes are found only if `since` is given, and what is pending or held only for a `release_day`.
+    """
+    log, total, keys = read_release_log(root), Validation(), []
+    total.problems += continuity_problems(log, since, "the given checkpoint") if since else ()
+    papers = list_papers(root, log.released, total.problems)
+    settings = read_settings(root, total.problems, {listed.id for listed in papers})
+    context = _Context(root, settings, since.size if since else None, release_day)
+    processes = max(1, min(usable_cores(), len(papers) // _PAPERS_PER_PROCESS))
+    with contextlib.closing(Workers(context, processes)) as workers:
+        validated = workers.map(_validate_paper, [(listed,) for listed in papers], _PAPERS_PER_BATCH)
+        for listed, (lookup_keys, found) in zip(papers, validated, strict=True):
+            keys.append((listed.file, lookup_keys))
+            total.add(found)
+    total.problems = sorted({*total.problems, *shared_id_problems(root, keys)})
+    if errors_among(total.problems):
+        raise RecordError(total.problems)
+    return settings, log, total

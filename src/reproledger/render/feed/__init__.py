@@ -1,1 +1,0 @@
-"""The Atom feed: what an entry says, which document holds it, and its XML."""

@@ -1,0 +1,155 @@
+"""`index.md`: the Markdown copy of a paper's or an attempt's page."""
+
+from collections.abc import Iterable, Iterator
+
+from reproledger.formats.rows import AttemptRow, PaperRow
+from reproledger.model.markdown_text import literal
+from reproledger.render.paper.attempts import AttemptView
+from reproledger.render.paper.linked_files import LinkedFiles
+from reproledger.render.paper.metadata import paper_links
+from reproledger.render.views import PaperView
+from reproledger.rules.v1.labels import ASSURANCE_TERMS, OUTCOME_TERMS, QUALIFIER_TERMS, VERDICT_TERMS
+
+
+def _bullets(heading: str, items: Iterable[str]) -> str:
+    lines = "\n".join(f"- {item}" for item in items)
+    return lines and f"## {heading}\n\n{lines}"
+
+
+def _answer(entry: PaperRow | AttemptRow, outcome: str) -> Iterator[str]:
+    yield f"**{literal(entry['answer'])}**"
+    facts = [f"- Outcome: {outcome} ({entry['basis']}). {OUTCOME_TERMS[entry['outcome']].does_not_mean}"]
+    if entry["assurance"]:
+        term = ASSURANCE_TERMS[entry["assurance"]]
+        facts.append(f"- Assurance: {entry['assurance']}. {term.means} {term.does_not_mean}")
+    yield "\n".join([*facts, f"- Address: <{entry['url']}>"])
+    yield _bullets(
+        "Qualifiers", (f"`{item['code']}`: {literal(item['text'])}" for item in entry["qualifiers"])
+    )
+
+
+def _paper(view: PaperView) -> str:
+    paper = view.paper.source
+    facts = {
+        "Title": paper.title or "none given",
+        "Authors": ", ".join(view.entry["authors"]),
+        "Published": ", ".join(str(part) for part in (paper.venue, paper.year) if part),
+        "Newest version": paper.version,
+    }
+    items = [f"{name}: {literal(value)}" for name, value in facts.items() if value]
+    return _bullets("The paper", [*items, *(f"<{address}>" for _, address in paper_links(paper))])
+
+
+def _claims(attempt: AttemptView) -> str:
+    rows = []
+    for claim in attempt.claims:
+        verdict = VERDICT_TERMS[claim.verdict].label + (
+            ", not counted against the paper" if claim.is_uncounted_miss else ""
+        )
+        cells = (
+            claim.text + (f" ({claim.where})" if claim.where else ""),
+            "yes" if claim.headline else "no",
+            claim.published or "",
+            "; ".join(
+                filter(None, [claim.observed, claim.baseline and f"baseline {claim.baseline}", claim.derived])
+            ),
+            claim.tolerance or "",
+            f"{verdict}. {claim.reason}" if claim.reason else verdict,
+        )
+        rows.append(f"| {' | '.join(map(literal, cells))} |")
+    header = "| Claim | Headline | Published | Observed | Check | Verdict |\n|---|---|---|---|---|---|"
+    return "\n".join([f"## Claims in attempt {literal(attempt.id)}\n", header, *rows]) if rows else ""
+
+
+def _notices(attempts: list[AttemptView]) -> str:
+    def lines() -> Iterator[str]:
+        for notice in (notice for attempt in attempts for notice in attempt.notices):
+            said = notice.source
+            by = f" by {notice.by}" if notice.by else ""
+            change = f" ({said.field} of {said.claim}: was {said.old}, now {said.new})" if said.field else ""
+            text = f" “{said.text}”" if said.text else ""
+            yield literal(
+                f"{said.date}, {notice.label}{by}, on attempt {notice.attempt}: {said.reason}{change}{text}"
+            )
+
+    return _bullets("Notices", lines())
+
+
+def _source(attempt: AttemptView, quoted: bool) -> str:
+    """Unless `quoted`, only what attempts from one source have in common."""
+    if (source := attempt.compiled.register) is None:
+        return ""
+    facts = {
+        "Imported from": source.name,
+        "Credit": source.credit,
+        "Licence": source.licence,
+        "Its words": source.wording if quoted else None,
+    }
+    items = [f"{name}: {literal(value)}" for name, value in facts.items() if value]
+    return _bullets("Source", [*items, f"<{source.url}>"] if source.url and quoted else items)
+
+
+def _record(attempt: AttemptView) -> str:
+    entry, revision = attempt.entry, attempt.compiled.latest
+    items = [
+        f"By: {literal(', '.join(who.name for who in attempt.by)) or 'nobody named'}",
+        f"Run: {entry['date'] or 'no date given'}",
+        f"Revision {revision.number}, {'released' if revision.released else 'not yet released'}: `{revision.digest}`",
+        entry["log_head"] and f"Log head: `{entry['log_head']}`",
+        *(f"Score: {words}" for _, words in attempt.scores),
+        f"Download: <{entry['archive']}>",
+        f"Cite as: {literal(attempt.citation.plain)}",
+    ]
+    return _bullets("Record", (item for item in items if item))
+
+
+def _document(parts: Iterable[str]) -> bytes:
+    return ("\n\n".join(filter(None, parts)) + "\n").encode()
+
+
+def paper_markdown(view: PaperView, attempts: list[AttemptView], featured: AttemptView) -> bytes:
+    """Write the Markdown copy of a paper's page."""
+    listed = (
+        f"[{literal(attempt.id)}]({attempt.entry['url']}index.md), {attempt.entry['date'] or 'no date given'}: "
+        f"{literal(attempt.entry['answer'])}"
+        for attempt in attempts
+    )
+    counts = featured.standing.status == "current"
+    return _document(
+        [
+            f"# Does “{literal(view.title)}” reproduce?",
+            "This preview holds drafts." if any(attempt.compiled.draft for attempt in attempts) else "",
+            *_answer(view.entry, view.entry["outcome"]),
+            _paper(view),
+            _claims(featured) if counts else "",
+            _bullets("Attempts", listed),
+            _notices(attempts),
+            *dict.fromkeys(_source(attempt, quoted=len(attempts) == 1) for attempt in attempts),
+        ]
+    )
+
+
+def attempt_markdown(view: PaperView, attempt: AttemptView, files: LinkedFiles) -> bytes:
+    """Write the Markdown copy of an attempt's page. Render the page first: `files` then knows the report's links."""
+    entry, report = attempt.entry, attempt.compiled.report
+    outcome = (
+        entry["outcome"] if entry["status"] == "current" else f"{entry['status']}; it was {entry['outcome']}"
+    )
+    linked = (f"{literal(written)}: <{entry['url']}{address}>" for written, address in files.resolved.items())
+    return _document(
+        [
+            f"# {literal(attempt.citation.title)}",
+            "This is a draft." if attempt.compiled.draft else "",
+            QUALIFIER_TERMS["paper_retracted"].means if view.entry["retracted"] else "",
+            *_answer(entry, outcome),
+            f"This is one attempt. For where the paper stands, see <{view.entry['url']}index.md>.",
+            _claims(attempt),
+            _notices([attempt]),
+            _source(attempt, quoted=True),
+            _record(attempt),
+            _bullets("Files that the report links to", linked),
+            f"## Report\n\nAll that follows is the attempter’s own text.\n\n{report.strip()}"
+            if report
+            else "",
+        ]
+    )

@@ -1,0 +1,317 @@
+"""`collections/`: a JSON file and a page for each campaign or benchmark, and a list of them.
+
+The page is drawn from the JSON, so the two cannot differ. As in the published fields, a "run" here is an attempt.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import get_args
+
+import orjson
+
+from reproledger.formats.addresses import paper_path
+from reproledger.formats.collections import (
+    CollectionFile,
+    CollectionGroup,
+    CollectionRun,
+    ComparedCondition,
+    ConditionComparison,
+    Figures,
+    FlagCount,
+    PaperInSet,
+    Rate,
+    SelfReportCount,
+    Spending,
+)
+from reproledger.formats.rows import SCHEMA_VERSION, AttemptRow, Tier
+from reproledger.model.compiled import CompiledAttempt
+from reproledger.model.site import Collection
+from reproledger.render.files import Output, json_bytes
+from reproledger.render.site.listed_papers import shown_qualifiers
+from reproledger.render.site.paging import paged
+from reproledger.render.views import PaperView, Section, SectionInput, SiteView
+from reproledger.rules.v1.labels import OUTCOME_TERMS
+from reproledger.rules.v1.record import AuditVerdict
+from reproledger.shapes import narrowed
+
+# The 97.5th percentile of the normal distribution.
+_Z = 1.959963984540054
+_DIGITS = 6
+_SCORES = range(11)
+_TIERS = ("run", "retrain", "reimplement", None)
+_MOST_CONDITIONS_COMPARED = 8
+_MOST_COLUMNS = 8
+_PAPERS_PER_PAGE = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    """Papers by attempter. A cell is a list, so a repeated attempt never hides the one before."""
+
+    columns: list[str | None]
+    """Attempters' names. With too many for a column each, there is one column, None, and each run names its own."""
+    rows: list[tuple[PaperInSet, list[list[CollectionRun]]]]
+
+
+def _run(paper: str, row: AttemptRow, attempt: CompiledAttempt) -> CollectionRun:
+    actors, audit = sorted(row["by"], key=lambda actor: actor["id"]), attempt.record["audit"]
+    own = {
+        "paper": paper,
+        "attempt": row["id"],
+        "attempter": "+".join(actor["id"] for actor in actors) or None,
+        "attempter_name": ", ".join(actor["name"] for actor in actors) or None,
+        "mode": attempt.audit.mode if attempt.audit else None,
+        "flags": audit["flags"] if audit else [],
+    }
+    return narrowed({**row, **own}, CollectionRun)
+
+
+def _collection_part(view: PaperView) -> bytes:
+    """In a ledger with collections every paper gives its title, since a set may hold it without a run."""
+    if not view.site.settings.collections:
+        return b""
+    entry = view.entry
+    runs = [
+        (item["collection"], _run(entry["id"], item, attempt))
+        for item, attempt in zip(entry["attempts"], view.paper.attempts, strict=True)
+        if item["collection"]
+    ]
+    return orjson.dumps([entry["id"], entry["title"], runs])
+
+
+def rate(count: int, total: int) -> Rate:
+    """Give a share with its 95% Wilson score interval. A share of nothing is null, never 0."""
+    if total == 0:
+        return {"count": count, "of": total, "rate": None, "low": None, "high": None}
+    share, spread = count / total, _Z * _Z / total
+    centre = (share + spread / 2) / (1 + spread)
+    reach = _Z * math.sqrt((share * (1 - share) + spread / 4) / total) / (1 + spread)
+    low, high = (round(end, _DIGITS) for end in (max(0.0, centre - reach), min(1.0, centre + reach)))
+    return {"count": count, "of": total, "rate": round(share, _DIGITS), "low": low, "high": high}
+
+
+def _is_graded(run: CollectionRun) -> bool:
+    return run["outcome"] != "no_verdict"
+
+
+def _mean(values: Sequence[float]) -> float | None:
+    return round(math.fsum(values) / len(values), _DIGITS) if values else None
+
+
+def _total(values: Iterable[float]) -> float:
+    """Without the last digits, which binary fractions add."""
+    return float(f"{math.fsum(values):.12g}")
+
+
+def _commonest(values: Iterable[str | None]) -> dict[str, int]:
+    counts = Counter(value for value in values if value)
+    return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
+
+
+def _spending(runs: Sequence[CollectionRun]) -> list[Spending]:
+    """One item for each unit: hours and dollars are never added up."""
+    amounts: dict[str, dict[str, list[float]]] = defaultdict(lambda: {"budget": [], "cost": []})
+    for run in runs:
+        for key, amount in (("budget", run["budget"]), ("cost", run["cost"])):
+            if amount:
+                amounts[amount["unit"]][key].append(amount["amount"])
+    return [
+        {
+            "unit": unit,
+            "budget": _total(given["budget"]) if given["budget"] else None,
+            "runs_with_budget": len(given["budget"]),
+            "cost": _total(given["cost"]) if given["cost"] else None,
+            "runs_with_cost": len(given["cost"]),
+            "mean_cost": _mean(given["cost"]),
+        }
+        for unit, given in sorted(amounts.items())
+    ]
+
+
+def _flags(runs: Sequence[CollectionRun]) -> list[FlagCount]:
+    flags = [flag for run in runs for flag in run["flags"]]
+    counts = Counter((flag["kind"], flag["severity"]) for flag in flags)
+    return [
+        {"kind": kind, "low": counts[kind, "low"], "med": counts[kind, "med"], "high": counts[kind, "high"]}
+        for kind in _commonest(flag["kind"] for flag in flags)
+    ]
+
+
+def _self_reports(audited: Sequence[CollectionRun]) -> list[SelfReportCount]:
+    counts = Counter((run["self_report"], run["audit_verdict"]) for run in audited)
+    return [
+        {"self_report": said, "audit_verdict": verdict, "runs": counts[said, verdict]}
+        for said in _commonest(run["self_report"] for run in audited)
+        for verdict in get_args(AuditVerdict)
+        if counts[said, verdict]
+    ]
+
+
+def _summary(runs: Sequence[CollectionRun], papers: int) -> Figures:
+    """Work out the figures of a group of runs. `papers` is the size of the set that they are measured against."""
+    graded = sum(map(_is_graded, runs))
+    reproduced = [run["paper"] for run in runs if run["outcome"] == "reproduced"]
+    audited = [run for run in runs if run["audit_verdict"]]
+    rubric_scores = [run["rubric_score"] for run in runs if run["rubric_score"] is not None]
+    scores = [run["audit_score"] for run in runs if run["audit_score"] is not None]
+    outcomes, verdicts = (
+        Counter(run["outcome"] for run in runs),
+        Counter(run["audit_verdict"] for run in runs),
+    )
+    return {
+        "runs": len(runs),
+        "outcomes": {outcome: outcomes[outcome] for outcome in OUTCOME_TERMS if outcomes[outcome]},
+        "reproduced_of_graded_runs": rate(len(reproduced), graded),
+        # With no verdict at all, "0 of 20 papers" would read as twenty failures.
+        "reproduced_of_papers": rate(len(set(reproduced)), papers) if graded else None,
+        "audited_runs": len(audited),
+        "audit_verdicts": {verdict: verdicts[verdict] for verdict in get_args(AuditVerdict)},
+        "score_counts": [scores.count(score) for score in _SCORES],
+        "mean_score": _mean(scores),
+        "rubric_runs": len(rubric_scores),
+        "mean_rubric_score": _mean(rubric_scores),
+        "modes": _commonest(run["mode"] for run in runs),
+        "flags": _flags(runs),
+        "self_reports": _self_reports(audited),
+        "spending": _spending(runs),
+    }
+
+
+def _collection_path(collection_id: str) -> str:
+    return f"collections/{collection_id}/"
+
+
+def _grouped(runs: Iterable[CollectionRun], *keys: str) -> list[list[CollectionRun]]:
+    """The runs by their values for these keys: computed before imported, and tiers from the easiest."""
+    groups = defaultdict(list)
+    for run in runs:
+        place = tuple(_TIERS.index(run["tier"]) if key == "tier" else dict(run)[key] or "" for key in keys)
+        groups[place].append(run)
+    return [groups[place] for place in sorted(groups)]
+
+
+def _group(runs: Sequence[CollectionRun], tier_sizes: Mapping[str | None, int]) -> CollectionGroup:
+    first = runs[0]
+    return {
+        "basis": first["basis"],
+        "tier": first["tier"],
+        "attempter": first["attempter"],
+        "attempter_name": first["attempter_name"],
+        "condition": first["condition"],
+        **_summary(runs, tier_sizes[first["tier"]]),
+    }
+
+
+def _tier_sizes(tiers: Mapping[str, str | None], runs: Sequence[CollectionRun]) -> dict[str | None, int]:
+    """A paper that nothing places in a tier counts in each, so that leaving it out never raises a rate."""
+    placed = {
+        *((paper, tier) for paper, tier in tiers.items() if tier),
+        *((run["paper"], run["tier"]) for run in runs),
+    }
+    unplaced = len(tiers.keys() - {paper for paper, _ in placed})
+    counts = Counter(tier for _, tier in placed)
+    return {tier: counts[tier] + unplaced for tier in _TIERS}
+
+
+def _compared(arm: Sequence[CollectionRun], shared: set[str]) -> ComparedCondition:
+    runs = [run for run in arm if run["paper"] in shared]
+    attempters = sorted({run["attempter"] for run in runs if run["attempter"]})
+    return {"condition": str(arm[0]["condition"]), "attempters": attempters, **_summary(runs, len(shared))}
+
+
+def _comparisons(runs: Sequence[CollectionRun]) -> Iterator[ConditionComparison]:
+    """Each two conditions, on the papers that have a graded run under both."""
+    for members in _grouped((run for run in runs if run["condition"] and _is_graded(run)), "basis"):
+        arms = _grouped(members, "condition")
+        commonest = sorted(arms, key=len, reverse=True)[:_MOST_CONDITIONS_COMPARED]
+        for first, second in combinations([arm for arm in arms if arm in commonest], 2):
+            shared = {run["paper"] for run in first} & {run["paper"] for run in second}
+            conditions = [_compared(first, shared), _compared(second, shared)]
+            yield {"basis": first[0]["basis"], "shared_papers": len(shared), "conditions": conditions}
+
+
+def _collection_document(
+    site: SiteView, collection_id: str, titles: Mapping[str, str | None], attempts: Sequence[CollectionRun]
+) -> CollectionFile:
+    """Build `collections/<id>/index.json`. `titles` holds every paper that has a page."""
+    collection: Collection = site.settings.collections[collection_id]
+    tiers: dict[str, Tier | None] = dict.fromkeys(run["paper"] for run in attempts)
+    tiers |= {paper.id: paper.tier for paper in collection.papers}
+    runs: list[CollectionRun] = [{**run, "tier": run["tier"] or tiers[run["paper"]]} for run in attempts]
+    counted, sizes = [run for run in runs if run["status"] == "current"], _tier_sizes(tiers, runs)
+    return {
+        "schema_version": SCHEMA_VERSION,
+        "id": collection_id,
+        "name": collection.name,
+        "kind": collection.kind,
+        "description": collection.description,
+        "credit": collection.credit,
+        "licence": collection.licence,
+        "tiers": {str(tier): meaning for tier, meaning in collection.tiers.items()},
+        "url": site.url(_collection_path(collection_id)),
+        "source_url": collection.url,
+        "totals": [
+            {"basis": group[0]["basis"], **_summary(group, len(tiers))}
+            for group in _grouped(counted, "basis")
+        ],
+        "groups": [
+            _group(group, sizes)
+            for group in _grouped(counted, "basis", "tier", "attempter", "attempter_name", "condition")
+        ],
+        "comparisons": list(_comparisons(counted)),
+        "papers": [
+            {
+                "id": paper,
+                "title": titles.get(paper),
+                "tier": tiers[paper],
+                "url": site.url(paper_path(paper)) if paper in titles else None,
+            }
+            for paper in sorted(tiers, key=lambda paper: (_TIERS.index(tiers[paper]), paper))
+        ],
+        "runs": runs,
+    }
+
+
+def _grid_of(document: CollectionFile) -> Grid:
+    names = {run["attempter"]: run["attempter_name"] for run in document["runs"]}
+    is_split = 0 < len(names) <= _MOST_COLUMNS and None not in names
+    attempters: list[str | None] = sorted(names, key=str) if is_split else [None]
+    cells = defaultdict(list)
+    for run in document["runs"]:
+        cells[run["paper"], run["attempter"] if is_split else None].append(run)
+    return Grid(
+        [names.get(attempter) for attempter in attempters],
+        [
+            (paper, [cells[paper["id"], attempter] for attempter in attempters])
+            for paper in document["papers"]
+        ],
+    )
+
+
+def _collection_files(site: SiteView, document: CollectionFile) -> Iterator[Output]:
+    folder, grid = _collection_path(document["id"]), _grid_of(document)
+    yield Output(f"{folder}index.json", json_bytes(document), is_data=True)
+    for pager, rows in paged(folder, grid.rows, _PAPERS_PER_PAGE):
+        values = {"pager": pager, "columns": grid.columns, "rows": rows, "shown_qualifiers": shown_qualifiers}
+        yield Output(pager.path, site.page("collection.html", pager.path, collection=document, **values))
+
+
+def _all_collection_files(given: SectionInput) -> Iterator[Output]:
+    site, titles, attempts, listed = given.site, {}, defaultdict(list), []
+    for paper, title, runs in given.json_parts():
+        titles[paper] = title
+        for collection_id, run in runs:
+            attempts[collection_id].append(run)
+    for collection_id in sorted(site.settings.collections):
+        document = _collection_document(site, collection_id, titles, attempts.pop(collection_id, []))
+        yield from _collection_files(site, document)
+        listed.append({**document, "papers": len(document["papers"]), "runs": len(document["runs"])})
+    yield Output(
+        "collections/index.html", site.page("collections.html", "collections/index.html", listed=listed)
+    )
+
+
+COLLECTIONS = Section(_all_collection_files, _collection_part)

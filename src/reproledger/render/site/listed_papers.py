@@ -1,0 +1,216 @@
+"""A paper as every list shows it, and the ways to narrow and to order such a list.
+
+A paper's row is rendered once, and pages and search results reuse it.
+"""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import orjson
+from markupsafe import Markup
+
+from reproledger.canonical import sha256_hex
+from reproledger.formats.rows import AttemptSummary, PaperRow, PaperVerdict
+from reproledger.model.identifiers import slugify
+from reproledger.model.site import Collection
+from reproledger.render.views import PaperView, SiteView
+from reproledger.rules.v1.labels import ASSURANCE_TERMS, BASIS_TERMS, OUTCOME_TERMS, QUALIFIER_TERMS, Term
+
+_ASCII_WORD = re.compile(r"[a-z0-9]+")
+# Chinese and Japanese are written without spaces, so each character is a word.
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(rf"(?=\w)[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
+# Letters that Unicode does not take apart into a plain letter and an accent.
+_PLAIN_LETTERS = str.maketrans(
+    {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i", "ς": "σ"}
+)
+# Stands for the way to the site's root. Records cannot hold this character.
+_ROOT_PLACEHOLDER = "\0"
+_NOTICE_CODES = (
+    "paper_retracted",
+    "disputed",
+    "finding_set_aside",
+    "corrected",
+    "evidence_redacted",
+    "author_replied",
+)
+FACET_NAMES = ("outcome", "basis", "assurance", "field", "year", "venue", "collection")
+_TERMS: dict[str, Mapping[Any, Term]] = {
+    "outcome": OUTCOME_TERMS,
+    "basis": BASIS_TERMS,
+    "assurance": ASSURANCE_TERMS,
+}
+
+
+class ListedPaper(NamedTuple):
+    """All that lists and the search index need to know of one paper."""
+
+    id: str
+    title: str
+    updated: str
+    attempts: int
+    facets: dict[str, list[str]]
+    keys: list[str]
+    """Every id by which it is found."""
+    title_words: str
+    author_words: str
+    first_author: str
+    """The last word of that name."""
+    html: str
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class FacetValue:
+    """One value of a facet, with the papers that have it."""
+
+    value: str
+    label: str
+    slug: str
+    term: Term | None
+    papers: list[ListedPaper]
+
+
+@dataclass(frozen=True, slots=True)
+class Facet:
+    """One way to narrow a list, such as by year."""
+
+    name: str
+    values: list[FacetValue]
+    without: int
+    """How many papers have no value."""
+
+    def commonest(self, limit: int) -> list[FacetValue]:
+        """Return the values with the most papers, in the facet's own order."""
+        kept = {item.value for item in sorted(self.values, key=lambda item: -len(item.papers))[:limit]}
+        return [item for item in self.values if item.value in kept]
+
+
+class Order(NamedTuple):
+    """One way to sort a list."""
+
+    label: str
+    key: Callable[[ListedPaper], Any]
+    descending: bool = False
+
+    def of(self, papers: Sequence[ListedPaper]) -> list[ListedPaper]:
+        """Sort papers in this order."""
+        return sorted(papers, key=self.key, reverse=self.descending)
+
+
+def words_of(text: str) -> list[str]:
+    """Split text into the words that search compares. `assets/search/words.js` must do the same."""
+    if text.isascii():
+        return _ASCII_WORD.findall(text.lower())
+    parts = unicodedata.normalize("NFKD", text).lower()
+    bare = "".join(char for char in parts if char < "\u0300" or unicodedata.category(char)[0] != "M")
+    return _WORD.findall(bare.translate(_PLAIN_LETTERS))
+
+
+def shown_qualifiers(entry: PaperVerdict | AttemptSummary) -> list[str]:
+    """Choose the labels that a list shows for a paper or attempt: its weightiest qualifier, and those of notices."""
+    codes = [qualifier["code"] for qualifier in entry["qualifiers"]]
+    shown = dict.fromkeys([*codes[:1], *(code for code in codes if code in _NOTICE_CODES)])
+    return [QUALIFIER_TERMS[code].label for code in shown]
+
+
+def _paper_qualifiers(entry: PaperRow) -> list[str]:
+    """A notice on an attempt that does not decide the outcome is named too, as being about that attempt."""
+    shown = shown_qualifiers(entry)
+    for attempt in entry["attempts"]:
+        if attempt["id"] != entry["lead_attempt"]:
+            codes = (qualifier["code"] for qualifier in attempt["qualifiers"])
+            labels = [QUALIFIER_TERMS[code].label for code in codes if code in _NOTICE_CODES]
+            shown += [f"another attempt: {label}" for label in labels if label not in shown]
+    return list(dict.fromkeys(shown))
+
+
+def _facet_values(entry: PaperRow) -> dict[str, list[str]]:
+    fields = dict(entry)
+    facets = {
+        name: [str(fields[name])] if fields[name] else [] for name in FACET_NAMES if name != "collection"
+    }
+    collections = {attempt["collection"] for attempt in entry["attempts"]}
+    return facets | {"collection": sorted(filter(None, collections))}
+
+
+def listed_paper(site: SiteView, entry: PaperRow, keys: Iterable[str]) -> ListedPaper:
+    """Prepare a paper for lists, from its item in `ledger.json`."""
+    updated = max(attempt["updated_on"] or "" for attempt in entry["attempts"])
+    macros: Any = site.templates.get_template("partials/listed-paper.html").module
+    return ListedPaper(
+        id=entry["id"],
+        title=entry["title"] or entry["id"],
+        updated=updated,
+        attempts=len(entry["attempts"]),
+        facets=_facet_values(entry),
+        keys=list(keys),
+        title_words=" ".join(words_of(entry["title"] or "")),
+        author_words=" ".join(words_of(" ".join(entry["authors"]))),
+        first_author="".join(words_of("".join(entry["authors"][:1]))[-1:]),
+        html=str(macros.listed_paper(entry, _paper_qualifiers(entry), updated, _ROOT_PLACEHOLDER)).strip(),
+    )
+
+
+def listing_part(view: PaperView) -> bytes:
+    """Write a paper's part of the listing section."""
+    keys = view.paper.source.lookup_keys(view.paper.id)
+    return orjson.dumps(tuple(listed_paper(view.site, view.entry, keys)))
+
+
+def rows_html(papers: Iterable[ListedPaper], path: str) -> Markup:
+    """Join the papers' rows, with links that work from the page at `path`."""
+    return Markup(
+        "\n".join(paper.html for paper in papers).replace(_ROOT_PLACEHOLDER, "../" * path.count("/"))
+    )
+
+
+def _slug(facet: str, value: str) -> str:
+    """Free text ends in a digest: `C++` and `C#` stay apart, and a new value never moves an old one."""
+    if facet in ("field", "venue"):
+        return f"{slugify(value, 40)}-{sha256_hex(value.encode())[:8]}".lstrip("-")
+    return value
+
+
+def _facet(name: str, papers: Sequence[ListedPaper], collections: Mapping[str, Collection]) -> Facet:
+    members, terms = defaultdict(list), _TERMS.get(name, {})
+    for paper in papers:
+        for value in paper.facets[name]:
+            members[value].append(paper)
+
+    def label(value: str) -> str:
+        if name == "collection" and value in collections:
+            return collections[value].name
+        return terms[value].label if terms else value
+
+    by_label = sorted(members, key=lambda value: (label(value).casefold(), value), reverse=name == "year")
+    values = [
+        FacetValue(value, label(value), _slug(name, value), terms.get(value), members[value])
+        for value in terms or by_label
+        if value in members
+    ]
+    return Facet(name, values, sum(not paper.facets[name] for paper in papers))
+
+
+def facets_of(papers: Sequence[ListedPaper], collections: Mapping[str, Collection]) -> list[Facet]:
+    """Group papers by each facet in which some paper has a value."""
+    return [facet for name in FACET_NAMES if (facet := _facet(name, papers, collections)).values]
+
+
+def _rank_in(facet: str) -> Callable[[ListedPaper], list[int]]:
+    ranks = {value: rank for rank, value in enumerate(_TERMS[facet])}
+    return lambda paper: [ranks[value] for value in paper.facets[facet]]
+
+
+# A paper that lacks the value comes last in each.
+ORDERS = {
+    "updated": Order("Latest report", lambda paper: paper.updated, descending=True),
+    "title": Order("Title", lambda paper: (not paper.title_words, paper.title_words)),
+    "newest": Order("Newest paper", lambda paper: paper.facets["year"], descending=True),
+    "oldest": Order("Oldest paper", lambda paper: (not paper.facets["year"], paper.facets["year"])),
+    "outcome": Order("Outcome", _rank_in("outcome")),
+    "assurance": Order("Highest assurance", _rank_in("assurance"), descending=True),
+}

@@ -1,0 +1,196 @@
+"""The pages that explain how to use the ledger: `methods/`, `data/`, `badge/`, `bundles/` and `verify/`."""
+
+import shlex
+from collections import defaultdict
+from collections.abc import Iterator
+from urllib.parse import quote
+
+import orjson
+
+from reproledger.canonical import sha256_hex
+from reproledger.formats.addresses import archive_path, badge_path, lookup_path, safe_path
+from reproledger.formats.rows import SCHEMA_VERSION
+from reproledger.render.files import Output
+from reproledger.render.markdown import phrase
+from reproledger.render.paper.badges import embed_snippets
+from reproledger.render.site.listed_papers import shown_qualifiers
+from reproledger.render.site.paging import paged
+from reproledger.render.verifier_source import verifier_source
+from reproledger.render.views import PaperView, Section, SectionInput
+from reproledger.rules.v1.claims import FINDINGS
+from reproledger.rules.v1.imported import SOURCE_VERDICTS
+from reproledger.rules.v1.judge import after_audit, headline_outcome, judge_audit
+from reproledger.rules.v1.record import AuditVerdict, FlagData, Outcome, Verdict
+
+_METHODS_PATH = "methods/index.html"
+# Two headline claims: the words for the case, their verdicts, and whether a miss is fair.
+_CASES: tuple[tuple[str, tuple[Verdict, ...], bool], ...] = (
+    ("Both held", ("held", "held"), True),
+    ("One held, one was missed", ("held", "missed"), True),
+    ("One held, one was not tested", ("held", "untested"), True),
+    ("One held, one was left without a value", ("held", "unsupported"), True),
+    ("One was missed in a fair test, one was not tested", ("missed", "untested"), True),
+    ("Both were missed, but not in a fair test", ("missed", "missed"), False),
+    ("One was blocked, one was not tested", ("blocked", "untested"), True),
+    ("Neither was tested", ("untested", "untested"), True),
+)
+_DATA_PATH = "data/index.html"
+_BADGE_PATH = "badge/index.html"
+_SHIELDS_STYLES = ("flat", "flat-square", "plastic", "for-the-badge", "social")
+# Stands for the paper's id in the snippets that the page's script fills in.
+_ANY_PAPER = "PAPER-ID"
+_BUNDLES_PER_PAGE = 200
+_BUNDLE_FIELDS = ("id", "date", "status", "outcome", "assurance")
+_VERIFY_PATH = "verify/index.html"
+
+
+def _worked_cases() -> Iterator[tuple[str, Outcome]]:
+    for words, verdicts, is_fair in _CASES:
+        yield words, headline_outcome(verdicts, has_fair_miss=is_fair and "missed" in verdicts)
+
+
+def _audit_cases() -> Iterator[tuple[str, list[int], AuditVerdict, Outcome]]:
+    """The scores that give each verdict, and what that verdict makes of an attempt whose claims all held."""
+    high: list[FlagData] = [{"kind": "", "severity": "high"}]
+    for words, verified, flags in (
+        ("Execution confirmed", True, []),
+        ("Execution not confirmed", False, []),
+        ("Any flag of high severity", True, high),
+    ):
+        scores: dict[AuditVerdict, list[int]] = defaultdict(list)
+        for score in range(10, -1, -1):
+            audit = judge_audit(
+                {"auditor": "", "score": score, "execution_verified": verified, "flags": flags}
+            )
+            scores[audit["verdict"]].insert(0, score)
+        yield from (
+            (words, given, verdict, after_audit("reproduced", verdict)) for verdict, given in scores.items()
+        )
+
+
+def _methods_page(given: SectionInput) -> Iterator[Output]:
+    """Explain how outcomes are decided, with tables that are the rules' own or come from calling them."""
+    rules = given.site.settings.format.rules
+    page = given.site.page(
+        "methods.html",
+        _METHODS_PATH,
+        rules=rules.version,
+        findings=FINDINGS,
+        parameters={kind: check.parameters for kind, check in rules.check_kinds.items()},
+        cases=list(_worked_cases()),
+        audit_cases=list(_audit_cases()),
+        source_verdicts=SOURCE_VERDICTS,
+    )
+    yield Output(_METHODS_PATH, page)
+
+
+METHODS = Section(_methods_page)
+
+
+def _data_page(given: SectionInput) -> Iterator[Output]:
+    """Describe the data files, with fields taken from the published schemas."""
+    from reproledger.render.schemas import (
+        INPUT_FORMATS,
+        OUTPUT_FORMATS,
+        csv_tables,
+        field_table,
+        field_tables,
+    )
+
+    page = given.site.page(
+        "data.html",
+        _DATA_PATH,
+        formats=[(item, field_table(item.model)) for item in OUTPUT_FORMATS],
+        inputs=INPUT_FORMATS,
+        csv_tables=csv_tables(),
+        tables=field_tables(*(item.model for item in OUTPUT_FORMATS)),
+        schema_version=SCHEMA_VERSION,
+        phrase=phrase,
+        lookup_path=lookup_path,
+        safe_path=safe_path,
+    )
+    yield Output(_DATA_PATH, page)
+
+
+DATA = Section(_data_page)
+
+
+def _badge_snippets(base_url: str, paper: str) -> list[tuple[str, str]]:
+    """The site's own, then the Markdown one with its image drawn by shields.io in each style."""
+    own = embed_snippets(base_url, paper)
+    markdown, image = dict(own)["Markdown"], base_url + badge_path(paper, "svg")
+    endpoint = f"https://img.shields.io/endpoint?url={quote(base_url + badge_path(paper, 'json'), safe='')}"
+    return own + [
+        (f"Style {style}", markdown.replace(image, f"{endpoint}&style={style}")) for style in _SHIELDS_STYLES
+    ]
+
+
+def _badge_page(given: SectionInput) -> Iterator[Output]:
+    """Explain how to show a paper's badge on another site."""
+    example, base_url = next(given.json_parts(), None), given.site.config.base_url
+    snippets = zip(
+        _badge_snippets(base_url, example[0] if example else _ANY_PAPER),
+        _badge_snippets(base_url, _ANY_PAPER),
+        strict=True,
+    )
+    values = {
+        "snippets": [(label, text, pattern) for (label, text), (_, pattern) in snippets],
+        "any_paper": _ANY_PAPER,
+    }
+    page = given.site.page(
+        "badge.html", _BADGE_PATH, example=example, styles=len(_SHIELDS_STYLES), safe_path=safe_path, **values
+    )
+    yield Output(_BADGE_PATH, page)
+
+
+BADGE = Section(
+    _badge_page,
+    lambda view: orjson.dumps(
+        [view.paper.id, view.title, *view.site.edition.badge_text(view.paper.standing)[:2]]
+    ),
+)
+
+
+def _bundles_part(view: PaperView) -> bytes:
+    """Sizes and digests are left to `release.json`, since they change with any edit."""
+    paper = view.paper.id
+    bundles = [
+        {
+            "paper": paper,
+            "title": view.entry["title"],
+            **{key: dict(attempt)[key] for key in _BUNDLE_FIELDS},
+            "benchmark": compiled.record["benchmark"],
+            "qualifiers": shown_qualifiers(attempt),
+            "paths": [
+                archive_path(paper, attempt["id"], number + 1, "computed")
+                for number in range(attempt["revision"])
+            ],
+        }
+        for attempt, compiled in zip(view.entry["attempts"], view.paper.attempts, strict=True)
+        if attempt["bundle"]
+    ]
+    return orjson.dumps(bundles) if bundles else b""
+
+
+def _bundles_pages(given: SectionInput) -> Iterator[Output]:
+    bundles = [bundle for part in given.json_parts() for bundle in part]
+    for pager, shown in paged("bundles/", bundles, _BUNDLES_PER_PAGE):
+        yield Output(pager.path, given.site.page("bundles.html", pager.path, pager=pager, bundles=shown))
+
+
+BUNDLES = Section(_bundles_pages, _bundles_part)
+
+
+def _verifier_files(given: SectionInput) -> Iterator[Output]:
+    """Make the one-file verifier, and the page that checks a bundle in the browser."""
+    source = verifier_source()
+    yield Output("verify/verify.py", source, is_data=True)
+    values = {
+        "verifier_sha256": sha256_hex(source),
+        "has_log": bool(given.log_files),
+        "shell_address": shlex.quote(given.site.url("")),
+    }
+    yield Output(_VERIFY_PATH, given.site.page("verify.html", _VERIFY_PATH, **values))
+
+
+VERIFY = Section(_verifier_files)

@@ -1,1 +1,0 @@
-"""Counts and the geometry of their charts. Imported verdicts are never added to computed ones."""

@@ -1,1 +1,0 @@
-"""From a ledger folder to the model and back, with the file and line of every problem."""

@@ -1,0 +1,45 @@
+import re
+
+from tests.render.paper.reading import page, texts, words
+from tests.support.ledgers import REPOSITORY
+
+
+def test_the_documented_override_replaces_one_template_and_keeps_the_rest(ledger):
+    manual = (REPOSITORY / "docs/theming.md").read_text(encoding="utf-8")
+    path, template = re.search(r"```jinja\n\{# (\S+) #\}\n(.*?)```", manual, re.DOTALL).groups()
+    ledger.paper()
+    ledger.attempt()
+    ledger.build()
+    ledger.write(path, template)
+    ledger.build()
+    assert texts(page(ledger), "colophon") == ["Made-up Ledger is kept by the Example Lab. Methods"]
+    assert texts(page(ledger), "answer") == ["Yes: 1 of 1 headline claim held."]
+
+
+def test_name_logo_colours_and_navigation_need_no_template(ledger):
+    ledger.write("site_src/static/our logo.png", b"made up")
+    ledger.write("site_src/pages/about.md", "# About us\n\nText.\n")
+    links = [{"label": "The lab", "url": "https://example.org/"}, {"label": "Papers", "url": "ledger/"}]
+    ledger.site(
+        name="R&D Ledger",
+        logo="our logo.png",
+        colours={"accent": "#7a1f3d"},
+        nav=links,
+        contact="a@example.org",
+    )
+    ledger.paper()
+    ledger.attempt()
+    ledger.build()
+    document = page(ledger)
+    brand = document.find_class("brand")[0]
+    assert (words(brand), brand.find("img").get("src")) == ("R&D Ledger", "../../our%20logo.png")
+    assert [(words(link), link.get("href")) for link in document.xpath("//nav[@aria-label='Site']/a")][
+        -4:
+    ] == [
+        ("Verify", "../../verify/"),
+        ("About us", "../../about/"),
+        ("The lab", "https://example.org/"),
+        ("Papers", "../../ledger/"),
+    ]
+    assert "mailto:a@example.org" in document.xpath("//footer//a/@href")
+    assert re.findall(r"--accent-light: (#\w+)", ledger.text("assets/site.css"))[-1] == "#7a1f3d"

@@ -1,0 +1,42 @@
+"""The methods and data pages say what the rules and the schemas say."""
+
+from reproledger.rules.v1 import labels
+from tests.render.site.visiting import parsed, words
+
+
+def test_the_methods_page_defines_every_term_and_what_it_does_not_mean(site):
+    text = words(parsed(site.ledger, "methods/"))
+    tables = ("OUTCOME", "VERDICT", "ASSURANCE", "CHECK", "NOTICE", "QUALIFIER")
+    for term in (term for name in tables for term in getattr(labels, f"{name}_TERMS").values()):
+        assert f"{term.means} {term.does_not_mean}".strip() in text
+
+
+def test_the_worked_cases_on_the_methods_page_are_right(site):
+    rows = [[words(cell) for cell in row] for row in parsed(site.ledger, "methods/").xpath("//tbody/tr")]
+    assert ["One held, one was left without a value", "Not verified"] in rows
+    assert ["Both were missed, but not in a fair test", "Inconclusive"] in rows
+    assert ["Execution confirmed", "6 to 7", "partial", "Partially reproduced"] in rows
+    assert ["Execution not confirmed", "1, 6 to 10", "unverifiable", "Not verified"] in rows
+    assert ["Any flag of high severity", "0 to 10", "disqualified", "Disqualified"] in rows
+
+
+def test_the_methods_page_promises_only_the_policy_that_is_set(site, ledger):
+    promise = "only after its authors have been contacted, and have replied or had 14 days"
+    ledger.site(policy={"require_contact": True, "wait_days": "14"})
+    ledger.build()
+    assert promise in words(parsed(ledger, "methods/"))
+    assert "has not published a contact address" in words(parsed(ledger, "methods/"))
+    assert "only after its authors" not in words(parsed(site.ledger, "methods/"))
+
+
+def test_the_data_page_describes_every_field_that_is_published(site):
+    page, paper = parsed(site.ledger, "data/"), site.ledger.json("ledger.json")["papers"][0]
+    published = {
+        "fields-Paper": paper,
+        "fields-Attempt": paper["attempts"][0],
+        "fields-Claim": site.ledger.json("claims.json")["claims"][0],
+        "fields-CollectionGroup": site.ledger.json("collections/bench/index.json")["groups"][0],
+        "columns-ledger.csv": site.ledger.text("ledger.csv").splitlines()[0].split(","),
+    }
+    for anchor, fields in published.items():
+        assert set(page.get_element_by_id(anchor).xpath(".//tbody//th/code/text()")) == set(fields)
