@@ -10,7 +10,7 @@ from __future__ import annotations
 import re
 import sys
 import typing
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache, partial
 from typing import Annotated, Any, Literal, NamedTuple, cast
 
@@ -85,9 +85,14 @@ def fields_of(shape: Any) -> tuple[Field, ...]:
     return tuple(fields)
 
 
+def picked(row: Mapping[str, object], names: Iterable[str]) -> dict[str, Any]:
+    """Take the named fields of a row, in the order of the names."""
+    return {name: row[name] for name in names}
+
+
 def narrowed(value: Mapping[str, object], shape: type[_Shape]) -> _Shape:
     """Take from a larger value only the fields of a shape, in their declared order."""
-    return cast(_Shape, {name: value[name] for name in shape.__annotations__})
+    return cast(_Shape, picked(value, shape.__annotations__))
 
 
 def departures(value: Any, shape: Any, known: KnownCodes) -> Sequence[Departure]:

@@ -9,7 +9,7 @@ from reproledger.canonical import parse_strict_json
 from reproledger.errors import RuleError
 from reproledger.folder.attempt_folder import AttemptFolder
 from reproledger.folder.document import Document, parse_document, validate
-from reproledger.folder.reading import decode_text
+from reproledger.folder.reading import decode_text, null_byte_problems
 from reproledger.formats.bundle import Member
 from reproledger.limits import MAX_JSON_BYTES, MAX_MARKDOWN_BYTES, MAX_YAML_BYTES
 from reproledger.model.audit import Audit, rubric_agreement
@@ -82,8 +82,7 @@ def attachment_problems(
     """Find where a report or an audit does not fit its attempt's record."""
     record = judged.record
     file, report, log = folder.shown(REPORT_FILE), attachments.report, record["log"]
-    if report and "\0" in report:
-        yield Problem(file, 1, "encoding", "this holds null bytes, so it is not text", "Save it as UTF-8.")
+    yield from null_byte_problems(report or "", file)
     if log and finished and report is not None and named_log_head(report) != log["head"]:
         remedy = f"Its front matter must say `log_head: {log['head']}`."
         yield Problem(file, 1, "log-head", "the report does not name the head of its log", remedy)

@@ -57,9 +57,7 @@ def list_papers(root: Path, released: Iterable[LogEntry], problems: list[Problem
 class Ledger:
     """A whole ledger, compiled."""
 
-    root: Path
     settings: Settings
-    released: tuple[LogEntry, ...]
     loaded: tuple[LoadedPaper, ...]
     """Every paper file, with or without a published attempt."""
     warnings: tuple[Problem, ...]
@@ -97,8 +95,7 @@ def shared_id_problems(
 def load_ledger(root: Path, scope: Scope | None = None) -> Ledger:
     """Compile every paper. Raises RecordError with every problem. The default scope is what the site would publish."""
     problems: list[Problem] = []
-    released = read_log_entries(root)
-    listings = list_papers(root, released, problems)
+    listings = list_papers(root, read_log_entries(root), problems)
     settings = read_settings(root, problems, {listing.id for listing in listings})
     loaded = [load_paper(root, listing, settings, scope or published_scope(settings)) for listing in listings]
     problems += (problem for item in loaded for problem in item.problems)
@@ -106,4 +103,4 @@ def load_ledger(root: Path, scope: Scope | None = None) -> Ledger:
     problems += shared_id_problems(root, keys)
     if errors_among(problems):
         raise RecordError(problems)
-    return Ledger(root, settings, tuple(released), tuple(loaded), tuple(sorted(set(problems))))
+    return Ledger(settings, tuple(loaded), tuple(sorted(set(problems))))

@@ -19,6 +19,7 @@ from reproledger.folder.reading import (
     case_collisions,
     decode_text,
     entries,
+    null_byte_problems,
     read_limited,
     require_inside,
     walk_files,
@@ -75,10 +76,8 @@ def _read_page(root: Path, name: str) -> Page:
     if fault := slug_fault(slug):
         raise RecordError([Problem(file, 1, "bad-id", fault, "Rename the file.")])
     front, body = split_front_matter(decode_text(read_limited(root / file, file, MAX_MARKDOWN_BYTES)))
-    if "\0" in body:
-        raise RecordError(
-            [Problem(file, 1, "encoding", "this holds null bytes, so it is not text", "Save it as UTF-8.")]
-        )
+    if problems := null_byte_problems(body, file):
+        raise RecordError(problems)
     fields = parse_yaml(f"\n{front}", file)
     title = fields.get("title") if isinstance(fields, dict) else None
     if heading := re.match(r"\s*# +(.+)\n?", body):

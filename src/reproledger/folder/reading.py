@@ -100,15 +100,25 @@ def _decoded(data: bytes) -> "UnicodeDammit":
     return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
 
 
+def _text_of(decoded: "UnicodeDammit") -> str:
+    return (decoded.unicode_markup or "").replace("\r\n", "\n").replace("\r", "\n")
+
+
 def decode_text(data: bytes) -> str:
     """Turn a file that someone saved into text whose lines end in LF."""
-    return (_decoded(data).unicode_markup or "").replace("\r\n", "\n").replace("\r", "\n")
+    return _text_of(_decoded(data))
 
 
-def text_to_edit(root: Path, file: str) -> str:
-    """Read a file that is about to be written again. Raises RecordError if no accepted encoding can read it."""
-    data = (root / file).read_bytes()
-    text, decoded = decode_text(data), _decoded(data)
+def null_byte_problems(text: str, file: str) -> list[Problem]:
+    """Refuse Markdown that is no text. Unlike YAML or JSON, it has no parser that would."""
+    problem = Problem(file, 1, "encoding", "this holds null bytes, so it is not text", "Save it as UTF-8.")
+    return [problem] if "\0" in text else []
+
+
+def text_to_edit(data: bytes, file: str) -> str:
+    """Decode a file that is about to be written again. Raises RecordError if no accepted encoding can read it."""
+    decoded = _decoded(data)
+    text = _text_of(decoded)
     is_known = (decoded.original_encoding or "").startswith(("utf-", "windows-1252"))
     if text and (decoded.contains_replacement_characters or not is_known):
         message = "this is not wholly in UTF-8, UTF-16 or cp1252, so rewriting it could lose characters"

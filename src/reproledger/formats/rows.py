@@ -7,6 +7,7 @@ The docstrings of the shapes are published as the field reference.
 from __future__ import annotations
 
 import contextlib
+from collections.abc import Iterable
 from typing import Literal, TypedDict, cast
 
 from reproledger.errors import RuleError
@@ -354,6 +355,14 @@ def attempt_verdict(attempt: AttemptStanding, edition: Edition) -> AttemptVerdic
         "cost": _amount(declared["cost"]),
         "log_head": _log_head(record),
     }
+
+
+def first_of_each_code(qualifiers: Iterable[QualifierRow]) -> list[QualifierRow]:
+    """Choose the qualifiers that a paper's brief form shows."""
+    firsts: dict[str, QualifierRow] = {}
+    for qualifier in qualifiers:
+        firsts.setdefault(qualifier["code"], qualifier)
+    return list(firsts.values())
 
 
 def attempt_addresses(record: Record, base_url: str) -> AttemptAddresses:

@@ -89,7 +89,7 @@ class Changes:
     def extend(self, path: str, additions: Data, rows: list[Row]) -> None:
         """Add keys or items to an existing YAML file, keeping its comments and line ends."""
         old = (self.root / path).read_bytes()
-        text = with_additions(text_to_edit(self.root, path), path, _in_shorthand(additions))
+        text = with_additions(text_to_edit(old, path), path, _in_shorthand(additions))
         self.files[path] = Change(
             (text.replace("\n", "\r\n") if b"\r\n" in old else text).encode(), rows, old
         )

@@ -4,6 +4,7 @@ import re
 
 from reproledger.compiler.event_logs import claim_drift
 from reproledger.errors import LedgerError
+from reproledger.folder.layout import attempt_folder
 from reproledger.folder.reading import text_to_edit
 from reproledger.folder.writing import write_atomically
 from reproledger.model.artifact import artifact_components
@@ -71,7 +72,8 @@ def _draft(recording: Recording) -> str:
 def _write_report(recording: Recording, draft: str | None) -> None:
     """A report that is already there keeps its text, and only gains the head."""
     file, head = recording.folder / REPORT_FILE, recording.history.events[-1].hash
-    report = text_to_edit(recording.root, recording.scan().shown(REPORT_FILE)) if file.exists() else None
+    shown_as = f"{attempt_folder(recording.paper, recording.id)}/{REPORT_FILE}"
+    report = text_to_edit(file.read_bytes(), shown_as) if file.exists() else None
     if report is None or named_log_head(report) != head:
         front, body = split_front_matter(report or draft or _draft(recording))
         front = re.sub(r"(?m)^log_head:.*\n", "", front)

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
 
@@ -124,7 +125,7 @@ class EventLog:
         return open(file, "rb") if file.is_file() else None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Recording:
     """One attempt, opened for recording."""
 
@@ -148,9 +149,9 @@ class Recording:
     def history(self) -> History:
         return self.event_log.history
 
-    @property
+    @cached_property
     def settings(self) -> Settings:
-        """Read afresh. Their problems are for `check` to report."""
+        """Read when first needed. Their problems are for `check` to report."""
         return read_settings(self.root, [])
 
     @property

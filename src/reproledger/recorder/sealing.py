@@ -79,9 +79,8 @@ def warn_of_weak_terms(recording: Recording, terms: Terms) -> None:
         recording.warn_of(problem)
     if not any(claim["headline"] for claim in terms["claims"]):
         recording.warn("no claim is a headline, so this attempt can only be inconclusive.")
-    rules = recording.rules
     for claim in terms["claims"]:
-        checks, rule = rules.checks_of(claim), terms["plan"]["read"].get(claim["id"])
+        checks, rule = recording.rules.checks_of(claim), terms["plan"]["read"].get(claim["id"])
         if rule is None and not (checks.main and checks.main.reads == "opinion"):
             recording.warn(f"claim {claim['id']!r} has no reading rule, so it will be untested.")
         unit = checks.published.unit

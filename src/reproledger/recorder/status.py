@@ -15,6 +15,7 @@ from reproledger.rules.v1.event_shapes import PlanData
 from reproledger.rules.v1.history import History, Run, seeds_of
 from reproledger.rules.v1.members import REPORT_FILE, named_log_head
 from reproledger.rules.v1.results import LogResults, standing_skips
+from reproledger.shapes import picked
 
 _RUN_FACTS = ("status", "exit_code", "wall_seconds", "cpu_seconds", "peak_memory_bytes", "spent", "scrubbed")
 _CLAIM_FACTS = (
@@ -157,10 +158,10 @@ def status_of(recording: Recording) -> dict[str, Any]:
         "state": "finished" if history.finish else "sealed" if history.seal else "unsealed",
         "work_folder": str(recording.work.path),
         "events": len(history.events),
-        **{key: dict(verdict)[key] for key in ("log_head", "assurance", "outcome", "answer", "qualifiers")},
+        **picked(verdict, ("log_head", "assurance", "outcome", "answer", "qualifiers")),
         "budget": budget,
         "spent": total_spent(history, budget),
         "runs": [_run_facts(run) for run in history.runs],
-        "claims": [{key: dict(row)[key] for key in _CLAIM_FACTS} for row in claim_rows(standing)],
+        "claims": [picked(row, _CLAIM_FACTS) for row in claim_rows(standing)],
         "next": _next_step(recording, judged)._asdict(),
     }

@@ -157,7 +157,8 @@ def apply_correction(
     if found is None or found[2] == new:
         return
     file, place, written = found
-    if written == old and (changed := set_yaml_value(text_to_edit(target.root, file), place, new)):
+    data = (target.root / file).read_bytes()
+    if written == old and (changed := set_yaml_value(text_to_edit(data, file), place, new)):
         edits.write(file, changed)
     else:
         yield f"{file} says {written!r} for this, and was left as it is: bring it into step by hand."

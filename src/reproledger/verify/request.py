@@ -14,6 +14,7 @@ from reproledger.formats.rows import claim_rows
 from reproledger.limits import MAX_NOTE_BYTES, MAX_ZIP_BYTES
 from reproledger.rules.v1.labels import ASSURANCE_TERMS
 from reproledger.rules.v1.members import RECORD_FILE, SUMS_FILE
+from reproledger.shapes import picked
 from reproledger.tlog.checkpoints import Checkpoint, parse_checkpoint
 from reproledger.tlog.notes import parse_verifier_key
 from reproledger.tlog.proofs import InclusionProof
@@ -149,10 +150,10 @@ def _described(bundle: VerifiedBundle) -> Findings:
     answer, rows = edition.attempt_answer(attempt), claim_rows(attempt)
     facts = {
         "kind": "bundle",
-        **{key: dict(record)[key] for key in ("paper", "attempt", "revision", "rules")},
+        **picked(record, ("paper", "attempt", "revision", "rules")),
         "sha256": bundle.digest,
         "log_head": bundle.head,
-        **{key: dict(judgement)[key] for key in ("outcome", "basis", "assurance", "audit")},
+        **picked(judgement, ("outcome", "basis", "assurance", "audit")),
         "rubric": record["rubric"],
         "answer": answer,
         "qualifiers": [

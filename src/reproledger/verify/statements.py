@@ -17,6 +17,7 @@ from reproledger.formats.rows import (
     attempt_addresses,
     attempt_verdict,
     claim_rows,
+    first_of_each_code,
     paper_verdict,
 )
 from reproledger.formats.site_files import PaperBrief
@@ -167,8 +168,7 @@ def csv_cells(record: bytes, place: str) -> list[str]:
 def check_brief_json(stated: Any, row: PaperRow, path: str) -> None:
     """Check that a paper's brief form says what its row of `ledger.json` says."""
     unknown_codes(stated, PaperBrief, path)
-    first_of_code = {item["code"]: item for item in reversed(row["qualifiers"])}
-    qualifiers = [item for item in row["qualifiers"] if first_of_code[item["code"]] is item]
+    qualifiers = first_of_each_code(row["qualifiers"])
     due = {key: value for key, value in row.items() if key in stated} | {"qualifiers": qualifiers}
     require_equal(stated, due, f"{path}: ", "ledger.json has", added_fields=True)
 

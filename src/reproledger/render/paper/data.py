@@ -20,10 +20,10 @@ from reproledger.formats.rows import (
     PaperAnswer,
     PaperName,
     PaperRow,
-    QualifierRow,
     SourceRow,
     attempt_addresses,
     attempt_verdict,
+    first_of_each_code,
     paper_verdict,
 )
 from reproledger.formats.site_files import PaperBrief
@@ -95,14 +95,11 @@ def brief_path(paper: str, full_json: bytes) -> str | None:
 
 
 def _brief_json(row: PaperRow) -> bytes:
-    first_of_code: dict[str, QualifierRow] = {}
-    for qualifier in row["qualifiers"]:
-        first_of_code.setdefault(qualifier["code"], qualifier)
     brief: PaperBrief = {
         "schema_version": SCHEMA_VERSION,
         **narrowed(row, PaperName),
         **narrowed(row, PaperAnswer),
-        "qualifiers": list(first_of_code.values()),
+        "qualifiers": first_of_each_code(row["qualifiers"]),
         "qualifiers_total": len(row["qualifiers"]),
         "attempts_total": len(row["attempts"]),
     }

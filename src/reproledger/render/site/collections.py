@@ -35,7 +35,7 @@ from reproledger.render.site.paging import paged
 from reproledger.render.views import PaperView, Section, SectionInput, SiteView
 from reproledger.rules.v1.labels import OUTCOME_TERMS
 from reproledger.rules.v1.record import AuditVerdict
-from reproledger.shapes import narrowed
+from reproledger.shapes import narrowed, picked
 
 # The 97.5th percentile of the normal distribution.
 _Z = 1.959963984540054
@@ -188,7 +188,8 @@ def _grouped(runs: Iterable[CollectionRun], *keys: str) -> list[list[CollectionR
     """The runs by their values for these keys: computed before imported, and tiers from the easiest."""
     groups = defaultdict(list)
     for run in runs:
-        place = tuple(_TIERS.index(run["tier"]) if key == "tier" else dict(run)[key] or "" for key in keys)
+        fields = picked(run, keys).items()
+        place = tuple(_TIERS.index(value) if key == "tier" else value or "" for key, value in fields)
         groups[place].append(run)
     return [groups[place] for place in sorted(groups)]
 

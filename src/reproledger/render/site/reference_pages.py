@@ -21,6 +21,7 @@ from reproledger.rules.v1.claims import FINDINGS
 from reproledger.rules.v1.imported import SOURCE_VERDICTS
 from reproledger.rules.v1.judge import after_audit, headline_outcome, judge_audit
 from reproledger.rules.v1.record import AuditVerdict, FlagData, Outcome, Verdict
+from reproledger.shapes import picked
 
 _METHODS_PATH = "methods/index.html"
 # Two headline claims: the words for the case, their verdicts, and whether a miss is fair.
@@ -158,7 +159,7 @@ def _bundles_part(view: PaperView) -> bytes:
         {
             "paper": paper,
             "title": view.entry["title"],
-            **{key: dict(attempt)[key] for key in _BUNDLE_FIELDS},
+            **picked(attempt, _BUNDLE_FIELDS),
             "benchmark": compiled.record["benchmark"],
             "qualifiers": shown_qualifiers(attempt),
             "paths": [

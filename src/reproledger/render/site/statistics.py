@@ -20,6 +20,7 @@ from reproledger.render.views import PaperView, Section, SectionInput
 from reproledger.rules.v1.labels import ASSURANCE_TERMS
 from reproledger.rules.v1.numbers import parse_number, unit_key
 from reproledger.rules.v1.record import Record
+from reproledger.shapes import picked
 
 _WIDE_RATIO = 100
 _MARGIN = 0.06
@@ -203,7 +204,7 @@ def _pairs_of(view: PaperView) -> Iterator[Pair]:
 
 def _statistics_part(view: PaperView) -> bytes:
     entry, pairs = view.entry, [tuple(pair) for pair in _pairs_of(view)]
-    facts = {key: dict(entry)[key] for key in ("basis", "outcome", *_SPLITS)}
+    facts = picked(entry, ("basis", "outcome", *_SPLITS))
     named = {"id": entry["id"], "title": entry["title"]} if pairs else {}
     return orjson.dumps({**facts, **named, "attempts": len(entry["attempts"]), "pairs": pairs})
 
