@@ -1,0 +1,238 @@
+"""The answer to "does this paper reproduce?": one sentence, the same on every surface, for someone new to the ledger."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from reproledger.rules.v1.phrases import as_sentence, counted_noun
+from reproledger.rules.v1.record import Outcome, QualifierData
+from reproledger.rules.v2.counts import (
+    claim_counts,
+    common_excuse,
+    extent,
+    grouped_claims,
+    has_plain_yes,
+    question_label,
+    short_counts,
+    source_names,
+    verdict_counts,
+)
+from reproledger.rules.v2.judge import FINDINGS, audit_verdict
+from reproledger.rules.v2.labels import OUTCOME_TERMS
+from reproledger.rules.v2.phrases import claim_name, listed, result_against_published, were
+from reproledger.rules.v2.qualifiers import QUALIFIERS, distance
+from reproledger.rules.v2.questions import AttemptReading, Question, question_of
+from reproledger.rules.v2.set_aside import Finding, SetAside
+from reproledger.rules.v2.standing import PooledStanding
+
+_OPENINGS: dict[Outcome, str] = {
+    "reproduced": "Yes",
+    "held_so_far": "So far",
+    "missed_so_far": "So far",
+    "could_not_run": "No result",
+}
+_DATA = {"reproduction": "with the paper's data", "replication": "on new data"}
+_AUDIT_CLAUSES = {
+    "disqualified": "an audit found a serious fault in the attempt",
+    "unverifiable": "an audit could not confirm that the code ran",
+    "not_reproduced": "an audit did not accept the attempt as a test of the paper",
+}
+_HOW_SET_ASIDE = {
+    "correction": "a correction took that away",
+    "audit": "an audit took that away",
+    "withdrawal": "the attempt was withdrawn",
+    "successor": "a later attempt replaced it",
+}
+_MOST_SET_ASIDE_TOLD = 5
+
+NO_REPORT_ANSWER = "There is no report here under this id."
+"""For an id that was dropped from a paper, and that no other has taken."""
+
+
+def _opening(question: Question) -> str:
+    if question.outcome == "partially_reproduced":
+        return extent(question)
+    if question.outcome == "could_not_reproduce":
+        return "Not in this attempt" if len(question.attempts) == 1 else "Not in these attempts"
+    return _OPENINGS.get(question.outcome, OUTCOME_TERMS[question.outcome].label)
+
+
+def _uncounted_clause(question: Question) -> str:
+    (attempt,) = question.attempts
+    run = (
+        f"a benchmark run listed by {source_names(question)}"
+        if attempt.basis == "imported"
+        else "a benchmark run"
+    )
+    if not attempt.record["benchmark"]:
+        return f"{_AUDIT_CLAUSES[audit_verdict(attempt.judged) or '']}, so it says nothing about the paper"
+    if attempt.reading == "no_verdict":
+        return f"{run} has no verdict"
+    return f"{run} did not fully succeed, which tests whoever ran it and not the paper"
+
+
+def _computed_clauses(question: Question) -> Iterator[str]:
+    if not question.claims:
+        yield "no claim is marked as a headline"
+        return
+    (first, *rest), total = claim_counts(question), len(question.claims)
+    noun = "headline claim" if question.lesser else "claim"
+    subject = f"the one {noun}" if total == 1 else f"{first.claims} of {counted_noun(total, noun)}"
+    yield f"{subject} {first.words}"
+    yield from (f"{count.claims} {count.words}" for count in rest)
+    if doubted := [claim for claim in question.claims if claim.state == "held" and claim.differences]:
+        yield f"{len(doubted)} that held also differed in another attempt, {common_excuse(doubted)}"
+    # These decide nothing and have no qualifier, so a plain yes would hide them.
+    if lesser := sum(bool(claim.misses) for claim in question.lesser):
+        yield f"{counted_noun(lesser, 'lesser claim')} {were(lesser)} missed"
+
+
+def _unclear_verdicts(question: Question) -> str:
+    attempts = counted_noun(len(question.attempts), question.kind)
+    said = sorted({f"“{verdict['words'].replace('_', ' ')}”" for verdict in question.verdicts})
+    return f"{source_names(question)} lists {attempts} " + (
+        f"as {listed(said)}" if said else "but gives no verdict"
+    )
+
+
+def _version(question: Question) -> str:
+    versions = {attempt.record["declared"]["paper_version"] for attempt in question.attempts}
+    return f" (paper version: {versions.pop()})" if len(versions) == 1 and None not in versions else ""
+
+
+def _leading_clauses(question: Question, names_data: bool) -> list[str]:
+    data = f" {_DATA[question.kind]}" if names_data else ""
+    opening = _opening(question) + (data and f",{data}")
+    if not question.is_counted:
+        return [f"{_opening(question)}: {_uncounted_clause(question)}"]
+    if question.basis == "imported":
+        if not question.is_finding:
+            return [f"{_opening(question)}: {_unclear_verdicts(question)}"]
+        counts = f"{verdict_counts(question)}{data and f',{data}'}, according to {source_names(question)}"
+        return [f"{_opening(question)}: {counts}" if has_plain_yes(question) else counts]
+    first, *rest = _computed_clauses(question)
+    if question.outcome == "missed_so_far" and grouped_claims(question).keys() == {"missed", "untested"}:
+        missed = question.counts["missed"]
+        claims = "one claim" if missed == 1 else f"{missed} claims"
+        return [f"The {claims} tested so far{data} {were(missed)} missed{_version(question)}", *rest]
+    return [f"{opening}: {first}{_version(question)}", *rest]
+
+
+def _further_clause(question: Question, where: str) -> str:
+    """For a question that does not give the outcome."""
+    if not question.is_counted:
+        return f"{where}, {_uncounted_clause(question)}"
+    if question.basis == "computed":
+        return f"{where}, {question_label(question).lower()} ({short_counts(question)})"
+    if question.is_finding:
+        return f"{where}, {verdict_counts(question)}, according to {source_names(question)}"
+    return f"{where}, {_unclear_verdicts(question)}"
+
+
+def worth_telling(standing: PooledStanding) -> list[Question]:
+    """Pick the outranked questions that hold something against the paper, which no better news may hide."""
+    return [
+        question
+        for question in standing.outranked
+        if question.is_adverse or any(claim.differences for claim in question.claims)
+    ]
+
+
+def where_outranked(question: Question) -> str:
+    """Say where an outranked question's attempts were made."""
+    return "elsewhere" if question.basis == "imported" else "here"
+
+
+def in_the_answer(qualifiers: Sequence[QualifierData], questions: Sequence[Question]) -> list[str]:
+    """List the codes that an answer must mention, each once. One on a lesser claim stays beside that claim."""
+    headlines = {None, *(claim.claim["id"] for question in questions for claim in question.claims)}
+    codes = []
+    for item in qualifiers:
+        qualifier = QUALIFIERS[item["code"]]
+        if qualifier.rank == "answer" and (qualifier.is_mark or item["claim"] in headlines):
+            codes.append(qualifier.code)
+    return list(dict.fromkeys(codes))
+
+
+def _qualifier_clauses(qualifiers: Sequence[QualifierData], questions: Sequence[Question]) -> Iterator[str]:
+    """What bears on the results comes first, and then what has happened since."""
+    holds = [hold.judged for question in questions for claim in question.claims for hold in claim.holds]
+    farthest = max(holds, key=distance, default=None)
+    has_partial_credit = any(
+        audit_verdict(attempt.judged) == "partial" and question.is_counted
+        for question in questions
+        for attempt in question.attempts
+    )
+    for code in sorted(in_the_answer(qualifiers, questions), key=lambda code: QUALIFIERS[code].is_mark):
+        if code == "far_from_published" and farthest and distance(farthest) > 1:
+            yield f"{claim_name(farthest.claim)} held only loosely, at {result_against_published(farthest)}"
+        elif code != "audit_lowered" or has_partial_credit:  # Any other audit has been told of already.
+            yield QUALIFIERS[code].clause
+
+
+def _sentence(clauses: Sequence[str]) -> str:
+    return as_sentence("; ".join(clauses))
+
+
+def _not_recomputed(questions: Sequence[Question]) -> list[str]:
+    return ["not recomputed here"] if questions[0].basis == "imported" and questions[0].verdicts else []
+
+
+def paper_answer(standing: PooledStanding) -> str:
+    """Say whether a paper reproduces, and whether it replicates."""
+    if not standing.questions:
+        clauses = ["Withdrawn: no report on this paper still counts"]
+    else:
+        leading, *others = standing.questions
+        clauses = _leading_clauses(leading, names_data=bool(others) or leading.kind == "replication")
+        clauses += _not_recomputed(standing.questions)
+        clauses += [_further_clause(question, _DATA[question.kind]) for question in others]
+    for question in worth_telling(standing):
+        clauses.append(_further_clause(question, where_outranked(question)))
+    return _sentence([*clauses, *_qualifier_clauses(standing.qualifiers, standing.questions)])
+
+
+def attempt_label(attempt: AttemptReading) -> str:
+    """Name what one attempt found, in two or three words."""
+    if attempt.record["benchmark"] and attempt.reading in FINDINGS and attempt.reading != "reproduced":
+        return "Unsuccessful benchmark run"
+    return question_label(replace(question_of([attempt]), outcome=attempt.reading))
+
+
+def attempt_answer(attempt: AttemptReading) -> str:
+    """Say what one attempt found."""
+    question = question_of([attempt])
+    if attempt.reading == "disqualified":  # A paper is never disqualified, but an attempt is.
+        question = replace(question, outcome=attempt.reading)
+    clauses = _leading_clauses(question, names_data=question.kind == "replication")
+    if attempt.status != "current":
+        said = clauses[0][0].lower() + clauses[0][1:]
+        return f"{attempt.status.capitalize()}: this attempt no longer counts (it had said {'; '.join([said, *clauses[1:]])})."
+    return _sentence(
+        [*clauses, *_not_recomputed([question]), *_qualifier_clauses(attempt.qualifiers, [question])]
+    )
+
+
+def _finding_words(taken: SetAside, finding: Finding) -> str:
+    claim = taken.claim_of(finding)
+    name = claim_name(claim) if claim else "the paper"
+    own = {"held": f"found that {name} held", "missed": f"found that {name} was missed"}
+    own["headline"] = f"made {name} a headline claim"
+    return own.get(finding.said) or f"listed {name} as “{OUTCOME_TERMS[finding.said].label.lower()}”"
+
+
+def set_aside_sentence(standing: PooledStanding) -> str:
+    """Say which findings were taken away, how and why. It is empty if none was."""
+    sentences = []
+    for taken in standing.set_aside[:_MOST_SET_ASIDE_TOLD]:
+        first, *more = taken.findings
+        found = _finding_words(taken, first) + (f" (and {len(more)} more)" if more else "")
+        how = _HOW_SET_ASIDE[taken.how]
+        if taken.how == "withdrawal" and not taken.attempt.notices.withdrawal:
+            how += " for a time"
+        reason = f": {taken.reason}" if taken.reason else ""
+        sentences.append(as_sentence(f"attempt “{taken.attempt.id}” had {found}, and {how}{reason}"))
+    if untold := len(standing.set_aside[_MOST_SET_ASIDE_TOLD:]):
+        sentences.append(f"It happened {counted_noun(untold, 'more time')}.")
+    return " ".join(sentences)

@@ -1,0 +1,193 @@
+"""One question in words: its label, and its counts as an answer and a badge give them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from reproledger.rules.v1.phrases import counted_noun
+from reproledger.rules.v1.record import Outcome
+from reproledger.rules.v2.imported import NO, PARTLY, YES
+from reproledger.rules.v2.labels import OUTCOME_TERMS, REPLICATION_LABELS
+from reproledger.rules.v2.phrases import listed, shortened, were
+from reproledger.rules.v2.questions import ClaimResult, PooledClaim, Question
+
+_LONGEST_SOURCES = 60
+
+
+class Count(NamedTuple):
+    """Some headline claims that fared alike."""
+
+    claims: int
+    words: str
+    """What follows their number in a sentence."""
+    short: str
+    """The same on a badge."""
+
+
+class Excuse(NamedTuple):
+    """Why a result that did not pass its check does not count against the paper."""
+
+    short: str
+    why: str
+
+
+_CHANGED_TEST = Excuse("in a changed test", "the test was not the paper's own")
+_FAILED_RUN = Excuse("in a run that failed", "the run did not end cleanly")
+_OTHER_CODE = Excuse("with other code", "the code was not the authors' own")
+_SECOND_HAND = Excuse(
+    "from a second-hand value", "the published value was not checked against the paper itself"
+)
+_NOT_LOCATED = Excuse(
+    "from a value not located in the paper", "the record does not say where the paper states it"
+)
+
+# For an open claim with no result either way, the first of these that any attempt gives it.
+_UNDECIDED = {
+    "deviation": ("{were} tested only in another way", "not tested as published"),
+    "blocked": ("could not be run from the paper's materials", "could not be run"),
+    "unsupported": ("got no value from the run", "without a value"),
+    "untested": ("{were} not tested", "not tested"),
+}
+
+
+def excuses(result: ClaimResult) -> list[Excuse]:
+    """List why a result that differed is not a fair miss."""
+    claim, declared = result.judged.claim, result.attempt.record["declared"]
+    applies = {
+        _CHANGED_TEST: "deviation" in result.judged.result,
+        _FAILED_RUN: bool(result.judged.result.get("run_failed")),
+        _OTHER_CODE: declared["code"] != "authors" and declared["kind"] != "replication",
+        _SECOND_HAND: claim["source"] == "secondary",
+        _NOT_LOCATED: not claim["where"],
+    }
+    return [excuse for excuse, does in applies.items() if does]
+
+
+def common_excuse(claims: Sequence[PooledClaim]) -> str:
+    """Say in few words why the results that differed on some claims do not count."""
+    each = [excuses(result) for claim in claims for result in claim.differences]
+    shared = [excuse for excuse in each[0] if all(excuse in others for others in each)]
+    return shared[0].short if shared else "in tests that do not count"
+
+
+def group_of(claim: PooledClaim) -> str:
+    """Name how a claim fared: by its state or, if it is open, by why."""
+    if claim.state != "open":
+        return claim.state
+    if claim.differences:
+        return "outnumbered" if claim.holds else "differed"
+    said = {result.judged.verdict for result in claim.results}
+    said |= {"deviation" for result in claim.results if "deviation" in result.judged.result}
+    return next(group for group in _UNDECIDED if group in said)
+
+
+def _split_count(claims: Sequence[PooledClaim], held: str) -> Count:
+    """For claims that held in some attempts and not in others."""
+    tallies = {(len(claim.holds), len(claim.misses), len(claim.differences)) for claim in claims}
+    # Where claims were tried unequally often, attempts cannot be counted, so tests are.
+    alike = claims[:1] if len(tallies) == 1 else claims
+    holds, tests = sum(len(claim.holds) for claim in alike), sum(len(claim.tests) for claim in alike)
+    misses = sum(len(claim.misses) for claim in alike)
+    share = f"{held} in {holds} of {tests} {'attempts' if len(tallies) == 1 else 'tests'}"
+    missed = [f"{were(len(claims))} missed in {misses}"] if misses else []
+    differed = [f"differed in {rest}, {common_excuse(claims)}"] if (rest := tests - holds - misses) else []
+    return Count(len(claims), listed([share, *missed, *differed]), listed([share, *differed]))
+
+
+def _count(group: str, claims: Sequence[PooledClaim], held: str) -> Count:
+    number = len(claims)
+    if group == "held":
+        return Count(number, held, "held")
+    if group == "missed":
+        return Count(number, f"{were(number)} missed", "missed")
+    if group in ("contested", "outnumbered"):
+        return _split_count(claims, held)
+    if group == "differed":
+        words = f"differed, {common_excuse(claims)}"
+        return Count(number, words, words)
+    words, short = _UNDECIDED[group]
+    return Count(number, words.format(were=were(number)), short)
+
+
+def grouped_claims(question: Question) -> dict[str, list[PooledClaim]]:
+    """Sort a question's headline claims by how they fared. The group that gives the outcome comes first."""
+    first = ["contested"] if question.outcome == "mixed" else []
+    order = [*first, "held", "missed", "contested", "outnumbered", "differed", *_UNDECIDED]
+    groups: dict[str, list[PooledClaim]] = {group: [] for group in order}
+    for claim in question.claims:
+        groups[group_of(claim)].append(claim)
+    return {group: claims for group, claims in groups.items() if claims}
+
+
+def claim_counts(question: Question) -> list[Count]:
+    """Count a computed question's headline claims, so that each is in exactly one count."""
+    held = "replicated" if question.kind == "replication" else "held"
+    return [_count(group, claims, held) for group, claims in grouped_claims(question).items()]
+
+
+def short_counts(question: Question) -> str:
+    """Give a computed question's counts in few words: `5 of 7 claims held; 2 not tested`."""
+    if not question.claims:
+        return "no headline claim"
+    (first, *rest), total = claim_counts(question), len(question.claims)
+    is_plain = total == 1 and question.claims[0].holds and question.claims[0].state != "held"
+    opening = first.short if is_plain else f"{first.claims} of {counted_noun(total, 'claim')} {first.short}"
+    return "; ".join([opening, *(f"{count.claims} {count.short}" for count in rest)])
+
+
+def source_names(question: Question) -> str:
+    """Name the registers that a question's attempts were imported from."""
+    sources = (attempt.record["declared"]["source"] for attempt in question.attempts)
+    return shortened(listed(sorted({source["name"] for source in sources if source})), _LONGEST_SOURCES)
+
+
+def _verdict_tally(question: Question) -> Counter[Outcome]:
+    """A yes with only partial credit is still a yes. Whatever is no finding is counted as inconclusive."""
+    said = (
+        YES if verdict["outcome"] == "held_so_far" else verdict["outcome"] for verdict in question.verdicts
+    )
+    return Counter(outcome if outcome in (YES, PARTLY, NO) else "inconclusive" for outcome in said)
+
+
+def has_plain_yes(question: Question) -> bool:
+    """Tell whether any verdict on an imported question is a plain yes."""
+    return bool(_verdict_tally(question)[YES])
+
+
+def verdict_counts(question: Question, short: bool = False) -> str:
+    """Count an imported finding's verdicts: `failed in 6 of 7 replications and partly replicated in 1`."""
+    done = "replicated" if question.kind == "replication" else "reproduced"
+    verbs = {YES: done, NO: "failed", PARTLY: f"partly {done}", "inconclusive": "gave no clear result"}
+    tally, total = _verdict_tally(question), len(question.verdicts)
+    (verb, count), *rest = [(verb, tally[outcome]) for outcome, verb in verbs.items() if tally[outcome]]
+    subjects = {verdict["claim"] for verdict in question.verdicts}
+    if None not in subjects and len(subjects) == total:
+        others = [f"{count} {verb}" for verb, count in rest]
+        return listed([f"{count} of {counted_noun(total, 'claim')} {verb}", *others])
+    noun = "test" if subjects != {None} else question.kind if verb == "failed" else "attempt"
+    first = f"{verb} in {count} of {total if short and verb == 'failed' else counted_noun(total, noun)}"
+    return listed([first, *(f"{verb} in {count}" for verb, count in rest)])
+
+
+def extent_of(held: int, missed: int, decided: int) -> str:
+    """Say how much of a partial result held: `Mostly`, `Partly` or `Mostly not`."""
+    if 4 * held >= 3 * decided:
+        return "Mostly"
+    return "Mostly not" if 4 * missed >= 3 * decided else "Partly"
+
+
+def extent(question: Question) -> str:
+    """Say that of a question. A register's own `partly` is decided, and is neither a hold nor a miss."""
+    held, missed = question.counts["held"], question.counts["missed"]
+    return extent_of(held, missed, held + missed + _verdict_tally(question)[PARTLY])
+
+
+def question_label(question: Question) -> str:
+    """Name a question's outcome in two or three words."""
+    is_replication = question.kind == "replication"
+    if question.outcome == "partially_reproduced":
+        return f"{extent(question)} {'replicated' if is_replication else 'reproduced'}"
+    label = OUTCOME_TERMS[question.outcome].label
+    return REPLICATION_LABELS.get(question.outcome, label) if is_replication else label

@@ -1,0 +1,212 @@
+"""The table of qualifiers: when each applies, what it says, and how prominently it is said."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Literal
+
+from reproledger.rules.v1 import qualifiers as v1
+from reproledger.rules.v1.assurance import LogReading
+from reproledger.rules.v1.claims import JudgedClaim, JudgedRecord
+from reproledger.rules.v1.history import Run, terms_in
+from reproledger.rules.v1.phrases import as_sentence
+from reproledger.rules.v1.record import QualifierCode, QualifierData, Record
+from reproledger.rules.v2.phrases import claim_name, result_against_published
+
+Rank = Literal["answer", "claim", "folded"]
+"""Said in the answer itself, beside the claim that it concerns, or folded away."""
+
+_FAR_SHARE = Fraction(1, 5)
+_FAR_POINTS = 5
+
+
+@dataclass(frozen=True)
+class RankedQualifier(v1.Qualifier):
+    """All that one qualifier does. Of version 1's fields, those for its answer and its badge are not used."""
+
+    rank: Rank = "folded"
+    clause: str = ""
+    """Its words in the answer, for that rank."""
+    is_mark: bool = False
+    """Whether it tells of something that happened after the run. It then always reaches the badge."""
+    can_be_made_up_for: bool = False
+    """Whether the paper loses it for a claim that another attempt decided without it."""
+
+
+def distance(judged: JudgedClaim) -> Fraction:
+    """Measure how far a result lies from the published value, where over 1 is far."""
+    check, published = judged.checks.main, judged.checks.published.number
+    value = judged.comparison.value if judged.comparison else None
+    if value is None or published is None or check is None or check.band is None:
+        return Fraction(0)
+    allowed = _FAR_POINTS if published.unit == "%" else _FAR_SHARE * abs(published.value)
+    return abs(value - published.value) / allowed if allowed else Fraction(0)
+
+
+def _code_digest(run: Run) -> str | None:
+    return (run.started.data.get("code") or {}).get("digest")
+
+
+def _explored_after_seal(log: LogReading) -> bool:
+    """Whether the code or the terms changed between an exploring run and a later run that counts."""
+    history, results = log.history, log.found.results.values()
+    # From the results and not from the evidence, so that a redaction cannot change it.
+    counted = {sample["run"] for result in results for sample in result.get("samples", [])}
+
+    def state_at(run: Run) -> tuple[object, ...]:
+        terms = [terms_in(event) for event in history.terms_events if event.seq < run.started.seq]
+        return _code_digest(run), terms[-1]
+
+    explored: list[tuple[object, ...]] = []
+    for run in history.runs:
+        if history.seal is None or run.started.seq < history.seal.seq:
+            continue
+        if run.kind == "exploring" and state_at(run) not in explored:
+            explored.append(state_at(run))
+        elif run.started.seq in counted and any(state != state_at(run) for state in explored):
+            return True
+    return False
+
+
+def _gave(name: str, judged: JudgedClaim) -> str:
+    return f"{name} gave {result_against_published(judged) or 'a result'}"
+
+
+def _broad_sentence(name: str, judged: JudgedClaim, record: Record) -> str:
+    return f"{_gave(name, judged)}, but its check would also accept a result over 20% from that value"
+
+
+def _deviation_sentence(name: str, judged: JudgedClaim, record: Record) -> str:
+    return f"{_gave(name, judged)} in a changed test, which does not count: {judged.result['deviation']}"
+
+
+def _stricter_sentence(name: str, judged: JudgedClaim, record: Record) -> str:
+    pairs = zip(judged.checks.stricter, judged.stricter_held)
+    return f"{name} held, but missed a stricter check: " + "; ".join(
+        check.tolerance() for check, held in pairs if not held
+    )
+
+
+def _kept(code: QualifierCode, label: str, **changes: Any) -> RankedQualifier:
+    """A qualifier that applies when it does under rules 1."""
+    return RankedQualifier(**{**vars(v1.QUALIFIERS[code]), "label": label, **changes})
+
+
+def _of_claim(words: str) -> Callable[[str, JudgedClaim, Record], str]:
+    return lambda name, *_: words.format(name)
+
+
+# Weightiest first. Those with no rule of their own here are added by `standing`.
+_TABLE = (
+    _kept("paper_retracted", "paper retracted", rank="answer", clause="the paper has been retracted", is_mark=True),
+    _kept(
+        "finding_set_aside", "finding set aside",
+        means="A result that once counted was taken away by a correction, an audit, a withdrawal or a later attempt.",
+        rank="answer", clause="an earlier finding was set aside", is_mark=True,
+    ),
+    _kept("disputed", "disputed", rank="answer", clause="a result is disputed", is_mark=True),
+    _kept("corrected", "corrected", rank="answer", clause="a report was corrected", is_mark=True),
+    RankedQualifier(
+        "id_changed", "paper id changed", "A DOI or an arXiv id was dropped from this paper, or moved to it from another.",
+        declarable=False,
+        rank="answer", clause="the paper's DOI or arXiv id was changed", is_mark=True,
+    ),
+    _kept("author_replied", "authors replied", rank="answer", clause="the authors have replied", is_mark=True),
+    _kept(
+        "stale_output", "value not produced by the run",
+        rank="answer", clause="a value was read from a file that the run did not write",
+    ),
+    _kept(
+        "audit_lowered", "lowered by an audit",
+        rank="answer", clause="an audit gave only partial credit",
+    ),
+    RankedQualifier(
+        "explored_after_seal", "changed after a trial run",
+        "The code or the plan was changed after a trial run, before the run that counts.",
+        on_log=_explored_after_seal,
+        rank="answer", clause="the code or the plan was changed after a trial run",
+    ),
+    _kept(
+        "registered_after_output", "checks set after seeing output",
+        means="Output had been seen before the checks were fixed.",
+        rank="answer", clause="output had been seen before the checks were fixed",
+    ),
+    RankedQualifier(
+        "far_from_published", "far from the published value",
+        "A claim held, but its result is over 20% from the published value or, for a percentage, over 5 points.",
+        on_claim=lambda judged: judged.verdict == "held" and distance(judged) > 1,
+        claim_sentence=lambda name, judged, _: f"{_gave(name, judged)}, which its check accepts",
+        rank="answer", clause="a result is far from the published value",
+    ),
+    _kept(
+        "sign_only", "only the sign checked",
+        claim_sentence=_of_claim("only the sign of {} was checked, not its size"),
+        rank="answer", clause="only the sign of a result was checked, not its size", can_be_made_up_for=True,
+    ),
+    RankedQualifier(
+        "check_changed", "checks differ", "Attempts that disagree on a claim did not use the same check for it.",
+        declarable=False,
+        claim_sentence=_of_claim("the attempts that disagree on {} did not use the same check or published value"),
+        rank="answer", clause="the attempts did not use the same check",
+    ),
+    _kept(
+        "stricter_missed", "stricter check missed",
+        claim_sentence=_stricter_sentence,
+        rank="answer", clause="a stricter check was missed",
+    ),
+    _kept(
+        "judged", "by opinion",
+        rank="answer", clause="a verdict is a judge's opinion", can_be_made_up_for=True,
+    ),
+    _kept(
+        "broad_bound", "generous check",
+        means="The check on a headline claim would accept a result over 20% from the published value.",
+        claim_sentence=_broad_sentence,
+        rank="claim", can_be_made_up_for=True,
+    ),
+    _kept("read_after_output", "read by a later rule", rank="claim"),
+    _kept("run_failed", "run failed", rank="claim"),
+    _kept(
+        "deviation", "tested in another way",
+        means="A claim was tested in another way than the paper's, so the result does not count.",
+        claim_sentence=_deviation_sentence,
+        rank="claim", can_be_made_up_for=True,
+    ),
+    _kept("blocked", "some claims could not be run", rank="claim", can_be_made_up_for=True),
+    _kept("unsupported", "a run gave no value", rank="claim", can_be_made_up_for=True),
+    _kept("untested", "some claims not tested", rank="claim", can_be_made_up_for=True),
+    _kept(
+        "secondary_source", "second-hand value",
+        claim_sentence=_of_claim("the published result for {} was not checked against the paper itself"),
+        rank="claim", can_be_made_up_for=True,
+    ),
+    _kept("no_locator", "place in the paper not given", rank="claim", can_be_made_up_for=True),
+    _kept("not_authors_code", "not the authors' code"),
+    _kept("evidence_redacted", "evidence redacted"),
+    RankedQualifier(
+        "undeclared_input", "undeclared input", "A run could read files from outside the attempt, which are not on record.",
+        on_log=lambda log: any(run.started.data.get("shown") for run in log.history.runs),
+    ),
+    _kept("plan_amended", "plan amended"),
+    _kept("repeated_runs", "repeated runs"),
+    _kept("authors_not_contacted", "authors not contacted"),
+    _kept("earlier_results_known", "earlier results known"),
+    _kept("never_sealed", "checks not fixed beforehand"),
+    _kept("no_sandbox", "no sandbox"),
+    _kept("no_expert_review", "no expert review"),
+)  # fmt: skip
+
+QUALIFIERS: Mapping[str, RankedQualifier] = {qualifier.code: qualifier for qualifier in _TABLE}
+
+
+def qualifier_sentence(item: QualifierData, judged: JudgedRecord | None) -> str:
+    """Write a qualifier's sentence, with the words and the numbers of the attempt in it."""
+    qualifier = QUALIFIERS[item["code"]]
+    if judged and (claim := judged.claims.get(item["claim"] or "")):
+        if qualifier.claim_sentence:
+            return as_sentence(qualifier.claim_sentence(claim_name(claim.claim), claim, judged.record))
+    elif judged and qualifier.attempt_sentence:
+        return qualifier.attempt_sentence(judged.record) or qualifier.means
+    return qualifier.means

@@ -1,0 +1,200 @@
+"""What a paper's attempts say to one question, claim by claim.
+
+There are two questions. Does it reproduce, with its own data? Does it replicate, on new data? Nothing is put to a
+vote: a claim that held ten times and was fairly missed once is contested, and the answer gives both counts.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from reproledger.rules.v1.claims import JudgedClaim
+from reproledger.rules.v1.record import Basis, ClaimData, NoticeData, Outcome
+from reproledger.rules.v1.standing import AttemptStanding
+from reproledger.rules.v2.imported import NO, YES, combined_outcome, verdicts_in
+from reproledger.rules.v2.judge import FINDINGS, after_audit, audit_verdict, is_pooled, outcome_of
+from reproledger.rules.v2.record import SourceVerdict
+
+KINDS = ("reproduction", "replication")
+ClaimState = Literal["held", "missed", "open", "contested"]
+
+
+@dataclass(frozen=True)
+class AttemptReading(AttemptStanding):
+    """An attempt as this edition reads it."""
+
+    reading: Outcome
+    """What today's table makes of its frozen verdicts. `outcome` stays what it was released as."""
+    notice_list: Sequence[NoticeData]
+    """Oldest first."""
+
+    @property
+    def kind(self) -> str:
+        return self.record["declared"]["kind"]
+
+
+class ClaimResult(NamedTuple):
+    """One claim in one attempt."""
+
+    attempt: AttemptReading
+    judged: JudgedClaim
+
+
+def differs(judged: JudgedClaim) -> bool:
+    """Tell whether a result did not pass its check, in a test that does not count against the paper."""
+    return judged.comparison is not None and not judged.comparison.held and not judged.counted
+
+
+@dataclass(frozen=True)
+class PooledClaim:
+    """One claim, over all the attempts that count for a question."""
+
+    results: tuple[ClaimResult, ...]
+    """Oldest first."""
+
+    @property
+    def claim(self) -> ClaimData:
+        """The newest copy."""
+        return self.results[-1].judged.claim
+
+    @property
+    def is_headline(self) -> bool:
+        """One attempt's word is enough, so that moving `headline` loses no miss."""
+        return any(result.judged.claim["headline"] for result in self.results)
+
+    @cached_property
+    def holds(self) -> list[ClaimResult]:
+        return [result for result in self.results if result.judged.verdict == "held"]
+
+    @cached_property
+    def misses(self) -> list[ClaimResult]:
+        return [result for result in self.results if result.judged.is_fair_miss]
+
+    @cached_property
+    def differences(self) -> list[ClaimResult]:
+        return [result for result in self.results if differs(result.judged)]
+
+    @property
+    def tests(self) -> list[ClaimResult]:
+        return [*self.holds, *self.misses, *self.differences]
+
+    @cached_property
+    def state(self) -> ClaimState:
+        if self.misses:
+            return "contested" if self.holds else "missed"
+        # Replaying a bundle repeats its hold, so it cannot outvote anyone.
+        own_holds = sum(not result.attempt.record["declared"]["rerun_of"] for result in self.holds)
+        return "held" if self.holds and len(self.differences) <= own_holds else "open"
+
+    @property
+    def has_only_partial_credit(self) -> bool:
+        return all(audit_verdict(result.attempt.judged) == "partial" for result in self.holds)
+
+    @property
+    def checks_differ(self) -> bool:
+        """Whether attempts that disagree on it set their results against different things."""
+        terms = [(one.judged.claim["check"], one.judged.claim["published"]) for one in self.tests]
+        return 0 < len(self.holds) < len(terms) and any(other != terms[0] for other in terms)
+
+
+@dataclass(frozen=True)
+class Question:
+    """What the attempts of one kind and one basis add up to."""
+
+    kind: str
+    basis: Basis
+    outcome: Outcome
+    attempts: tuple[AttemptReading, ...]
+    """Those that count, oldest first. If none does, the newest that there is."""
+    is_counted: bool = True
+    """False if an audit or a benchmark keeps every attempt from counting."""
+    claims: tuple[PooledClaim, ...] = ()
+    """The headline claims, where the basis is computed."""
+    lesser: tuple[PooledClaim, ...] = ()
+    verdicts: tuple[SourceVerdict, ...] = ()
+    """The registers' verdicts after any audit, where the basis is imported."""
+    disputed_verdicts: int = 0
+    """On how many claims, the whole paper being one, a plain yes meets a plain no."""
+
+    @property
+    def is_finding(self) -> bool:
+        return self.is_counted and self.outcome in (*FINDINGS, "mixed")
+
+    @property
+    def is_adverse(self) -> bool:
+        return self.is_finding and self.outcome not in ("reproduced", "held_so_far")
+
+    @cached_property
+    def counts(self) -> Counter[ClaimState]:
+        """Headline claims by their state or, for an import, verdicts by theirs."""
+        if self.basis == "computed":
+            return Counter(claim.state for claim in self.claims)
+        states: dict[Outcome, ClaimState] = {YES: "held", NO: "missed"}
+        counts: Counter[ClaimState] = Counter(states.get(one["outcome"], "open") for one in self.verdicts)
+        counts["contested"] = self.disputed_verdicts
+        return counts
+
+
+def pooled_claims(attempts: Sequence[AttemptReading]) -> list[PooledClaim]:
+    """Gather each claim's results, in the order in which the claims first appear."""
+    results: dict[str, list[ClaimResult]] = {}
+    for attempt in attempts:
+        for judged in attempt.judged.claims.values():
+            results.setdefault(judged.id, []).append(ClaimResult(attempt, judged))
+    return [PooledClaim(tuple(of_claim)) for of_claim in results.values()]
+
+
+def _pooled_outcome(claims: Sequence[PooledClaim], attempts: Sequence[AttemptReading]) -> Outcome:
+    held = [claim for claim in claims if claim.state == "held"]
+    missed = {claim.claim["id"] for claim in claims if claim.state == "missed"}
+    if not missed and any(claim.state == "contested" for claim in claims):
+        return "mixed"
+    # Of some attempt's own headlines, so that adding untested claims cannot soften a red.
+    own_headlines = [{judged.id for judged in attempt.judged.headlines} for attempt in attempts]
+    half_missed = any(own and 2 * len(own & missed) >= len(own) for own in own_headlines)
+    verdicts = {result.judged.verdict for claim in claims for result in claim.results}
+    outcome = outcome_of(len(held), len(missed), len(claims), half_missed, verdicts)
+    return (
+        after_audit(outcome, "partial") if any(claim.has_only_partial_credit for claim in held) else outcome
+    )
+
+
+def _computed_question(attempts: tuple[AttemptReading, ...]) -> Question:
+    claims = pooled_claims(attempts)
+    headlines = tuple(claim for claim in claims if claim.is_headline)
+    lesser = tuple(claim for claim in claims if not claim.is_headline)
+    outcome = _pooled_outcome(headlines, attempts)
+    return Question(attempts[0].kind, "computed", outcome, attempts, claims=headlines, lesser=lesser)
+
+
+def _imported_question(attempts: tuple[AttemptReading, ...]) -> Question:
+    verdicts: list[SourceVerdict] = []
+    for attempt in attempts:
+        for verdict in verdicts_in(attempt.record):
+            outcome = after_audit(verdict["outcome"], audit_verdict(attempt.judged))
+            if outcome != "no_verdict":
+                verdicts.append({**verdict, "outcome": outcome})
+    yes, no = ({one["claim"] for one in verdicts if one["outcome"] == said} for said in (YES, NO))
+    disputed = (yes & no) | (no if None in yes else set()) | (yes if None in no else set())
+    return Question(
+        attempts[0].kind,
+        "imported",
+        "mixed" if disputed else combined_outcome(verdicts),
+        attempts,
+        verdicts=tuple(verdicts),
+        disputed_verdicts=len(disputed),
+    )
+
+
+def question_of(attempts: Sequence[AttemptReading]) -> Question:
+    """Add up attempts of one kind and one basis, given oldest first."""
+    if pooled := tuple(attempt for attempt in attempts if is_pooled(attempt.judged)):
+        return _computed_question(pooled) if pooled[0].basis == "computed" else _imported_question(pooled)
+    newest = attempts[-1]
+    is_about_the_attempter = newest.record["benchmark"] and newest.reading != "no_verdict"
+    outcome = "inconclusive" if is_about_the_attempter or newest.reading == "disqualified" else newest.reading
+    return Question(newest.kind, newest.basis, outcome, (newest,), is_counted=False)

@@ -1,0 +1,116 @@
+"""Find each result that once counted for or against a paper, and was taken away.
+
+Every revision is looked at, so no later correction, reinstatement or successor can remove what is found here.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from reproledger.rules.v1.claims import JudgedRecord
+from reproledger.rules.v1.record import ClaimData
+from reproledger.rules.v2.imported import verdicts_in
+from reproledger.rules.v2.judge import FINDINGS, JudgedRevision, is_pooled
+from reproledger.rules.v2.questions import AttemptReading
+
+
+class Finding(NamedTuple):
+    """One thing that a revision adds to its paper's outcome."""
+
+    kind: str
+    claim: str | None
+    said: str
+    """`held`, `missed`, an imported outcome, or `headline` where it lets another attempt's result count."""
+
+
+class SetAside(NamedTuple):
+    """Findings of one attempt that were taken away at once."""
+
+    attempt: AttemptReading
+    findings: list[Finding]
+    how: Literal["correction", "audit", "withdrawal", "successor"]
+    reason: str | None
+
+    def claim_of(self, finding: Finding) -> ClaimData | None:
+        """Look up the claim that a finding is about, if it is about one."""
+        return self.attempt.judged.claims[finding.claim].claim if finding.claim else None
+
+
+def _revisions(attempt: AttemptReading) -> list[JudgedRecord]:
+    judged = attempt.judged
+    return [*judged.earlier, judged] if isinstance(judged, JudgedRevision) else [judged]
+
+
+class _Findings:
+    """Tells what each revision counts, given which claims were ever headlines."""
+
+    def __init__(self, attempts: Sequence[AttemptReading]) -> None:
+        claims = [
+            (attempt.kind, judged)
+            for attempt in attempts
+            for revision in _revisions(attempt)
+            if attempt.basis == "computed" and is_pooled(revision)
+            for judged in revision.claims.values()
+        ]
+        self._headlines = {(kind, judged.id) for kind, judged in claims if judged.claim["headline"]}
+        self._counted_as_lesser = {
+            (kind, judged.id) for kind, judged in claims if judged.counted and not judged.claim["headline"]
+        }
+
+    def of(self, revision: JudgedRecord) -> set[Finding]:
+        kind = revision.record["declared"]["kind"]
+        if not is_pooled(revision):
+            return set()
+        if revision.record["declared"]["source"]:
+            verdicts = verdicts_in(revision.record)
+            return {
+                Finding(kind, one["claim"], one["outcome"]) for one in verdicts if one["outcome"] in FINDINGS
+            }
+        found = set()
+        for judged in revision.claims.values():
+            if judged.counted and (kind, judged.id) in self._headlines:
+                found.add(Finding(kind, judged.id, judged.verdict))
+            if judged.claim["headline"] and (kind, judged.id) in self._counted_as_lesser:
+                found.add(Finding(kind, judged.id, "headline"))
+        return found
+
+
+def _in_order(findings: set[Finding]) -> list[Finding]:
+    """Whatever went against the paper comes first."""
+    order = ("missed", *reversed(FINDINGS), "held", "headline")
+    return sorted(findings, key=lambda finding: (order.index(finding.said), finding.claim or ""))
+
+
+def _by_revisions(attempt: AttemptReading, findings: _Findings) -> Iterator[SetAside]:
+    revisions, reasons = (
+        _revisions(attempt),
+        {notice["id"]: notice["reason"] for notice in attempt.notice_list},
+    )
+    for before, after in zip(revisions, revisions[1:]):
+        if lost := findings.of(before) - findings.of(after):
+            is_audit = after.record["audit"] != before.record["audit"] and not is_pooled(after)
+            corrections = after.record["corrections"][len(before.record["corrections"]) :]
+            reason = "; ".join(
+                dict.fromkeys(filter(None, (reasons.get(one["notice"]) for one in corrections)))
+            )
+            yield SetAside(attempt, _in_order(lost), "audit" if is_audit else "correction", reason or None)
+
+
+def set_aside(attempts: Sequence[AttemptReading]) -> Iterator[SetAside]:
+    """Go through a paper's attempts, current or not, and yield each time that findings were taken away."""
+    findings, by_name = _Findings(attempts), {(one.record["paper"], one.id): one for one in attempts}
+
+    def ever_counted(attempt: AttemptReading) -> set[Finding]:
+        return {finding for revision in _revisions(attempt) for finding in findings.of(revision)}
+
+    for attempt in attempts:
+        yield from _by_revisions(attempt, findings)
+        withdrawals = [notice for notice in attempt.notice_list if notice["kind"] == "withdrawal"]
+        if withdrawals and (lost := ever_counted(attempt)):
+            yield SetAside(attempt, _in_order(lost), "withdrawal", withdrawals[-1]["reason"])
+        supersedes = attempt.record["declared"]["supersedes"]
+        if supersedes and (replaced := by_name.get((attempt.record["paper"], supersedes["attempt"]))):
+            always_counted = set.intersection(*map(findings.of, _revisions(attempt)))
+            if lost := ever_counted(replaced) - always_counted:
+                yield SetAside(replaced, _in_order(lost), "successor", supersedes["reason"])

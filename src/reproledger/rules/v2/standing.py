@@ -1,0 +1,151 @@
+"""Where a paper stands: the answer to each question, which of them leads, and the qualifiers that go with them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from reproledger.rules.v1 import qualifiers as v1
+from reproledger.rules.v1.claims import JudgedRecord
+from reproledger.rules.v1.labels import ASSURANCE_TERMS
+from reproledger.rules.v1.notices import NoticeState, state_after
+from reproledger.rules.v1.qualifiers import applied, by_weight
+from reproledger.rules.v1.record import NoticeData, QualifierData
+from reproledger.rules.v1.standing import Standing
+from reproledger.rules.v2.judge import reading_of, unaudited_outcome
+from reproledger.rules.v2.notices import NOTICE_KINDS
+from reproledger.rules.v2.qualifiers import QUALIFIERS
+from reproledger.rules.v2.questions import KINDS, AttemptReading, Question, question_of
+from reproledger.rules.v2.set_aside import SetAside, set_aside
+
+_ASSURANCE_LEVELS = tuple(ASSURANCE_TERMS)
+_NEW_ON_CLAIMS = [one for one in QUALIFIERS.values() if one.on_claim and one.code not in v1.QUALIFIERS]
+
+
+@dataclass(frozen=True)
+class PooledStanding(Standing):
+    """A paper as it stands today. `deciding` and `lead` belong to the question that leads."""
+
+    questions: tuple[Question, ...] = ()
+    """The one that gives the outcome, then the other kind's if it has an attempt. Empty if no attempt is left."""
+    outranked: tuple[Question, ...] = ()
+    """What attempts of the other basis say to the same questions."""
+    set_aside: tuple[SetAside, ...] = ()
+    qualified: tuple[tuple[QualifierData, AttemptReading], ...] = ()
+    """Each qualifier that comes from an attempt, with that attempt."""
+
+
+def _attempt_qualifiers(judged: JudgedRecord, state: NoticeState) -> list[QualifierData]:
+    record = judged.record
+    found = [item for item in record["judgement"]["qualifiers"] if item["code"] != "audit_lowered"]
+    found += applied("audit_lowered", reading_of(judged) != unaudited_outcome(record, judged.claims.values()))
+    # Rules 1 did not freeze these, but they follow from what it did freeze.
+    for qualifier in _NEW_ON_CLAIMS if record["rules"] == 1 and not record["declared"]["source"] else ():
+        assert qualifier.on_claim is not None
+        found += applied(
+            qualifier.code, [one.id for one in judged.claims.values() if qualifier.on_claim(one)]
+        )
+    for qualifier in QUALIFIERS.values():
+        if qualifier.on_notices:
+            found += applied(qualifier.code, qualifier.on_notices(state, judged))
+    if state.authors_know:
+        found = [item for item in found if item["code"] != "authors_not_contacted"]
+    return by_weight(found, QUALIFIERS)
+
+
+def _age_order(attempt: AttemptReading) -> tuple[str, str, str]:
+    return attempt.record["declared"]["date"] or "", attempt.id, attempt.record["paper"]
+
+
+def _lead_order(attempt: AttemptReading) -> tuple[int, int, tuple[str, str, str]]:
+    """The lead decided the most headline claims; then it has the best assurance; then it is the newest."""
+    decided = sum(judged.counted for judged in attempt.judged.headlines) or attempt.judged.is_finding
+    return decided, _ASSURANCE_LEVELS.index(attempt.record["judgement"]["assurance"]), _age_order(attempt)
+
+
+def _readings(attempts: Sequence[tuple[JudgedRecord, Sequence[NoticeData]]]) -> list[AttemptReading]:
+    successors = {}
+    for judged, _ in sorted(attempts, key=lambda pair: pair[0].record["attempt"]):
+        if supersedes := judged.record["declared"]["supersedes"]:
+            successors[judged.record["paper"], supersedes["attempt"]] = judged.record["attempt"]
+    readings = []
+    for judged, notices in attempts:
+        state = state_after(notices, NOTICE_KINDS)
+        successor = successors.get((judged.record["paper"], judged.record["attempt"]))
+        qualifiers = _attempt_qualifiers(judged, state)
+        readings.append(AttemptReading(judged, state, successor, qualifiers, reading_of(judged), notices))
+    return sorted(readings, key=_age_order)
+
+
+def _ranked_questions(current: Sequence[AttemptReading]) -> list[Question]:
+    """Findings come first, then questions whose attempts count. Among equals, computed ones do, then reproductions."""
+    groups = (
+        [attempt for attempt in current if (attempt.basis, attempt.kind) == (basis, kind)]
+        for basis in ("computed", "imported")
+        for kind in KINDS
+    )
+    questions = [question_of(group) for group in groups if group]
+    return sorted(questions, key=lambda question: (not question.is_finding, not question.is_counted))
+
+
+def _is_made_up_for(item: QualifierData, question: Question) -> bool:
+    if item["code"] == "audit_lowered":
+        held = [claim for claim in question.claims if claim.state == "held"]
+        is_capped = question.basis == "imported" or any(claim.has_only_partial_credit for claim in held)
+        return question.is_counted and not is_capped
+    if not QUALIFIERS[item["code"]].can_be_made_up_for:
+        return False
+    for attempt in question.attempts:
+        judged = attempt.judged.claims.get(item["claim"] or "")
+        if judged and judged.counted and item not in attempt.qualifiers:
+            return True
+    return False
+
+
+def _from_attempts(
+    questions: Sequence[Question], current: Sequence[AttemptReading]
+) -> Iterator[tuple[QualifierData, AttemptReading]]:
+    for question in questions:
+        for attempt in sorted(question.attempts, key=_lead_order, reverse=True):
+            yield from ((item, attempt) for item in attempt.qualifiers if not _is_made_up_for(item, question))
+        for claim in question.claims:
+            if claim.checks_differ:
+                yield {"code": "check_changed", "claim": claim.claim["id"]}, claim.results[-1].attempt
+    for attempt in current:
+        yield from ((item, attempt) for item in attempt.qualifiers if QUALIFIERS[item["code"]].is_mark)
+
+
+def paper_standing(
+    attempts: Sequence[tuple[JudgedRecord, Sequence[NoticeData]]], retracted: bool
+) -> PooledStanding:
+    """Weigh a paper's attempts, each with its notices. The order in which they come does not matter."""
+    readings = _readings(attempts)
+    current = [attempt for attempt in readings if attempt.status == "current"]
+    questions: list[Question] = []
+    outranked: list[Question] = []
+    for question in _ranked_questions(current):
+        is_answered = any(other.kind == question.kind for other in questions)
+        (outranked if is_answered else questions).append(question)
+
+    taken_away, qualified = tuple(set_aside(readings)), tuple(_from_attempts(questions, current))
+    found = [item for item, _ in qualified]
+    if any(item["code"] == "author_replied" for item in found):
+        found = [item for item in found if item["code"] != "authors_not_contacted"]
+    found += applied("paper_retracted", retracted) + applied("finding_set_aside", bool(taken_away))
+    found += applied(
+        "id_changed", any(one["kind"] == "id_change" for _, notices in attempts for one in notices)
+    )
+
+    deciding, claims = (questions[0].attempts, questions[0].claims) if questions else ((), ())
+    return PooledStanding(
+        outcome=questions[0].outcome if questions else "withdrawn",
+        lead=max(deciding, key=_lead_order, default=None),
+        deciding=deciding,
+        attempts=tuple(readings),
+        qualifiers=by_weight(found, QUALIFIERS),
+        contested=tuple(sorted(claim.claim["id"] for claim in claims if claim.state == "contested")),
+        questions=tuple(questions),
+        outranked=tuple(outranked),
+        set_aside=taken_away,
+        qualified=qualified,
+    )
