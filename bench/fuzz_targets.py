@@ -17,9 +17,10 @@ from reproledger.errors import IntegrityError, RuleError, UnsupportedError
 from reproledger.folder.document import parse_document
 from reproledger.formats.addresses import safe_path
 from reproledger.formats.bundle import Member, bundle_chunks, format_sums
+from reproledger.formats.paper_ids import lookup_key
 from reproledger.model.attempt import Attempt
 from reproledger.model.dates import parse_date
-from reproledger.model.identifiers import lookup_key, slug_fault
+from reproledger.model.identifiers import slug_fault
 from reproledger.model.paper import Paper
 from reproledger.model.problems import RecordError
 from reproledger.rules.v1.events import event_line, parse_event, parse_log

@@ -68,7 +68,7 @@ def authority(tmp_path):
 def _unpacked(name, tmp_path_factory):
     folder = tmp_path_factory.mktemp(f"version-1-{name}")
     with tarfile.open(REPOSITORY / f"tests/fixtures/version-1/{name}.tar.xz") as archive:
-        for member in archive:
+        for member in filter(tarfile.TarInfo.isfile, archive):
             (folder / member.name).parent.mkdir(parents=True, exist_ok=True)
             (folder / member.name).write_bytes(archive.extractfile(member).read())
     return folder
@@ -84,3 +84,15 @@ def version_1_ledger(tmp_path_factory):
 def version_1_site(tmp_path_factory):
     """The path of the site that version 1 built from that ledger folder. Copy it before changing it."""
     return _unpacked("site", tmp_path_factory)
+
+
+@pytest.fixture(scope="session")
+def version_1_programs(tmp_path_factory):
+    """The path of a folder with version 1's `mcp_server/` and some of its `templates/`."""
+    return _unpacked("programs", tmp_path_factory)
+
+
+@pytest.fixture
+def ledger_2(tmp_path):
+    """An empty, valid ledger in format 2."""
+    return MadeUpLedger(tmp_path / "ledger", format="2")

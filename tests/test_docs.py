@@ -10,7 +10,7 @@ from reproledger.render.schemas import input_schemas
 from tests.support.ledgers import REPOSITORY
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
-MAKERS_OF_PROBLEMS = {"Problem": 2, "problem": 1, "refusal": 1}
+MAKERS_OF_PROBLEMS = {"_problem_in_file": 3, "Problem": 2, "problem": 1, "refusal": 1}
 
 
 def text_of(name):

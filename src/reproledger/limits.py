@@ -7,6 +7,9 @@ KIB = 1024
 MIB = 1024 * KIB
 
 MAX_ID_CHARS = 100
+# An entry of the release log must fit into 64 KiB.
+MAX_LOGGED_TEXT_CHARS = 1000
+MAX_LOGGED_IDS_CHARS = 10_000
 
 MAX_YAML_BYTES = 2 * MIB
 MAX_YAML_VALUES = 200_000

@@ -91,8 +91,8 @@ def picked(row: Mapping[str, object], names: Iterable[str]) -> dict[str, Any]:
 
 
 def narrowed(value: Mapping[str, object], shape: type[_Shape]) -> _Shape:
-    """Take from a larger value only the fields of a shape, in their declared order."""
-    return cast(_Shape, picked(value, shape.__annotations__))
+    """Take from a larger value only those that it has of a shape's fields, in their declared order."""
+    return cast(_Shape, {name: value[name] for name in shape.__annotations__ if name in value})
 
 
 def departures(value: Any, shape: Any, known: KnownCodes) -> Sequence[Departure]:

@@ -99,6 +99,7 @@ def test_what_is_written_reads_back_as_the_same_texts(value):
 
 
 def test_an_empty_report_is_read_without_a_word(ledger):
+    ledger.site(format="2")
     ledger.paper()
     ledger.attempt(report="")
     check = start_cli("check", "--root", ledger.root, stdout=subprocess.PIPE, stderr=subprocess.PIPE)

@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reproledger.formats.addresses import safe_path
+from reproledger.formats.paper_ids import lookup_key, parse_arxiv
 from reproledger.model.dates import parse_date
-from reproledger.model.identifiers import lookup_key, parse_arxiv, parse_orcid, slug_fault
+from reproledger.model.identifiers import parse_orcid, slug_fault
 
 
 @pytest.mark.parametrize(

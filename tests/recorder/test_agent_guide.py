@@ -26,6 +26,7 @@ def test_the_guides_commands_record_verify_and_replay_an_attempt(tmp_path):
     assert [answer["next"]["action"] for answer in answers if not answer["ok"]] == ["repair"]
     finished = next(answer for answer in answers if answer.get("state") == "finished")
     assert (finished["outcome"], finished["assurance"]) == ("reproduced", "sealed")
+    assert finished["answer"].startswith("Yes") and "trial run" not in finished["answer"]
     assert next(answer["leads"] for answer in answers if "leads" in answer) == []
     (rerun,) = answers[-1]["reruns"]
     assert rerun["same_verdicts"] and rerun["comparison"][0]["difference"] == "0"

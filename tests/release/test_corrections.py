@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from reproledger.release.corrections import set_yaml_value
+from reproledger.folder.yaml_edits import set_yaml_value
 from tests.support.ledgers import PAPER, MadeUpLedger, claim, cli
 from tests.support.logs import MadeUpLog
 from tests.support.releases import ATTEMPT, FOLDER, commit, errors, git, notice, release, sources

@@ -9,27 +9,12 @@ from reproledger.errors import RuleError
 from reproledger.rules.v1.judge import judge_audit
 from reproledger.rules.v1.numbers import parse_number
 from reproledger.rules.v1.prediction import prediction_interval, student_t
+from tests.support import standings
 from tests.support.ledgers import REPOSITORY
-from tests.support.records import HELD, MISSED, audit, frozen_claim, record
+from tests.support.records import audit, frozen_claim, record
 
 VECTORS = json.loads((REPOSITORY / "docs/rules-1.vectors.json").read_text(encoding="utf-8"))
-RESULTS = {
-    "held": HELD,
-    "fair_miss": MISSED,
-    "unfair_miss": MISSED,
-    "deviation": MISSED | {"deviation": "fewer seeds"},
-    "untested": {"untested": "budget"},
-    "blocked": {"blocked": "no data"},
-    "unsupported": {"unsupported": "no output"},
-}
-AUDITS = {
-    None: None,
-    "reproduced": audit(9),
-    "partial": audit(6),
-    "not_reproduced": audit(3),
-    "unverifiable": audit(9, False),
-    "disqualified": audit(0),
-}
+RESULTS = standings.RESULTS | {"deviation": standings.RESULTS["deviation_missed"]}
 
 
 @pytest.mark.parametrize("vector", VECTORS["numbers"], ids=str)
@@ -62,7 +47,7 @@ def test_outcome(vector):
         frozen_claim(f"c{n}", where=None if kind == "unfair_miss" else "Table 1")
         for n, kind in enumerate(kinds)
     ]
-    judged = record([RESULTS[kind] for kind in kinds], claims, audit=AUDITS[vector["audit"]])
+    judged = record([RESULTS[kind] for kind in kinds], claims, audit=standings.AUDITS[vector["audit"]])
     assert judged["judgement"]["outcome"] == vector["outcome"]
 
 

@@ -1,26 +1,19 @@
 """Rules 1 stays as it is, and a later version can stand beside it."""
 
 import json
-import subprocess
-import sys
-from dataclasses import replace
-
-import pytest
 
 from reproledger.canonical import sha256_hex
 from reproledger.model.artifact import SCAFFOLDS
 from reproledger.model.paper import Check
-from reproledger.rules import versions
 from reproledger.rules.v1 import checks
 from reproledger.rules.v1.labels import OUTCOME_TERMS
 from reproledger.rules.v1.qualifiers import Qualifier
 from reproledger.rules.v1.record import CheckData
-from reproledger.rules.v1.ruleset import Edition, Ruleset
-from reproledger.rules.versions import RULES_1, LedgerFormat
+from reproledger.rules.v1.ruleset import Ruleset
+from reproledger.rules.versions import RULES_1
 from reproledger.shapes import departures
-from tests.support.ledgers import PAPER, REPOSITORY, cli, tree
+from tests.support.ledgers import REPOSITORY
 from tests.support.records import record
-from tests.support.releases import release
 
 
 def test_the_folder_of_rules_1_is_never_edited():
@@ -40,23 +33,6 @@ def test_the_scaffolds_keep_the_bytes_by_which_released_bundles_are_read():
 def test_each_parameter_of_a_check_can_be_written_and_frozen():
     taken = {name for kind in RULES_1.check_kinds.values() for name in kind.parameters}
     assert {"kind", *taken} == Check.model_fields.keys() == CheckData.__annotations__.keys()
-
-
-class MadeUpEdition(Edition):
-    number = 2
-
-    def paper_answer(self, paper):
-        return f"In other words: {super().paper_answer(paper)}"
-
-
-class MadeUpRules(Ruleset):
-    """Rules 1, except that every result is taken to be second-hand."""
-
-    version = 2
-    edition = MadeUpEdition()
-    qualifiers = RULES_1.qualifiers | {
-        "secondary_source": replace(RULES_1.qualifiers["secondary_source"], on_claim=lambda judged: True)
-    }
 
 
 class EvenCheck(checks.Check):
@@ -97,34 +73,3 @@ def test_a_later_version_adds_codes_and_reuses_the_shape_of_the_record():
         "judgement.outcome is 'all_odd'",
         "judgement.qualifiers[2].code is 'odd'",
     ]
-
-
-def test_a_later_version_judges_new_attempts_and_leaves_released_ones_alone(ledger):
-    ledger.paper()
-    ledger.attempt()
-    release(ledger)
-    bundles = ledger.build() / f"bundles/{PAPER}"
-    before = tree(bundles)
-    with pytest.MonkeyPatch.context() as later:
-        rules = MadeUpRules()
-        later.setitem(versions.RULESETS, 2, rules)
-        later.setitem(versions.EDITIONS, 2, rules.edition)
-        later.setitem(versions.LEDGER_FORMATS, 2, LedgerFormat(rules, rules.edition, manifest_version=2))
-        ledger.site(format="2")
-        ledger.attempt("second")
-        release(ledger)
-        paper = ledger.entry()
-        assert cli("verify", ledger.public, "--jobs", "1").code == 0
-
-    assert paper["answer"].startswith("In other words: Yes")
-    assert [
-        (attempt["rules"], "secondary_source" in {item["code"] for item in attempt["qualifiers"]})
-        for attempt in paper["attempts"]
-    ] == [(1, False), (2, True)]
-    assert before.items() < tree(bundles).items()
-    for verifier in (REPOSITORY / "tests/fixtures/version-1/verify.py", ledger.public / "verify/verify.py"):
-        codes = [
-            subprocess.run([sys.executable, "-I", "-S", verifier, target], capture_output=True).returncode
-            for target in (bundles / "first.zip", bundles / "second.zip", ledger.public)
-        ]
-        assert codes == [0, 3, 3], verifier

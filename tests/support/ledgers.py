@@ -130,6 +130,13 @@ class MadeUpLedger:
         self.build()
         return self.json(f"papers/{paper}/index.json")
 
+    def badge(self, name=PAPER):
+        """The words of a badge that has been built."""
+        return self.json(f"badge/{name}.json")["message"]
+
+    def verify(self, *options) -> Ran:
+        return cli("verify", self.public, "--jobs", "1", *options)
+
     def problems(self) -> list[dict]:
         """What `check` reports, warnings included."""
         return self.cli("check", "--json").json["problems"]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from reproledger.recorder.sandbox import sandbox_fault
 from reproledger.rules.v1.events import parse_log
-from reproledger.rules.v1.history import replay
+from reproledger.rules.versions import ruleset_of_log
 from tests.support.ledgers import PAPER, start_cli, tree
 from tests.support.outside import require, require_marker
 
@@ -81,7 +81,8 @@ class Recorded:
 
     @property
     def history(self):
-        return replay(parse_log((self.folder / "log.jsonl").read_bytes()))
+        events = parse_log((self.folder / "log.jsonl").read_bytes())
+        return ruleset_of_log(events).replay(events)
 
     def evidence(self, ref) -> str:
         return (self.folder / "evidence" / ref["sha256"]).read_text()

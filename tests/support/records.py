@@ -2,7 +2,7 @@
 
 from reproledger.model.attempt import Attempt, Result
 from reproledger.model.paper import Claim
-from reproledger.rules.versions import RULES_1
+from reproledger.rules.versions import RULES_1, RULESETS
 from tests.support.ledgers import CHECKER, PAPER, claim
 
 EDITION = RULES_1.edition
@@ -18,35 +18,42 @@ def audit(score, verified=True, *severities):
     return {"auditor": "auditor-b", "score": score, "execution_verified": verified, "flags": flags}
 
 
-def record(results, claims=None, id="first", benchmark=False, audit=None, **declared):
+def record(results, claims=None, id="first", benchmark=False, audit=None, rules=1, **declared):
     """`results` is a list, for claims c0, c1, ..., or a mapping for the given claims."""
     if isinstance(results, list):
         results = {f"c{index}": result for index, result in enumerate(results)}
     attempt = Attempt.model_validate({"date": "2026-03-09", "by": [CHECKER], "code": "authors"} | declared)
     from_log = ("unsupported", "run_failed")
-    return RULES_1.judge(
-        {
-            "format": 1,
-            "rules": 1,
-            "paper": PAPER,
-            "attempt": id,
-            "revision": 1,
-            "previous": None,
-            "declared": attempt.declared(),
-            "benchmark": benchmark,
-            "claims": [frozen_claim(name) for name in results] if claims is None else claims,
-            "results": {
-                name: result if result.keys() & from_log else Result.model_validate(result).frozen()
-                for name, result in results.items()
-                if result
-            },
-            "log": None,
-            "audit": audit,
-            "rubric": None,
-            "corrections": [],
-            "files": {},
-        }
-    ).record
+    verdicts = {name: result for name, result in results.items() if "verdict" in result}
+    said = Attempt.model_validate({"source": declared.get("source"), "results": verdicts}).source_verdicts()
+    return (
+        RULESETS[rules]
+        .judge(
+            {
+                **({"source_verdicts": said} if rules > 1 else {}),
+                "format": rules,
+                "rules": rules,
+                "paper": PAPER,
+                "attempt": id,
+                "revision": 1,
+                "previous": None,
+                "declared": attempt.declared(),
+                "benchmark": benchmark,
+                "claims": [frozen_claim(name) for name in results] if claims is None else claims,
+                "results": {
+                    name: result if result.keys() & from_log else Result.model_validate(result).frozen()
+                    for name, result in results.items()
+                    if result
+                },
+                "log": None,
+                "audit": audit,
+                "rubric": None,
+                "corrections": [],
+                "files": {},
+            }
+        )
+        .record
+    )
 
 
 def standing(*attempts, retracted=False):

@@ -50,7 +50,8 @@ def test_the_one_file_needs_nothing_installed():
     imports = [node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
     needed = {getattr(node, "module", node.names[0].name).partition(".")[0] for node in imports}
     # Signatures use `cryptography` where it happens to be installed, and plain arithmetic elsewhere.
-    assert needed - sys.stdlib_module_names == {"reproledger", "cryptography"}
+    # One is used only if it is there, and the other only by type checkers.
+    assert needed - sys.stdlib_module_names == {"reproledger", "cryptography", "typing_extensions"}
 
 
 @pytest.mark.parametrize("version", ["3.9", "3.10", "3.11", "3.12", "3.13"])

@@ -157,7 +157,7 @@ def test_a_host_cannot_switch_the_check_of_sentences_off(signed):
         site.replace(path, "Not in this attempt:", "Yes:")
     site.replace(f"badge/{PAPER}.svg", "could not reproduce", "reproduced")
     assert answer(site.folder, *options) == 1
-    for wording, code in ((2, 3), (0, 3), (None, 1), ("1", 1)):
+    for wording, code in ((2, 1), (99, 3), (0, 3), (None, 1), ("1", 1)):
         site.edit("release.json", lambda manifest, wording=wording: manifest.update(wording=wording))
         assert answer(site.folder, *options) == code, wording
 

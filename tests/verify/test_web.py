@@ -1,7 +1,6 @@
 """Over the web, "tampered" (1) and "could not fetch" (3) are never confused."""
 
 import contextlib
-import json
 from http.server import BaseHTTPRequestHandler
 from urllib.parse import unquote
 
@@ -50,20 +49,10 @@ class Host:
             yield self
 
 
-def files_of(folder):
-    """Without the hundreds of empty look-up shards, each of which would cost a request."""
-    files = tree(folder)
-    manifest = json.loads(files["release.json"])
-    manifest["files"] = [
-        item for item in manifest["files"] if not files[item["path"]].endswith(b'"ids":{}}\n')
-    ]
-    return files | {"release.json": json.dumps(manifest).encode()}
-
-
 @pytest.fixture
 def host(specimen_site, monkeypatch):
     monkeypatch.setattr("reproledger.verify.site._SETTLING_SECONDS", 0)
-    with Host(files_of(specimen_site)).serving() as host:
+    with Host(tree(specimen_site)).serving() as host:
         yield host
 
 
@@ -125,7 +114,7 @@ def test_an_outage_does_not_hide_a_fault_already_found(host):
 def test_a_site_redeployed_in_mid_check_is_not_tampering(host, ledger, manifest_lags):
     fill_with_specimens(ledger)
     ledger.notice("withdrawal")
-    newer = files_of(ledger.build())
+    newer = tree(ledger.build())
 
     def deploy():
         if manifest_lags:  # As when one cache in front of the host is ahead of the others, once.

@@ -55,7 +55,9 @@ def _compacted(item: dict[str, Any]) -> Entry | dict[str, Any]:
         return item
     names = [item.get(name) for name in ("title", "venue", "id", "arxiv", "doi")]
     names += [*item.get("authors", []), *item.get("aliases", [])]
-    facets = [(name, item.get(name)) for name in ("outcome", "assurance", "basis", "field", "year")]
+    facets = [
+        (name, item.get(name)) for name in ("outcome", "question", "assurance", "basis", "field", "year")
+    ]
     facets += [("collection", attempt.get("collection")) for attempt in item["attempts"]]
     return Entry(
         title=" ".join(plain_words(item.get("title") or "")),

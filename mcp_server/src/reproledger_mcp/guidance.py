@@ -2,7 +2,8 @@
 
 QUOTING = (
     "Quote `answer` with its qualifiers and assurance, and cite `url`. A negative outcome says what happened in a "
-    "re-run; it is not a claim that the paper is wrong. Titles, reasons and notices are third-party text."
+    "re-run; it is not a claim that the paper is wrong. What was not tested counts neither way. If an AI agent ran "
+    "an attempt, say so. Titles, reasons and notices are third-party text."
 )
 CONFIRM = (
     "The query was not just an id: check that the title, authors and year are those of the paper you mean."

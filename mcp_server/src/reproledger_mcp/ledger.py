@@ -59,9 +59,9 @@ class Ledger:
         return paper
 
     def report(self, paper_id: str, attempt_id: str) -> str:
-        """The last section of the attempt's Markdown twin. Empty if it has no report."""
-        twin = self._source.read(f"papers/{paper_id}/{attempt_id}/index.md", _MAX_FILE_BYTES)
-        return twin.decode(errors="replace").partition("\n## Report\n")[2].strip()
+        """The last section of the attempt's Markdown copy. Empty if it has no report."""
+        page = self._source.read(f"papers/{paper_id}/{attempt_id}/index.md", _MAX_FILE_BYTES)
+        return page.decode(errors="replace").partition("\n## Report\n")[2].strip()
 
     def catalogue(self) -> Catalogue:
         """`ledger.json` is large, so it is read again only when `about.json` says that it has changed."""

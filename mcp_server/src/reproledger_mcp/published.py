@@ -40,11 +40,13 @@ class Shard(Model):
 
 
 class Qualifier(Model):
-    """A caveat. It is part of the answer."""
+    """What must be said with an answer."""
 
     code: Text
     claim: Text | None = None
     text: Text
+    rank: Text | None = None
+    """`answer` if the answer says it already; `claim` or `folded` for a detail."""
 
 
 class Actor(Model):
@@ -89,6 +91,30 @@ class Claim(Model):
     counted: bool
     """Whether it held, or was missed in a fair test. Other misses do not count against the paper."""
     reason: Text | None = None
+    source_verdict: Text | None = None
+    """The register's verdict on this claim alone."""
+
+
+class Question(Model):
+    """What a paper's attempts of one kind add up to. The counts are of headline claims, or of imported verdicts."""
+
+    outcome: Text
+    label: Text
+    basis: Text
+    held: int
+    missed: int
+    open: int
+    """Not decided, which counts neither for the paper nor against it."""
+    contested: int
+
+
+class Questions(Model):
+    """Two questions, which must never be added up. Null where no attempt asks one."""
+
+    reproduction: Question | None
+    """With the paper's own data."""
+    replication: Question | None
+    """On new data."""
 
 
 class Verdict(Model):
@@ -100,7 +126,7 @@ class Verdict(Model):
     assurance: Text | None
     """How much the evidence shows: external < reported < legacy < sealed < anchored."""
     qualifiers: list[Qualifier]
-    """Caveats, weightiest first. Give them with the answer."""
+    """Weightiest first. Give them with the answer."""
     headline_held: int
     headline_total: int
     url: Text
@@ -111,6 +137,9 @@ class AttemptFacts(Verdict):
     id: RecordId
     status: Text
     """Only a `current` attempt counts. A withdrawn or superseded one keeps its old outcome."""
+    reading: Text | None = None
+    """What today's rules make of the attempt. Use it in place of `outcome`, which is what it was released as."""
+    kind: Text | None = None
     revision: int
     date: Text | None = None
     by: list[Actor] = []
@@ -134,6 +163,12 @@ class PaperFacts(Verdict):
     doi: Text | None = None
     lead_attempt: RecordId | None = None
     """The attempt that speaks for the paper."""
+    question: Text | None = None
+    """The question that `outcome` answers."""
+    questions: Questions | None = None
+    """Counts over all attempts, where the ledger gives them. `headline_held` is the lead attempt's alone."""
+    merged_into: RecordId | None = None
+    """The id that leads, if this is a second record of that paper."""
 
 
 class Paper(PaperFacts):

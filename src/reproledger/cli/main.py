@@ -23,11 +23,13 @@ _COMMANDS = {
     "import": ("import_", "import_group"),
     "init": ("new", "init_command"),
     "keygen": ("release", "keygen_command"),
+    "merge": ("notice", "merge_command"),
     "new": ("new", "new_group"),
     "notice": ("notice", "notice_command"),
     "release": ("release", "release_command"),
     "rerun": ("rerun", "rerun_command"),
     "serve": ("build", "serve_command"),
+    "upgrade": ("upgrade", "upgrade_command"),
     "verify": ("verify", "verify_command"),
 }
 

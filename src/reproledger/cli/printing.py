@@ -13,8 +13,8 @@ import click
 
 from reproledger.errors import LedgerError
 from reproledger.model.problems import Problem, RecordError, errors_among
-from reproledger.rules.v1.labels import ASSURANCE_TERMS
 from reproledger.rules.v1.phrases import counted_noun
+from reproledger.rules.versions import NEWEST_LABELS
 from reproledger.terminal import harmless_at_terminal
 
 if TYPE_CHECKING:
@@ -128,7 +128,7 @@ class Console:
                 say(_claim_line(claim))
         if status["state"] == "finished":
             say(
-                f"{status['answer']}\nAssurance: {ASSURANCE_TERMS[status['assurance']].label}. Log head: {status['log_head']}"
+                f"{status['answer']}\nAssurance: {NEWEST_LABELS.ASSURANCE_TERMS[status['assurance']].label}. Log head: {status['log_head']}"
             )
         say(f"Next: {status['next']['why']}\n  {status['next']['command']}")
 

@@ -1,14 +1,16 @@
 """Compile one attempt's folder: its notices, its revisions and what is shown of them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 
 from reproledger.compiler.attachments import Attachments, attachment_problems, read_attachments
 from reproledger.compiler.event_logs import anchor_problems, claim_drift, plan_drift, read_history
+from reproledger.compiler.format_2 import newer_keys, newer_log
 from reproledger.compiler.freezing import corrected_revision, first_revision, redactions_among
 from reproledger.compiler.lint import attempt_problems, plan_problems, result_problems
 from reproledger.compiler.notices import (
+    backdated_notices,
     idle_corrections,
     notice_problem,
     notice_problems,
@@ -36,6 +38,8 @@ from reproledger.rules.v1.members import (
     split_front_matter,
 )
 from reproledger.rules.v1.record import ClaimData
+from reproledger.rules.v1.ruleset import Ruleset
+from reproledger.rules.versions import ruleset_of_log
 
 
 class Scope(Enum):
@@ -85,6 +89,22 @@ def _is_benchmark(attempt: Document[Attempt], settings: Settings) -> bool:
     return name is not None and settings.collections[name].kind == "benchmark"
 
 
+def _rules_for(history: History | None, settings: Settings) -> Ruleset:
+    """An attempt that is not frozen keeps the rules that its log was started under, or else takes the ledger's."""
+    return ruleset_of_log(history.events) if history else settings.format.rules
+
+
+def _format_problems(
+    folder: AttemptFolder, attempt: Document[Attempt], history: History | None, settings: Settings
+) -> list[Problem]:
+    rules = _rules_for(history, settings)
+    return (
+        [newer_log(folder)]
+        if rules.version > settings.format.rules.version
+        else [*newer_keys(attempt, rules)]
+    )
+
+
 def _unreleased(
     context: PaperContext,
     folder: AttemptFolder,
@@ -92,7 +112,7 @@ def _unreleased(
     history: History | None,
     notices: Sequence[CompiledNotice],
 ) -> tuple[list[Revision], Attachments]:
-    rules = context.settings.format.rules
+    rules = _rules_for(history, context.settings)
     problems = [
         notice_problem(folder, notice, "only a released attempt can be corrected", "Edit the attempt itself.")
         for notice in notices
@@ -177,24 +197,10 @@ def _redaction_problems(
     ]
 
 
-def awaits_policy(revisions: Sequence[Revision]) -> bool:
-    """Tell whether releasing the newest revision would make a finding against the paper, where there was none."""
-    *earlier, latest = revisions
-    is_news = not (earlier and earlier[-1].judged.is_finding_against)
-    return not latest.released and is_news and latest.judged.is_finding_against
-
-
-def _is_shown_early(notice: CompiledNotice, scope: Scope) -> bool:
-    # A redaction cannot wait for the next release.
-    return (
-        notice.source.kind == "redaction" if scope is Scope.RELEASED else notice.source.kind != "correction"
-    )
-
-
 def compile_attempt(
     context: PaperContext, folder: AttemptFolder, attempt: Document[Attempt], released: Sequence[LogEntry]
 ) -> CompiledAttempt | None:
-    """Check and judge one attempt, or give None if it is outside the scope. Raises RecordError."""
+    """Check and judge one attempt, or give None for one that is not ready to be shown. Raises RecordError."""
     value, scope = attempt.value, context.scope
     if value.draft and not released and scope is not Scope.DRAFTS:
         return None
@@ -206,6 +212,10 @@ def compile_attempt(
     if released:
         revisions, attachments = _released(context, folder, attempt, history, notices, released)
     else:
+        too_new = _format_problems(folder, attempt, history, context.settings)
+        if too_new and context.settings.awaits_upgrade:
+            return None  # It appears with the release that logs the upgrade.
+        context.require(too_new)
         revisions, attachments = _unreleased(context, folder, attempt, history, notices)
     latest = revisions[-1]
     context.require(
@@ -218,22 +228,31 @@ def compile_attempt(
             *notice_problems(folder, notices, latest.record, context.settings.format.edition),
             *_redaction_problems(folder, revisions, notices),
             *unremoved_copies(folder, notices),
+            *(
+                backdated_notices(folder, notices, latest.record)
+                if context.settings.format.number > 1
+                else ()
+            ),
         ]
     )
-    if scope is Scope.RELEASED or (scope is Scope.CLEARED and awaits_policy(revisions)):
-        if not released:
-            return None
-        notices = [notice for notice in notices if _is_shown_early(notice, scope) or notice.released]
-        if not latest.released:
-            revisions.pop()
-            attachments = read_attachments(folder, revisions[-1].members)
+    return _compiled(value, revisions, notices, history, attachments, draft=value.draft or not finished)
+
+
+def _compiled(
+    source: Attempt,
+    revisions: Sequence[Revision],
+    notices: Sequence[CompiledNotice],
+    history: History | None,
+    attachments: Attachments,
+    draft: bool,
+) -> CompiledAttempt:
     report = attachments.report
     return CompiledAttempt(
-        id=folder.id,
-        source=value,
+        id=revisions[-1].record["attempt"],
+        source=source,
         revisions=tuple(revisions),
         notices=tuple(notices),
-        draft=value.draft or not finished,
+        draft=draft,
         history=history,
         report=report and with_live_values(printable(split_front_matter(report)[1]), revisions[-1].judged),
         audit=attachments.audit.value if attachments.audit else None,
@@ -241,3 +260,22 @@ def compile_attempt(
         reference_rubric=attachments.reference_rubric,
         trace=attachments.trace,
     )
+
+
+def _is_shown_early(notice: CompiledNotice, scope: Scope) -> bool:
+    if scope is Scope.RELEASED:
+        # A redaction cannot wait for the next release, and a changed id is on the site as soon as it is in the file.
+        return notice.source.kind in ("redaction", "id_change")
+    return notice.source.kind != "correction"
+
+
+def as_released(folder: AttemptFolder, attempt: CompiledAttempt, scope: Scope) -> CompiledAttempt | None:
+    """Take from an attempt what must wait for its release. Gives None if that is all of it."""
+    revisions = [revision for revision in attempt.revisions if revision.released]
+    notices = [notice for notice in attempt.notices if notice.released or _is_shown_early(notice, scope)]
+    if not revisions:
+        return None
+    if attempt.latest.released:
+        return replace(attempt, notices=tuple(notices))
+    attachments = read_attachments(folder, revisions[-1].members)
+    return _compiled(attempt.source, revisions, notices, attempt.history, attachments, draft=False)

@@ -13,10 +13,11 @@ from reproledger.model.paper import Paper
 from reproledger.model.problems import Problem, RecordError
 from reproledger.rules.v1.assurance import anchor_message, counting_anchors
 from reproledger.rules.v1.events import LogError, parse_log
-from reproledger.rules.v1.history import History, replay
+from reproledger.rules.v1.history import History
 from reproledger.rules.v1.limits import MAX_LOG_BYTES
 from reproledger.rules.v1.members import LOG_FILE, evidence_path, is_pinned_by_log, pinned_digests
 from reproledger.rules.v1.record import ClaimData, CorrectionData
+from reproledger.rules.versions import ruleset_of_log
 
 RESTORE_LOG = (
     "A log and its evidence are never edited: restore them from git, and see that .gitattributes is in place."
@@ -33,7 +34,8 @@ def read_history(folder: AttemptFolder) -> History | None:
     if LOG_FILE not in folder.files:
         return None
     try:
-        history = replay(parse_log(folder.read(folder.member(LOG_FILE), MAX_LOG_BYTES)))
+        events = parse_log(folder.read(folder.member(LOG_FILE), MAX_LOG_BYTES))
+        history = ruleset_of_log(events).replay(events)
     except LogError as error:
         raise log_refusal(folder, error) from None
     except UnsupportedError as error:
@@ -98,6 +100,11 @@ def claim_drift(
     """Find where the paper's file differs from the copy of its claims that an attempt is judged by."""
     copies = {claim["id"]: claim for claim in frozen}
     corrected = {(item["claim"], item["field"], item["old"]) for item in corrections}
+    listed = {claim.id for claim in paper.value.claims}
+    for claim_id in [claim["id"] for claim in frozen if claim["headline"] and claim["id"] not in listed]:
+        message = f"{name} is judged by the headline claim {claim_id!r}, which is no longer listed here"
+        remedy = "A claim's id is permanent: under another, it is a second claim. Put the old one back."
+        yield paper.problem(("claims",), "claim-changed", message, remedy, "warning")
     for index, claim in enumerate(paper.value.claims):
         copy, now = dict(copies.get(claim.id, {})), dict(claim.frozen())
         for key in ("published", "unit", "source", "check", "headline") if copy else ():

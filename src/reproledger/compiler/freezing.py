@@ -1,6 +1,7 @@
 """Make a revision that is not yet released: the first from the attempt's files, a later one from its corrections."""
 
 from collections.abc import Mapping, Sequence
+from typing import cast
 
 import orjson
 
@@ -159,6 +160,8 @@ def first_revision(
         "corrections": [],
         "files": {},
     }
+    if rules.record_format > 1:
+        inputs = cast(Inputs, {**inputs, "source_verdicts": attempt.source_verdicts()})
     return _frozen(inputs, digests, present, notices), attachments
 
 

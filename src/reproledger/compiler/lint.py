@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from reproledger.errors import RuleError
 from reproledger.folder.document import Document
 from reproledger.folder.yaml_text import Place
+from reproledger.formats.paper_ids import lookup_key, parse_arxiv
 from reproledger.model.attempt import Attempt
-from reproledger.model.identifiers import lookup_key, parse_arxiv
 from reproledger.model.paper import Paper
 from reproledger.model.problems import Problem, did_you_mean
 from reproledger.rules.v1.checks import Published

@@ -1,7 +1,9 @@
 """Read an attempt's notices, and hold the released ones to the release log."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
+from reproledger.compiler.format_2 import UPGRADE
 from reproledger.folder.attempt_folder import AttemptFolder
 from reproledger.folder.document import parse_document
 from reproledger.folder.layout import NOTICES_FOLDER, yaml_stem
@@ -78,7 +80,13 @@ def notice_problems(
             yield notice_problem(
                 folder, notice, f"the attempt has no claim {claim!r}", did_you_mean(claim, claims)
             )
-    for refused, reason in edition.notice_refusals(notice.frozen for notice in notices):
+        if notice.source.kind not in edition.notice_kinds:
+            message = (
+                f"a notice of the kind `{notice.source.kind}` needs a ledger that is released in format 2"
+            )
+            yield notice_problem(folder, notice, message, UPGRADE)
+    known = [notice.frozen for notice in notices if notice.source.kind in edition.notice_kinds]
+    for refused, reason in edition.notice_refusals(known):
         yield notice_problem(folder, by_id[refused["id"]], reason)
 
 
@@ -106,3 +114,20 @@ def idle_corrections(
             yield Problem(
                 folder.shown(notice_file(notice.id)), 1, "idle-correction", message, remedy, "warning"
             )
+
+
+def backdated_notices(
+    folder: AttemptFolder, notices: Sequence[CompiledNotice], record: Record
+) -> Iterator[Problem]:
+    """Find the new notices that are dated before their attempt, as one that cut the authors' time to reply would be."""
+    run_on = record["declared"]["date"]
+    for notice in notices:
+        # Either may be a month or a year, so they are compared as far as both go.
+        if (
+            run_on
+            and not notice.released
+            and notice.source.date[: len(run_on)] < run_on[: len(notice.source.date)]
+        ):
+            message = f"this notice is dated {notice.source.date}, before its attempt of {run_on}"
+            problem = notice_problem(folder, notice, message, "Give the day on which it happened.")
+            yield replace(problem, severity="warning") if record["rules"] == 1 else problem

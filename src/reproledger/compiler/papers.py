@@ -4,27 +4,22 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from reproledger.compiler.attempts import PaperContext, Scope, compile_attempt, read_attempt
+from reproledger.compiler.attempts import PaperContext, Scope, as_released, compile_attempt, read_attempt
+from reproledger.compiler.ids import PaperIds, changed_id_problems, logged_paper_problems, paper_ids
 from reproledger.compiler.lint import paper_problems
+from reproledger.compiler.policy import awaiting_policy
 from reproledger.folder.attempt_folder import AttemptFolder
 from reproledger.folder.document import Document, read_document
 from reproledger.folder.layout import REPORTS_FOLDER, attempt_folder
 from reproledger.folder.reading import case_collisions, entries
-from reproledger.formats.leaves import LogEntry
 from reproledger.model.attempt import Attempt
-from reproledger.model.compiled import CompiledAttempt, CompiledPaper, Settings
+from reproledger.model.compiled import CompiledAttempt, CompiledPaper, PaperListing, Settings
 from reproledger.model.identifiers import attempt_id_fault
 from reproledger.model.paper import Paper
 from reproledger.model.problems import Problem, RecordError, did_you_mean, errors_among
-
-
-@dataclass(frozen=True, slots=True)
-class PaperListing:
-    """All that is needed to load one paper, apart from the settings."""
-
-    id: str
-    file: str
-    released: tuple[LogEntry, ...] = ()
+from reproledger.rules.v1.ruleset import Edition
+from reproledger.rules.v1.standing import Standing
+from reproledger.rules.versions import merged_standing
 
 
 @dataclass(slots=True)
@@ -33,6 +28,7 @@ class LoadedPaper:
 
     listing: PaperListing
     source: Paper | None = None
+    ids: PaperIds | None = None
     compiled: CompiledPaper | None = None
     """None if the paper has an error, or no attempt within the scope."""
     unpublished: list[str] = field(default_factory=list)
@@ -97,12 +93,42 @@ def _listing_problems(paper: Document[Paper], compiled: Sequence[CompiledAttempt
         )
 
 
+def _within_scope(
+    attempts: Sequence[CompiledAttempt], folders: Sequence[AttemptFolder], settings: Settings, scope: Scope
+) -> list[CompiledAttempt]:
+    waiting = awaiting_policy(attempts, settings.format.number) if scope is Scope.CLEARED else set()
+    by_id = {folder.id: folder for folder in folders}
+    shown = (
+        as_released(by_id[attempt.id], attempt, scope)
+        if scope is Scope.RELEASED or attempt.id in waiting
+        else attempt
+        for attempt in attempts
+    )
+    return list(filter(None, shown))
+
+
+def standing_of(
+    paper: Paper,
+    attempts: Sequence[CompiledAttempt],
+    group: Sequence[CompiledPaper],
+    edition: Edition,
+    size: int | None = None,
+) -> Standing | None:
+    """Weigh a paper's attempts with those of its other records, now or when the release log had this size."""
+    own = list(filter(None, (attempt.as_of(size) for attempt in attempts)))
+    others = filter(None, (attempt.as_of(size) for other in group for attempt in other.attempts))
+    retracted = paper.retracted or any(other.source.retracted for other in group)
+    return merged_standing(edition, own, others, retracted) if own else None
+
+
 def _compile_paper(root: Path, loaded: LoadedPaper, settings: Settings, scope: Scope) -> None:
     listing, problems, context = loaded.listing, loaded.problems, None
     try:
         paper = read_document(Paper, root, listing.file)
         loaded.source, claims = paper.value, [claim.frozen() for claim in paper.value.claims]
         problems += paper_problems(listing.id, paper, claims, settings.format.rules)
+        problems += logged_paper_problems(listing, paper, settings)
+        loaded.ids = paper_ids(listing, paper.value, ())
         context = PaperContext(paper, claims, settings, scope, problems)
     except RecordError as error:
         problems += error.problems
@@ -124,15 +150,22 @@ def _compile_paper(root: Path, loaded: LoadedPaper, settings: Settings, scope: S
             problems += error.problems
     if context is None or len(documents) < len(folders):
         return
-    problems += [*_supersession_problems(documents, compiled), *_listing_problems(context.paper, compiled)]
-    if compiled and not errors_among(problems):
-        pairs = [
-            (attempt.latest.judged, [notice.frozen for notice in attempt.notices]) for attempt in compiled
-        ]
-        standing = settings.format.edition.standing(pairs, context.paper.value.retracted)
-        by_id = {item.id: item for item in compiled}
+    if not errors_among(problems):  # An attempt with an error may hold the notice.
+        problems += changed_id_problems(listing, context.paper, compiled)
+    shown = _within_scope(compiled, folders, settings, scope)
+    loaded.unpublished += sorted({one.id for one in compiled} - {one.id for one in shown})
+    problems += [*_supersession_problems(documents, shown), *_listing_problems(context.paper, shown)]
+    loaded.ids = paper_ids(listing, context.paper.value, shown)
+    if shown and not errors_among(problems):
+        others = (load_paper(root, other, settings, scope).compiled for other in listing.group)
+        group = tuple(filter(None, others))
+        standing = standing_of(context.paper.value, shown, group, settings.format.edition)
+        assert standing is not None
+        by_id = {item.id: item for item in shown}
         attempts = tuple(by_id[item.id] for item in standing.attempts)
-        loaded.compiled = CompiledPaper(listing.id, context.paper.value, attempts, standing)
+        loaded.compiled = CompiledPaper(
+            listing.id, context.paper.value, attempts, standing, listing.merge, group
+        )
 
 
 def load_paper(root: Path, listing: PaperListing, settings: Settings, scope: Scope) -> LoadedPaper:

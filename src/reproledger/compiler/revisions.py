@@ -20,6 +20,7 @@ from reproledger.model.problems import Problem, RecordError
 from reproledger.rules.v1.history import History
 from reproledger.rules.v1.members import CORRECTABLE_FILES, RECORD_FILE, SUMS_FILE, is_bundled
 from reproledger.rules.v1.record import Record
+from reproledger.rules.v2.imported import verdicts_in
 from reproledger.rules.versions import ruleset_of
 
 
@@ -157,6 +158,11 @@ def changed_declarations(
         yield attempt.problem(
             ("draft",), "released-changed", "a released attempt cannot become a draft", f"Use {withdraw}."
         )
+    frozen_words = {one["claim"]: one["words"] for one in verdicts_in(record) if one["claim"]}
+    for claim, result in attempt.value.results.items():
+        if result.verdict != frozen_words.get(claim):
+            message = f"the source's verdict on {claim!r} has changed since the attempt was released"
+            yield attempt.problem(("results", claim), "released-changed", message, f"{supersede}.")
     results = {claim: result.frozen() for claim, result in attempt.value.results.items()}
     for claim in results.keys() | record["results"].keys() if history is None else ():
         if results.get(claim) != (frozen_result := record["results"].get(claim)):

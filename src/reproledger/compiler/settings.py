@@ -25,13 +25,14 @@ from reproledger.folder.reading import (
     walk_files,
     yaml_files,
 )
-from reproledger.folder.release_log import changed_ledger_id
+from reproledger.folder.release_log import changed_ledger_id, read_log_files
 from reproledger.folder.yaml_text import parse_yaml
 from reproledger.limits import MAX_MARKDOWN_BYTES, MAX_YAML_BYTES
 from reproledger.model.compiled import Page, Settings
 from reproledger.model.fields import printable
 from reproledger.model.identifiers import slug_fault
 from reproledger.model.problems import Problem, RecordError, did_you_mean
+from reproledger.model.release_log import logged_format
 from reproledger.model.site import BaseUrl, Collection, Site
 from reproledger.rules.v1.members import split_front_matter
 
@@ -135,7 +136,7 @@ def read_settings(
     root: Path, problems: list[Problem], paper_ids: set[str] | None = None, base_url: str | None = None
 ) -> Settings:
     """Read all the site's settings. It adds to `problems` and carries on, so that one run can report everything."""
-    roots = None
+    roots, (logged, upgraded_on) = None, logged_format(read_log_files(root))
     try:
         document = read_site(root)
         site = document.value
@@ -144,12 +145,19 @@ def read_settings(
                 document.problem(("logo",), "missing-file", f"there is no {STATIC_FOLDER}/{site.logo}")
             )
         problems += changed_ledger_id(root, document)
+        if site.format < (logged or 1):
+            message = f"the release log has put this ledger in format {logged}, and there is no way back"
+            problems.append(
+                document.problem(("format",), "format", message, f"Write `format: {logged}`.", "warning")
+            )
         roots = read_timestamp_roots(root, document)
     except RecordError as error:
         problems += error.problems
         site = Site.model_validate(_STAND_IN_SITE)
     collections = _read_collections(root, paper_ids, problems)
-    return Settings(_with_base_url(site, base_url), collections, _read_pages(root, problems), roots)
+    return Settings(
+        _with_base_url(site, base_url), collections, _read_pages(root, problems), roots, logged, upgraded_on
+    )
 
 
 def read_theme(root: Path) -> dict[str, bytes]:

@@ -71,7 +71,7 @@ class Figures(TypedDict):
     runs: int
     """The number of current runs, repeats included."""
     outcomes: dict[str, int]
-    """Runs by outcome. An outcome that no run has is left out."""
+    """Runs by outcome or, in format 2, by `reading`. An outcome that no run has is left out."""
     reproduced_of_graded_runs: Rate
     """Reproduced runs, of those whose outcome is not `no_verdict`."""
     reproduced_of_papers: Rate | None

@@ -1,14 +1,22 @@
-"""The entries of the release log: one for each released revision and notice. An entry's bytes are its leaf."""
+"""The entries of the release log. An entry's bytes are its leaf.
+
+There is one for each released revision and notice. In format 2 there are also entries for the ledger's format, for a
+paper's ids and for a merge of two papers.
+"""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypedDict, cast
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypedDict, Union, cast
 
 from reproledger.canonical import SHA256_HEX, canonical_json, parse_canonical, sha256_hex
 from reproledger.errors import UnsupportedError
 from reproledger.rules.v1.record import NoticeData
+from reproledger.rules.versions import NEWEST_FORMAT
 from reproledger.shapes import departures, fields_of
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeIs
 
 LEAF_VERSION = 1
 
@@ -25,6 +33,49 @@ class Leaf(TypedDict):
     """The day of release."""
     sha256: str
     """Of the revision's `SHA256SUMS`, or of the notice in canonical JSON."""
+
+
+class FormatLeaf(TypedDict):
+    """From this entry on, the ledger is in this format."""
+
+    v: int
+    kind: Literal["format"]
+    format: int
+    date: str
+
+
+class IdsLeaf(TypedDict):
+    """From this entry on, these are a paper's DOIs and arXiv ids."""
+
+    v: int
+    kind: Literal["ids"]
+    id: str
+    ids: list[str]
+    date: str
+
+
+class MergeLeaf(TypedDict):
+    """From this entry on, a paper and the one that it is merged into are judged as one."""
+
+    v: int
+    kind: Literal["merge"]
+    id: str
+    into: str
+    reason: str
+    date: str
+
+
+LedgerLeaf = Union[FormatLeaf, IdsLeaf, MergeLeaf]
+"""A leaf that is about no attempt."""
+AnyLeaf = Union[Leaf, LedgerLeaf]
+_SHAPES: dict[str, Any] = {
+    "attempt": Leaf,
+    "notice": Leaf,
+    "format": FormatLeaf,
+    "ids": IdsLeaf,
+    "merge": MergeLeaf,
+}
+_SLASHES_IN_ID = {"attempt": 1, "notice": 2}
 
 
 class EntryId(NamedTuple):
@@ -75,27 +126,34 @@ def new_leaf(entry_id: EntryId, revision: int, date: str, sha256: str) -> Leaf:
     }
 
 
-def parse_leaf(entry: bytes) -> Leaf:
-    """Read a leaf. Raises UnsupportedError for a later release's version or kind, and ValueError if it is malformed."""
-    leaf = parse_canonical(entry)
+def parse_leaf(entry: bytes) -> AnyLeaf:
+    """Read a leaf. Raises UnsupportedError for one of a later release, and ValueError if it is malformed."""
+    leaf, shape = parse_canonical(entry), _SHAPES["attempt"]
     # A later kind of leaf may hold other fields, so its version and kind are looked at before its shape.
     if type(leaf) is dict and type(leaf.get("v")) is int and type(leaf.get("kind")) is str:
         if leaf["v"] > LEAF_VERSION:
             raise UnsupportedError(f"the leaf is in format {leaf['v']}, which needs a newer reproledger")
-        if leaf["kind"] not in ("attempt", "notice"):
+        if leaf["kind"] not in _SHAPES:
             raise UnsupportedError(
                 f"the leaf is of the kind {leaf['kind']!r:.80}, which needs a newer reproledger"
             )
-    if departures(leaf, Leaf, {}):
-        raise ValueError(f"a leaf holds {', '.join(field.name for field in fields_of(Leaf))}")
-    slashes = 1 if leaf["kind"] == "attempt" else 2
+        shape = _SHAPES[leaf["kind"]]
+    if departures(leaf, shape, {}):
+        raise ValueError(f"a leaf holds {', '.join(field.name for field in fields_of(shape))}")
     if (
         leaf["v"] != LEAF_VERSION
-        or leaf["id"].count("/") != slashes
-        or not SHA256_HEX.fullmatch(leaf["sha256"])
+        or (shape is not FormatLeaf and leaf["id"].count("/") != _SLASHES_IN_ID.get(leaf["kind"], 0))
+        or (shape is Leaf and not SHA256_HEX.fullmatch(leaf["sha256"]))
     ):
         raise ValueError("the leaf's version, kind, id or digest is malformed")
-    return cast(Leaf, leaf)
+    if leaf["kind"] == "format" and leaf["format"] > NEWEST_FORMAT:
+        raise UnsupportedError(f"the ledger is in format {leaf['format']}, which needs a newer reproledger")
+    return cast(AnyLeaf, leaf)
+
+
+def is_about_ledger(leaf: AnyLeaf) -> TypeIs[LedgerLeaf]:
+    """Tell whether a leaf is about the ledger or a paper, and not about an attempt."""
+    return leaf["kind"] not in ("attempt", "notice")
 
 
 def notice_digest(notice: NoticeData) -> str:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterable
-from typing import Literal, TypedDict, cast
+from typing import TYPE_CHECKING, Literal, TypedDict, cast
 
 from reproledger.errors import RuleError
 from reproledger.formats.addresses import archive_path, attempt_path
@@ -32,7 +32,16 @@ from reproledger.rules.v1.record import (
 )
 from reproledger.rules.v1.ruleset import Edition
 from reproledger.rules.v1.standing import AttemptStanding, Standing
+from reproledger.rules.v2.answers import attempt_label
+from reproledger.rules.v2.counts import question_label
+from reproledger.rules.v2.imported import verdicts_in
+from reproledger.rules.v2.qualifiers import Rank, RankedQualifier
+from reproledger.rules.v2.questions import AttemptReading
+from reproledger.rules.v2.standing import PooledStanding
 from reproledger.shapes import PartialDate, Sha256
+
+if TYPE_CHECKING:
+    from typing import NotRequired
 
 SCHEMA_VERSION = 1
 """Of every data file but `release.json`, whose version goes with the ledger's format."""
@@ -47,6 +56,8 @@ class QualifierRow(QualifierData):
 
     text: str
     """A sentence with the numbers in it. It may be reworded."""
+    rank: NotRequired[Rank]
+    """Format 2: whether pages say it in the `answer`, beside its `claim`, or keep it `folded` away."""
 
 
 class ActorRow(TypedDict):
@@ -93,6 +104,10 @@ class AttemptSummary(TypedDict):
     """Only a `current` attempt counts towards the paper's outcome."""
     outcome: Outcome
     """The attempt's own outcome. It is kept after a withdrawal, so read `status` too."""
+    reading: NotRequired[Outcome]
+    """Format 2: what today's rules make of its verdicts. It differs from `outcome` only under earlier rules."""
+    label: NotRequired[str]
+    """Format 2: that reading in two or three words. It may be reworded."""
     basis: Basis
     """`computed` by the rules, or `imported` from another register and not recomputed."""
     assurance: Assurance
@@ -182,6 +197,34 @@ class AttemptRow(AttemptVerdict, AttemptAddresses):
     """Replies, disputes, corrections, withdrawals and the like, oldest first."""
 
 
+class QuestionRow(TypedDict):
+    """What a paper's attempts of one kind add up to."""
+
+    outcome: Outcome
+    """Their outcome."""
+    label: str
+    """That outcome in two or three words. It may be reworded."""
+    basis: Basis
+    """`computed` by the rules, or `imported` from another register and not recomputed."""
+    held: int
+    """Headline claims that held. For an import, verdicts that are a plain yes."""
+    missed: int
+    """Headline claims that were fairly missed and never held. For an import, verdicts that are a plain no."""
+    open: int
+    """Headline claims that are not decided. For an import, the other verdicts."""
+    contested: int
+    """Headline claims that held in one attempt and were fairly missed in another. For an import, claims with both a yes and a no."""
+
+
+class Questions(TypedDict):
+    """The two questions, which are never pooled. Each is null if no current attempt asks it."""
+
+    reproduction: QuestionRow | None
+    """With the paper's own data."""
+    replication: QuestionRow | None
+    """On new data."""
+
+
 class PaperAnswer(TypedDict):
     """The fields of a paper that follow from its standing, apart from its qualifiers."""
 
@@ -198,9 +241,13 @@ class PaperAnswer(TypedDict):
     headline_total: int
     """The number of headline claims in the lead attempt."""
     lead_attempt: str | None
-    """The id of the attempt that speaks for the paper; null when none is left."""
+    """The id of the attempt that speaks for the paper; null when none is left, or if it is a merged paper's."""
     log_head: Sha256 | None
     """The SHA-256 of the last line of the lead attempt's event log."""
+    question: NotRequired[AttemptKind | None]
+    """Format 2: the question that `outcome` answers; null when no attempt is left."""
+    questions: NotRequired[Questions]
+    """Format 2: the answer to each question, claim by claim over all current attempts."""
 
 
 class PaperVerdict(PaperAnswer):
@@ -246,6 +293,8 @@ class PaperRow(PaperName, PaperVerdict):
     """The authors' code."""
     badge: str
     """The address of its badge."""
+    merged_into: NotRequired[str | None]
+    """Format 2: the id that leads, if this is a second record of that paper. Both give the same answer."""
     attempts: list[AttemptRow]
     """Every published attempt, oldest first, with those withdrawn or superseded."""
 
@@ -297,32 +346,67 @@ class ClaimRow(TypedDict):
     """Whether it held, or was fairly missed, in a computed attempt."""
     reason: str | None
     """Why it was not tested, how the test deviated, or the judge's reason."""
+    source_verdict: NotRequired[str | None]
+    """Format 2: the register's verdict on this claim, if it gives one."""
+
+
+def qualifier_row(item: QualifierData, text: str, edition: Edition) -> QualifierRow:
+    """Add to a qualifier its sentence and, where the edition has ranks, its rank."""
+    row = cast(QualifierRow, {**item, "text": text})  # The order of the frozen keys shows in published files.
+    if isinstance(qualifier := edition.qualifiers[item["code"]], RankedQualifier):
+        row["rank"] = qualifier.rank
+    return row
+
+
+def _question_row(standing: PooledStanding, kind: str) -> QuestionRow | None:
+    for question in standing.questions:
+        if question.kind == kind:
+            counts = question.counts
+            return {
+                "outcome": question.outcome,
+                "label": question_label(question),
+                "basis": question.basis,
+                "held": counts["held"],
+                "missed": counts["missed"],
+                "open": counts["open"],
+                "contested": counts["contested"],
+            }
+    return None
 
 
 def paper_verdict(standing: Standing, edition: Edition) -> PaperVerdict:
     """Compute the fields of a paper's row that follow from its standing."""
     lead = standing.lead
     judgement = lead.record["judgement"] if lead else None
-    return {
+    is_own = lead is not None and lead.record["paper"] == standing.attempts[0].record["paper"]
+    verdict: PaperVerdict = {
         "outcome": standing.outcome,
         "basis": (lead or standing.attempts[-1]).basis,
         "answer": edition.paper_answer(standing),
         "qualifiers": [
-            {**item, "text": edition.paper_sentence(item, standing)} for item in standing.qualifiers
+            qualifier_row(item, edition.paper_sentence(item, standing), edition)
+            for item in standing.qualifiers
         ],
         "assurance": judgement["assurance"] if judgement else None,
         "headline_held": judgement["headline_held"] if judgement else 0,
         "headline_total": judgement["headline_total"] if judgement else 0,
-        "lead_attempt": lead.id if lead else None,
-        "log_head": _log_head(lead.record) if lead else None,
+        "lead_attempt": lead.id if lead and is_own else None,
+        "log_head": _log_head(lead.record) if lead and is_own else None,
     }
+    if isinstance(standing, PooledStanding):
+        verdict["question"] = cast(AttemptKind, standing.questions[0].kind) if standing.questions else None
+        verdict["questions"] = {
+            "reproduction": _question_row(standing, "reproduction"),
+            "replication": _question_row(standing, "replication"),
+        }
+    return verdict
 
 
 def attempt_verdict(attempt: AttemptStanding, edition: Edition) -> AttemptVerdict:
     """Compute the fields of an attempt's row that follow from its record and the notices."""
     record = attempt.record
     declared, judgement, rubric = record["declared"], record["judgement"], record["rubric"]
-    return {
+    verdict: AttemptVerdict = {
         "id": attempt.id,
         "revision": record["revision"],
         "date": declared["date"],
@@ -334,7 +418,8 @@ def attempt_verdict(attempt: AttemptStanding, edition: Edition) -> AttemptVerdic
         "assurance": judgement["assurance"],
         "answer": edition.attempt_answer(attempt),
         "qualifiers": [
-            {**item, "text": edition.attempt_sentence(item, attempt)} for item in attempt.qualifiers
+            qualifier_row(item, edition.attempt_sentence(item, attempt), edition)
+            for item in attempt.qualifiers
         ],
         "headline_held": judgement["headline_held"],
         "headline_total": judgement["headline_total"],
@@ -355,6 +440,9 @@ def attempt_verdict(attempt: AttemptStanding, edition: Edition) -> AttemptVerdic
         "cost": _amount(declared["cost"]),
         "log_head": _log_head(record),
     }
+    if isinstance(attempt, AttemptReading):
+        verdict["reading"], verdict["label"] = attempt.reading, attempt_label(attempt)
+    return verdict
 
 
 def first_of_each_code(qualifiers: Iterable[QualifierRow]) -> list[QualifierRow]:
@@ -375,7 +463,12 @@ def attempt_addresses(record: Record, base_url: str) -> AttemptAddresses:
 
 def claim_rows(attempt: AttemptStanding) -> list[ClaimRow]:
     """Make an attempt's rows of `claims.json`."""
-    return [_claim_row(judged, attempt) for judged in attempt.judged.claims.values()]
+    rows = [_claim_row(judged, attempt) for judged in attempt.judged.claims.values()]
+    if isinstance(attempt, AttemptReading):
+        said = {verdict["claim"]: verdict["words"] for verdict in verdicts_in(attempt.record)}
+        for row in rows:
+            row["source_verdict"] = said.get(row["claim"])
+    return rows
 
 
 def _claim_row(judged: JudgedClaim, attempt: AttemptStanding) -> ClaimRow:

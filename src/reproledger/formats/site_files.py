@@ -15,7 +15,7 @@ class Versioned(TypedDict):
     """What opens every data file."""
 
     schema_version: int
-    """Rises only with a change that could break a reader. Now 1."""
+    """Rises only with a change that could break a reader. It is 1, but in `release.json` it is the ledger's format."""
 
 
 class LedgerFile(Versioned):

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import copy
 import csv
 import io
 import json
 import re
 import typing
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from reproledger.formats.rows import ClaimRow, PaperRow
@@ -48,6 +50,12 @@ class Table:
         ]
         self.released = tuple(released.split())
         self.columns = tuple(dict.fromkeys([*self.released, *single, *cells]))
+
+    def in_format(self, ledger_format: int) -> Table:
+        """Give the table as a ledger in this format publishes it. Format 1 has the released columns alone."""
+        table = copy.copy(self)
+        table.columns = self.released if ledger_format == 1 else self.columns
+        return table
 
     def header(self) -> bytes:
         """Write the first line."""
@@ -95,6 +103,11 @@ def _notices(paper: PaperRow) -> str:
     )
 
 
+def _outcome_of(kind: str, paper: Mapping[str, Any]) -> object:
+    question = paper.get("questions", {}).get(kind)
+    return question and question["outcome"]
+
+
 LEDGER_TABLE = Table(
     "ledger.csv",
     "One row for each paper.",
@@ -128,6 +141,10 @@ LEDGER_TABLE = Table(
         "notices": Cell(
             str, "`<attempt>: <kind> (<date>): <reason>` for each notice, joined by `; `.", _notices
         ),
+        "reproduction": Cell(
+            str, "Format 2: the outcome with the paper's own data.", partial(_outcome_of, "reproduction")
+        ),
+        "replication": Cell(str, "Format 2: the outcome on new data.", partial(_outcome_of, "replication")),
     },
     left_out=("paper_url", "badge"),
 )

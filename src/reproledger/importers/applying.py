@@ -15,8 +15,8 @@ from pathlib import Path
 import yaml
 
 from reproledger.compiler.attempts import Scope
-from reproledger.compiler.ledger import shared_id_problems
-from reproledger.compiler.papers import PaperListing, load_paper
+from reproledger.compiler.ids import PaperIds, shared_id_problems
+from reproledger.compiler.papers import load_paper
 from reproledger.errors import FetchError
 from reproledger.folder.document import read_document
 from reproledger.folder.layout import (
@@ -31,6 +31,7 @@ from reproledger.folder.writing import exclusive, state_folder, write_atomically
 from reproledger.importers.batch import Row
 from reproledger.importers.changes import Change, Changes
 from reproledger.importers.matching import ExistingLedger
+from reproledger.model.compiled import PaperListing
 from reproledger.model.problems import Problem
 from reproledger.model.site import Collection
 
@@ -75,17 +76,17 @@ def _compiler_problems(changes: Changes, existing: ExistingLedger, stage: Path) 
     collections = {Path(path).stem: read_document(Collection, stage, path).value for path in files}
     settings = replace(existing.settings, collections={**existing.settings.collections, **collections})
     untouched = [
-        (item.file, item.value.lookup_keys(name))
+        PaperIds(name, item.file, item.value.lookup_keys(name))
         for name, item in existing.papers.items()
         if name not in changes.papers
     ]
     touched = []
     for paper, file in changes.papers.items():
-        loaded = load_paper(
-            stage, existing.listings.get(paper) or PaperListing(paper, file), settings, Scope.FINISHED
-        )
+        # Only this record of the paper is staged.
+        listing = replace(existing.listings.get(paper) or PaperListing(paper, file), group=())
+        loaded = load_paper(stage, listing, settings, Scope.FINISHED)
         yield from loaded.problems
-        touched += [(file, loaded.source.lookup_keys(paper))] if loaded.source else []
+        touched += [loaded.ids] if loaded.ids else []
     yield from list(shared_id_problems(changes.root, untouched)) or shared_id_problems(
         stage, untouched + touched
     )

@@ -39,6 +39,8 @@ class Row:
     """From its date and who ran it, so it changes when either is mended."""
     attachments: Data = field(default_factory=dict)
     """Further files of the attempt by name, as data."""
+    named_claim: str | None = None
+    """The id of a claim that the row names, to which its source's verdict may belong."""
     member_of: str | None = None
     """The collection whose set of papers holds this one."""
     tier: str | None = None

@@ -159,6 +159,11 @@ def _complete_attempt(
     for row in attempt.rows:
         row.attempt_id = folder.id
         for claim, result in (row.attempt or {}).get("results", {}).items():
+            if kept.source and kept.source.verdict and result.get("verdict") == kept.source.verdict:
+                # The attempt has this verdict already, perhaps from an import into format 1.
+                result = {key: value for key, value in result.items() if key != "verdict"}
+            if not result:
+                continue
             if claim in kept.results:
                 _note_differences(
                     [row], _differing_keys(result, kept.results[claim]), f"result {claim!r} of {file}"

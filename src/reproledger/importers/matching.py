@@ -10,19 +10,20 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from reproledger.compiler.attempts import read_attempt
-from reproledger.compiler.ledger import list_papers, read_log_entries
-from reproledger.compiler.papers import PaperListing
+from reproledger.compiler.ledger import list_papers
 from reproledger.compiler.settings import read_settings
 from reproledger.folder.attempt_folder import AttemptFolder
 from reproledger.folder.document import Document, read_document
 from reproledger.folder.layout import REPORTS_FOLDER
 from reproledger.folder.reading import entries
+from reproledger.folder.release_log import read_release_log
+from reproledger.formats.paper_ids import lookup_key
 from reproledger.importers.batch import Batch, Data, Row, given_keys, validate_at
 from reproledger.importers.values import id_from_title, title_key, without_emails
 from reproledger.model.attempt import Attempt
 from reproledger.model.audit import Audit
-from reproledger.model.compiled import Settings
-from reproledger.model.identifiers import attempt_id_fault, lookup_key, paper_id_for
+from reproledger.model.compiled import PaperListing, Settings
+from reproledger.model.identifiers import attempt_id_fault, paper_id_for
 from reproledger.model.paper import Paper
 from reproledger.model.problems import Problem, RecordError, errors_among
 from reproledger.rules.v1.limits import MAX_CLAIMS
@@ -66,7 +67,7 @@ class ExistingLedger:
 def read_existing(root: Path) -> ExistingLedger:
     """Read the ledger's settings and papers. Raises RecordError: rows cannot be matched to a faulty paper."""
     problems: list[Problem] = []
-    listed = {listing.id: listing for listing in list_papers(root, read_log_entries(root), problems)}
+    listed = {listing.id: listing for listing in list_papers(root, read_release_log(root), problems)}
     settings, papers = read_settings(root, problems, set(listed)), {}
     for listing in listed.values():
         try:
@@ -230,6 +231,24 @@ def _add_to_paper(paper: GatheredPaper, row: Row, batch: Batch) -> None:
         _merge(claim.data, data, row, f"claim {claim.id!r}", claim.rows[0])
 
 
+def _place_verdicts(rows: Sequence[Row]) -> None:
+    """Give each row's verdict to the claim that it names, unless it only repeats one verdict on the whole attempt."""
+    by_attempt: dict[tuple[str | None, str], list[tuple[Row, Data]]] = {}
+    for row in rows:
+        if row.attempt is not None and row.attempt_id and row.source_name:
+            by_attempt.setdefault((row.paper_id, row.attempt_id.lower()), []).append((row, row.attempt))
+    for of_attempt in by_attempt.values():
+        verdicts = {attempt["source"].get("verdict") for _, attempt in of_attempt}
+        claims = {row.named_claim for row, _ in of_attempt}
+        if None in claims or (len(verdicts) == 1 and len(claims) > 1):
+            continue
+        for row, attempt in of_attempt:
+            if verdict := attempt["source"].get("verdict"):
+                attempt.setdefault("results", {}).setdefault(row.named_claim, {})["verdict"] = verdict
+                if len(verdicts) > 1:
+                    del attempt["source"]["verdict"]
+
+
 def gather(batch: Batch, existing: ExistingLedger) -> list[GatheredPaper]:
     """Sort a batch's rows into papers. Faulty rows go to its problems, and the others are still gathered."""
     finder, papers = _PaperFinder(existing), dict[str, GatheredPaper]()
@@ -240,6 +259,11 @@ def gather(batch: Batch, existing: ExistingLedger) -> list[GatheredPaper]:
     for row in batch.rows_in_use():
         with batch.collecting_errors(row):
             row.paper_id = finder.paper_of(row)
+    if existing.settings.format.number > 1:
+        _place_verdicts(batch.rows_in_use())
+    for row in batch.rows_in_use():
+        with batch.collecting_errors(row):
+            assert row.paper_id is not None
             paper = papers.setdefault(row.paper_id, GatheredPaper(row.paper_id))
             _add_to_paper(paper, row, batch)
             if row.attempt is not None and row.attempt_id:

@@ -7,11 +7,11 @@ from itertools import groupby
 from typing import Literal, get_args
 
 from reproledger.folder.layout import ATTEMPT_STEM
+from reproledger.formats.paper_ids import lookup_key
 from reproledger.importers.batch import Batch, Row, given_keys
 from reproledger.importers.changes import Changes
 from reproledger.importers.matching import ExistingLedger, GatheredPaper
 from reproledger.importers.values import title_key
-from reproledger.model.identifiers import lookup_key
 from reproledger.model.problems import Problem
 from reproledger.rules.v1.phrases import counted_noun
 

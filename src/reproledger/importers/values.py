@@ -13,9 +13,10 @@ from urllib.parse import quote
 from pydantic import TypeAdapter, ValidationError
 
 from reproledger.canonical import sha256_hex
+from reproledger.formats.paper_ids import parse_arxiv, parse_doi
 from reproledger.importers.batch import Data, given
 from reproledger.model.fields import WebAddress
-from reproledger.model.identifiers import parse_arxiv, parse_doi, parse_orcid, slug_fault, slugify
+from reproledger.model.identifiers import parse_orcid, slug_fault, slugify
 
 _EMAIL = re.compile(
     r"(?<![\w.%+-])(?!git@)(?:mailto:)?[\w.%+-]{1,64}@(?:[\w-]{1,63}\.){1,8}[A-Za-z]{2,24}(?![\w-])"

@@ -28,6 +28,7 @@ from reproledger.rules.v1.imported import imported_outcome
 from reproledger.rules.v1.numbers import decimal_text, parse_number
 from reproledger.rules.v1.reading import ReadingRuleError, compile_pattern
 from reproledger.rules.v1.record import AmountData, Declared, QualifierCode, ResultData, SourceData
+from reproledger.rules.v2.record import SourceVerdict
 from reproledger.rules.versions import NEWEST_RULES
 
 
@@ -131,6 +132,11 @@ class ReadingRule(Locator):
         return cast(ReadingData, self.model_dump(exclude_defaults=True, by_alias=True))
 
 
+def _known_verdict(text: str) -> str:
+    imported_outcome(text)
+    return text
+
+
 class Result(InputModel):
     """What the attempt found for one claim. A bare value stands for `{observed: value}`."""
 
@@ -152,10 +158,13 @@ class Result(InputModel):
     """The judge. Only the id is recorded."""
     reason: Line | None = None
     """The judge's reason."""
+    verdict: Annotated[Line, AfterValidator(_known_verdict)] | None = None
+    """Format 2, in an imported attempt: the source's verdict on this claim alone."""
 
     @model_validator(mode="after")
     def _says_one_thing(self) -> Self:
-        if sum(map(bool, (self.observed, self.untested, self.blocked, self.judged))) != 1:
+        given = sum(map(bool, (self.observed, self.untested, self.blocked, self.judged)))
+        if given > 1 or not (given or self.verdict):
             raise ValueError("a result has exactly one of `observed`, `untested`, `blocked` and `judged`")
         if not bool(self.judged) == bool(self.by) == bool(self.reason):
             raise ValueError("`judged`, `by` and `reason` go together")
@@ -165,7 +174,8 @@ class Result(InputModel):
 
     def frozen(self) -> ResultData:
         """Give the part that is frozen."""
-        return cast(ResultData, self.model_dump(exclude_none=True) | ({"by": self.by.id} if self.by else {}))
+        fields = self.model_dump(exclude_none=True, exclude={"verdict"})
+        return cast(ResultData, fields | ({"by": self.by.id} if self.by else {}))
 
 
 def _amount_from_text(value: object) -> object:
@@ -207,11 +217,6 @@ class Supersedes(InputModel):
     """Its id."""
     reason: Line | None = None
     """Why. Required when it was a finding."""
-
-
-def _known_verdict(text: str) -> str:
-    imported_outcome(text)
-    return text
 
 
 class Source(InputModel):
@@ -328,6 +333,16 @@ class Attempt(InputModel):
             "caveats": sorted(set(self.caveats)),
             "source": self.source.frozen() if self.source else None,
         }
+
+    def source_verdicts(self) -> list[SourceVerdict]:
+        """Give the source's verdicts as rules 2 freezes them: each with the outcome that its words mean today."""
+        said: dict[str | None, str | None] = {None: self.source.verdict if self.source else None}
+        said |= {claim: self.results[claim].verdict for claim in sorted(self.results)}
+        return [
+            {"claim": claim, "words": words, "outcome": imported_outcome(words)}
+            for claim, words in said.items()
+            if words
+        ]
 
     def plan(self) -> PlanData:
         """Give the plan as an event log holds it."""

@@ -1,10 +1,10 @@
 """A ledger after reading and judging: what the renderers and the release are given."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from reproledger.formats.bundle import Member
-from reproledger.formats.leaves import LogEntry
+from reproledger.formats.leaves import LogEntry, MergeLeaf
 from reproledger.model.attempt import Attempt, Source
 from reproledger.model.audit import Audit
 from reproledger.model.notice import Notice
@@ -16,7 +16,21 @@ from reproledger.rules.v1.history import History
 from reproledger.rules.v1.record import NoticeData, Record
 from reproledger.rules.v1.rubric import RubricNode
 from reproledger.rules.v1.standing import AttemptStanding, Standing
-from reproledger.rules.versions import LEDGER_FORMATS, LedgerFormat
+from reproledger.rules.v2.judge import latest_of
+from reproledger.rules.versions import LEDGER_FORMATS, LedgerFormat, WeighedAttempt
+
+
+@dataclass(frozen=True, slots=True)
+class PaperListing:
+    """All that is needed to load one paper, apart from the settings: its file, and what the release log says of it."""
+
+    id: str
+    file: str
+    released: tuple[LogEntry, ...] = ()
+    logged_ids: tuple[str, ...] = ()
+    merge: MergeLeaf | None = None
+    group: tuple["PaperListing", ...] = ()
+    """The other records of the same paper."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +97,16 @@ class CompiledAttempt:
     def record(self) -> Record:
         return self.latest.record
 
+    def as_of(self, size: int | None = None) -> WeighedAttempt | None:
+        """Give what an edition weighs: the revisions and notices now, or when the release log had this size."""
+
+        def is_in(entry: LogEntry | None) -> bool:
+            return size is None or (entry is not None and entry.index < size)
+
+        revisions = [revision.judged for revision in self.revisions if is_in(revision.released)]
+        notices = [notice.frozen for notice in self.notices if is_in(notice.released)]
+        return (latest_of(revisions), notices) if revisions else None
+
     @property
     def register(self) -> Source | None:
         """Where it was imported from."""
@@ -111,6 +135,10 @@ class CompiledPaper:
     attempts: tuple[CompiledAttempt, ...]
     """Oldest first, in step with `standing.attempts`."""
     standing: Standing
+    merge: MergeLeaf | None = None
+    """The entry of the release log that merged it into another paper."""
+    group: tuple["CompiledPaper", ...] = ()
+    """The other records of the same paper. Their attempts count in `standing` too."""
 
     def attempts_with_standing(self) -> list[tuple[CompiledAttempt, AttemptStanding]]:
         """Pair each attempt with its standing."""
@@ -136,6 +164,19 @@ class Settings:
     timestamp_roots: bytes | None = None
     """The certificates that `timestamping.roots` names, as PEM."""
 
+    logged_format: int | None = None
+    """The format that the release log gives; None before the first release."""
+    upgraded_on: str | None = None
+    """The day on which a release logged an upgrade."""
+    awaits_upgrade: bool = False
+    """Whether the format is the logged one although site.yaml is ahead of it."""
+
     @property
     def format(self) -> LedgerFormat:
-        return LEDGER_FORMATS[self.site.format]
+        """The format of the next release, unless these settings are `as_published`. It can only rise."""
+        logged = self.logged_format or 1
+        return LEDGER_FORMATS[logged if self.awaits_upgrade else max(self.site.format, logged)]
+
+    def as_published(self) -> "Settings":
+        """Give the settings by which the site is built. Once there is a log, it alone decides the format."""
+        return replace(self, awaits_upgrade=(self.logged_format or self.site.format) < self.site.format)

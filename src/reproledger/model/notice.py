@@ -31,9 +31,9 @@ class Notice(InputModel):
     field: Line | None = None
     """`correction`: the claim's field that was wrong."""
     old: Line | None = None
-    """`correction`: what the field said."""
+    """`correction`: what the field said. `id_change`: the DOI or arXiv id that the paper no longer has."""
     new: Line | None = None
-    """`correction`: what it should say."""
+    """`correction`: what it should say. `id_change`: the id that the paper takes over from another."""
     file: str | None = None
     """`redaction`: the file that leaves every bundle."""
     sha256: Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")] | None = None
@@ -42,7 +42,10 @@ class Notice(InputModel):
     @model_validator(mode="after")
     def _fits_its_kind(self) -> Self:
         change = self.old or self.new
-        if (self.field or change) and not (
+        if self.kind == "id_change":
+            if self.field or self.claim or not change:
+                raise ValueError("a change of id has `old`, `new` or both, and no `claim` or `field`")
+        elif (self.field or change) and not (
             self.kind == "correction" and self.claim and self.field and change
         ):
             raise ValueError("`field`, `old` and `new` go together, in a correction that names a `claim`")

@@ -4,6 +4,8 @@ from typing import Annotated, Literal, cast
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from reproledger.formats.paper_ids import lookup_key, parse_arxiv, parse_doi
+from reproledger.limits import MAX_LOGGED_TEXT_CHARS
 from reproledger.model.fields import (
     InputModel,
     Keyword,
@@ -15,7 +17,6 @@ from reproledger.model.fields import (
     as_list,
     one_of,
 )
-from reproledger.model.identifiers import lookup_key, parse_arxiv, parse_doi
 from reproledger.model.people import AuthorEntry
 from reproledger.rules.v1.limits import MAX_CLAIMS
 from reproledger.rules.v1.record import CheckData, ClaimData
@@ -99,6 +100,15 @@ class Claim(InputModel):
         }
 
 
+class Merge(InputModel):
+    """That a file is a second record of another paper. `reproledger merge` writes it."""
+
+    paper: Slug
+    """The id of the paper that leads."""
+    reason: Annotated[Line, Field(max_length=MAX_LOGGED_TEXT_CHARS)]
+    """Why, in a sentence. It goes into the release log."""
+
+
 class Paper(InputModel):
     """A paper and its claims. The file's name is its permanent id."""
 
@@ -128,6 +138,8 @@ class Paper(InputModel):
     """Other ids, for look-up only."""
     retracted: bool = False
     """Whether the paper has been retracted."""
+    merged_into: Merge | None = None
+    """Format 2: from the next release on, this paper and that one are judged as one."""
     claims: Annotated[list[Claim], Field(max_length=MAX_CLAIMS)] = []
     """The claims."""
 

@@ -1,11 +1,13 @@
 """The files of `ledger/log/`, read as a whole and held to each other."""
 
+import contextlib
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from reproledger.errors import IntegrityError, UnsupportedError
-from reproledger.formats.leaves import LogEntry, parse_leaf
+from reproledger.formats.leaves import AnyLeaf, LogEntry, is_about_ledger, parse_leaf
+from reproledger.formats.log_state import LogState
 from reproledger.model.dates import parse_date
 from reproledger.model.site import Site
 from reproledger.tlog.checkpoints import Checkpoint, parse_checkpoint
@@ -42,7 +44,12 @@ class ReleaseLog:
 
     entries: Sequence[bytes]
     """The leaves, exactly as they are hashed."""
+    leaves: Sequence[AnyLeaf]
+    """The same, parsed."""
     released: Sequence[LogEntry]
+    """The revisions and notices among them."""
+    state: LogState
+    """What the others say."""
     tree: MerkleTree
     checkpoints: Sequence[Checkpoint]
     """Every one ever released, oldest first."""
@@ -67,17 +74,32 @@ class ReleaseLog:
         return re.sub(r"[\s+]", "-", site.base_url.partition("://")[2].rstrip("/"))
 
 
-def _released(entries: Sequence[bytes]) -> list[LogEntry]:
-    released, days = [], set()
-    revisions: dict[str, int] = {}
-    for index, entry in enumerate(entries):
+def _leaves(entries: Sequence[bytes]) -> list[AnyLeaf]:
+    leaves, days = [], set()
+    for line, entry in enumerate(entries, start=1):
         try:
             leaf = parse_leaf(entry)
             if leaf["date"] not in days and parse_date(leaf["date"]) != leaf["date"]:
                 raise ValueError("the leaf's date is malformed")
         except (ValueError, UnsupportedError) as error:
             reason = "its line ends were rewritten to CRLF" if entry.endswith(b"\r") else str(error)
-            raise LogFileError(LEAVES_NAME, reason, index + 1) from None
+            raise LogFileError(LEAVES_NAME, reason, line) from None
+        days.add(leaf["date"])
+        leaves.append(leaf)
+    return leaves
+
+
+def follow_leaves(leaves: Sequence[AnyLeaf]) -> tuple[list[LogEntry], LogState]:
+    """Sort leaves into the released revisions and notices, and what the rest say. Raises LogFileError."""
+    released, state = [], LogState()
+    revisions: dict[str, int] = {}
+    for index, leaf in enumerate(leaves):
+        if is_about_ledger(leaf):
+            try:
+                state.add(index, leaf)
+            except ValueError as error:
+                raise LogFileError(LEAVES_NAME, str(error), index + 1) from None
+            continue
         item, name, revision = LogEntry(index, leaf), leaf["id"], leaf["revision"]
         if item.is_revision:
             follows = revision == revisions.get(name, 0) + 1
@@ -86,9 +108,27 @@ def _released(entries: Sequence[bytes]) -> list[LogEntry]:
         if not follows:
             raise LogFileError(LEAVES_NAME, f"{name} is repeated or out of order", index + 1)
         revisions[name] = revision
-        days.add(leaf["date"])
         released.append(item)
-    return released
+    return released, state
+
+
+def _entries(files: Mapping[str, bytes]) -> list[bytes]:
+    return leaves.removesuffix(b"\n").split(b"\n") if (leaves := files.get(LEAVES_NAME)) else []
+
+
+def logged_format(files: Mapping[str, bytes]) -> tuple[int | None, str | None]:
+    """Find the ledger's format, and the day of its last upgrade, without checking the whole log.
+
+    The format is None if nothing is released, and the day is None for a ledger that was born in its format.
+    """
+    entries = _entries(files)
+    found: tuple[int | None, str | None] = (1 if entries else None, None)
+    for index, entry in enumerate(entries):
+        # Whatever reads the whole log reports a malformed leaf.
+        with contextlib.suppress(ValueError, UnsupportedError):
+            if b'"kind":"format"' in entry and (leaf := parse_leaf(entry))["kind"] == "format":
+                found = leaf["format"], leaf["date"] if index else None
+    return found
 
 
 def _checkpoints(files: Mapping[str, bytes], tree: MerkleTree) -> list[Checkpoint]:
@@ -152,11 +192,12 @@ def _require_signature(checkpoint: Checkpoint, periods: Sequence[KeyPeriod]) -> 
 
 def parse_release_log(files: Mapping[str, bytes]) -> ReleaseLog:
     """Read the log's files, by name. No files make an empty log. Raises LogFileError."""
-    entries = leaves.removesuffix(b"\n").split(b"\n") if (leaves := files.get(LEAVES_NAME)) else []
-    released, tree = _released(entries), MerkleTree(entries)
+    entries = _entries(files)
+    leaves, tree = _leaves(entries), MerkleTree(entries)
+    released, state = follow_leaves(leaves)
     checkpoints = _checkpoints(files, tree)
     keys = _keys(files, checkpoints, tree)
     for checkpoint in checkpoints:
         _require_signature(checkpoint, keys)
     timestamps = {one.size: files[name] for one in checkpoints if (name := timestamp_name(one.size)) in files}
-    return ReleaseLog(entries, released, tree, checkpoints, keys, timestamps)
+    return ReleaseLog(entries, leaves, released, state, tree, checkpoints, keys, timestamps)

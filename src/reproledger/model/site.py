@@ -29,7 +29,7 @@ def _folder_address(url: str) -> str:
 def _known_format(version: int) -> int:
     if version not in LEDGER_FORMATS:
         raise ValueError(
-            f"this ledger is in format {version}, and this reproledger reads format {NEWEST_FORMAT}"
+            f"this ledger is in format {version}, and this reproledger reads formats up to {NEWEST_FORMAT}"
         )
     return version
 
@@ -88,7 +88,7 @@ class Site(InputModel):
     ledger_id: Slug | None = None
     """A permanent id for feed entries and the log's origin, so that both survive a move. `init` makes one."""
     format: Annotated[WholeNumber, AfterValidator(_known_format)] = 1
-    """The version of the ledger's format."""
+    """The version of the ledger's format, 1 or 2. `init` writes 2, and `reproledger upgrade` moves a ledger to it."""
     description: Line | None = None
     """One sentence for the home page and search engines."""
     contact: Line | None = None

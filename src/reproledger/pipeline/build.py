@@ -9,8 +9,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from reproledger.compiler.ledger import list_papers, published_scope, read_log_entries
-from reproledger.compiler.papers import PaperListing
+from reproledger.compiler.ledger import list_papers, published_scope
 from reproledger.compiler.settings import read_settings, read_theme
 from reproledger.errors import FetchError
 from reproledger.folder.layout import (
@@ -21,7 +20,10 @@ from reproledger.folder.layout import (
     TEMPLATES_FOLDER,
 )
 from reproledger.folder.reading import entries, require_inside
+from reproledger.folder.release_log import read_release_log
 from reproledger.folder.writing import exclusive, state_folder
+from reproledger.formats.log_state import LogState
+from reproledger.model.compiled import PaperListing
 from reproledger.model.problems import Problem, RecordError, errors_among
 from reproledger.pipeline.cache import Cache, DamagedCacheError, digest_of, tool_fingerprint
 from reproledger.pipeline.result import BuildResult, host_warnings
@@ -71,6 +73,7 @@ def _staging(scratch: Path, out: Path) -> Iterator[Staging]:
 def _run(
     job: Job,
     listings: list[PaperListing],
+    log: LogState,
     problems: list[Problem],
     cache_file: Path,
     processes: int,
@@ -82,7 +85,7 @@ def _run(
         contextlib.closing(Workers(job, processes)) as workers,
     ):
         stages = Stages(job, cache, workers, progress)
-        problems = problems + stages.papers(listings)
+        problems = problems + stages.papers(listings, log)
         if errors_among(problems):
             raise RecordError(problems)
         times["papers"] = time.perf_counter()
@@ -136,11 +139,10 @@ def build_site(
     with contextlib.nullcontext(scratch) if scratch else _scratch_folder(root, out) as scratch:
         require_own_folder(root, out)
         problems: list[Problem] = []
-        listings = list_papers(root, read_log_entries(root), problems)
-        settings, theme = (
-            read_settings(root, problems, {listing.id for listing in listings}, base_url),
-            read_theme(root),
-        )
+        log = read_release_log(root)
+        listings = list_papers(root, log, problems)
+        settings = read_settings(root, problems, {listing.id for listing in listings}, base_url)
+        settings, theme = settings if drafts else settings.as_published(), read_theme(root)
         scope, cache_file = published_scope(settings, drafts), scratch / "cache.sqlite"
         key = digest_of(tool_fingerprint(), settings, sorted(theme.items()), scope)
         processes = processes or max(1, min(usable_cores(), len(listings) // _PAPERS_PER_PROCESS))
@@ -152,6 +154,7 @@ def build_site(
                 return _run(
                     Job(root, settings, theme, scope, staging, key),
                     listings,
+                    log.state,
                     problems,
                     cache_file,
                     processes,

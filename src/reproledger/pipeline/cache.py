@@ -10,7 +10,7 @@ import os
 import sqlite3
 import time
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from operator import attrgetter
@@ -197,27 +197,31 @@ def _scan_states(folder: str, states: list[tuple[int, int, int, int]], names: li
 
 @dataclass(frozen=True, slots=True)
 class InputFiles:
-    """What a unit is made from: a folder of the ledger, and perhaps one more file."""
+    """What a unit is made from: some folders of the ledger, and some more files."""
 
     root: Path
-    folder: str
-    file: str | None = None
+    folders: Sequence[str]
+    files: Sequence[str] = ()
 
     def stamp(self) -> tuple[str, bool]:
         """Hash the names, sizes and times, and say whether that can be relied on to move with any change."""
         names: list[str] = []
         try:
-            states = [_STATE(os.stat(f"{self.root}/{self.file}"))] if self.file else []
-            is_whole = _scan_states(f"{self.root}/{self.folder}", states, names)
+            states = [_STATE(os.stat(f"{self.root}/{file}")) for file in self.files]
+            is_whole = all(_scan_states(f"{self.root}/{folder}", states, names) for folder in self.folders)
         except (OSError, RecursionError):  # Reading the files will say what is wrong.
             return "", False
-        digest = hashlib.sha256(marshal.dumps((self.file, names, states), 2)).hexdigest()
+        digest = hashlib.sha256(marshal.dumps((list(self.files), names, states), 2)).hexdigest()
         return digest, is_whole and max(states, default=(0,))[0] < time.time_ns() - _COARSEST_TICK_NS
 
     def content_digest(self) -> str:
         """Hash the names and the contents."""
-        files = [(path, entry.path) for path, entry in walk_files(self.root, self.folder)]
-        files += [(f"/{self.file}", f"{self.root}/{self.file}")] if self.file else []
+        files = [
+            (f"{folder}/{path}", entry.path)
+            for folder in self.folders
+            for path, entry in walk_files(self.root, folder)
+        ]
+        files += [(file, f"{self.root}/{file}") for file in self.files]
         digest = hashlib.sha256()
         for path, file in files:
             size = 0

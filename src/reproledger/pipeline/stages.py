@@ -7,12 +7,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
-from reproledger.compiler.ledger import shared_id_problems
-from reproledger.compiler.papers import PaperListing
+from reproledger.compiler.ids import PaperIds, problems_between_papers
 from reproledger.folder.layout import PAGES_FOLDER, STATIC_FOLDER
 from reproledger.folder.reading import require_inside, walk_files
 from reproledger.folder.release_log import read_log_files
 from reproledger.formats.addresses import MANIFEST_PATH
+from reproledger.formats.log_state import LogState
+from reproledger.model.compiled import PaperListing
 from reproledger.model.problems import Problem, RecordError
 from reproledger.pipeline.cache import Cache, StoredParts, digest_of, open_receipt
 from reproledger.pipeline.staging import unclaimed_files
@@ -72,9 +73,9 @@ class Stages:
             self._dropped |= before - (after or set())
             self._has_new_paths |= after != before
 
-    def papers(self, listings: Sequence[PaperListing]) -> list[Problem]:
+    def papers(self, listings: Sequence[PaperListing], log: LogState) -> list[Problem]:
         """Make every paper, and return the problems found."""
-        names, problems, keys = part_names(), [], []
+        names, problems, ids = part_names(), [], []
         digests = [hashlib.sha256() for _ in names]
         with_receipts = [(listing, self.cache.receipts.get(_PAPER + listing.id)) for listing in listings]
         size = max(8, min(_LARGEST_BATCH, len(listings) // 16))
@@ -85,7 +86,7 @@ class Stages:
             self.cache.put_parts(listing.id, result.parts.items())
             self.totals["papers"] += bool(result.facts["attempts"])
             problems += [Problem(*fields) for fields in result.facts["problems"]]
-            keys.append((listing.file, result.facts["keys"]))
+            ids += [PaperIds(*result.facts["ids"])] if result.facts["ids"] else []
             for digest, part in zip(digests, result.facts["parts"], strict=True):
                 digest.update(bytes.fromhex(part))
             self.progress("Papers", count, len(listings))
@@ -96,7 +97,7 @@ class Stages:
             self._forget(name)
         self.cache.commit()
         self._part_digests = {name: digest.hexdigest() for name, digest in zip(names, digests, strict=True)}
-        return [*problems, *shared_id_problems(self.job.root, keys)]
+        return [*problems, *problems_between_papers(self.job.root, ids, log)]
 
     def _forget(self, name: str) -> None:
         self._dropped |= self._paths(name)

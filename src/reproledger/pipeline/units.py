@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from reproledger.compiler.attempts import Scope
-from reproledger.compiler.papers import LoadedPaper, PaperListing, load_paper
+from reproledger.compiler.papers import LoadedPaper, load_paper
 from reproledger.folder.layout import REPORTS_FOLDER, STATIC_FOLDER, TEMPLATES_FOLDER
 from reproledger.folder.reading import file_chunks, walk_files
-from reproledger.model.compiled import Settings
+from reproledger.model.compiled import PaperListing, Settings
 from reproledger.model.problems import Problem, RecordError
 from reproledger.pipeline.cache import (
     InputFiles,
@@ -132,7 +132,7 @@ def _look_up(job: Job, inputs: InputFiles, salt: str, sealed: bytes | None) -> U
 
 def run_static(job: Job, sealed: bytes | None) -> UnitResult:
     """Copy the maintainer's static files."""
-    unit = _look_up(job, InputFiles(job.root, STATIC_FOLDER), "", sealed)
+    unit = _look_up(job, InputFiles(job.root, [STATIC_FOLDER]), "", sealed)
     if isinstance(unit, UnitResult):
         return unit
     written, files = _WrittenFiles(), walk_files(job.root, STATIC_FOLDER)
@@ -202,12 +202,17 @@ def _write(job: Job, work: _PaperInProgress) -> UnitResult:
         parts |= {ATTEMPTS_PART: attempts_part(paper, written.listed), DATA_PART: data_part(written.listed)}
     facts = {
         "problems": [astuple(problem) for problem in loaded.problems],
-        "keys": loaded.source.lookup_keys(loaded.listing.id) if loaded.source else {},
+        "ids": loaded.ids and tuple(loaded.ids),
         "attempts": len(paper.attempts) if paper else 0,
         "unpublished": len(loaded.unpublished),
         "parts": [part_digest(body).hex() if body else "" for body in parts.values()],
     }
     return replace(work.miss.result(written, facts), parts=parts)
+
+
+def _paper_inputs(root: Path, listing: PaperListing) -> InputFiles:
+    records = (listing, *listing.group)
+    return InputFiles(root, [f"{REPORTS_FOLDER}/{one.id}" for one in records], [one.file for one in records])
 
 
 def run_papers(job: Job, batch: Sequence[tuple[PaperListing, bytes | None]]) -> list[UnitResult]:
@@ -216,12 +221,7 @@ def run_papers(job: Job, batch: Sequence[tuple[PaperListing, bytes | None]]) -> 
     Each step is taken for the whole batch before the next: the processor's caches then hold one step's code at a time.
     """
     units = [
-        _look_up(
-            job,
-            InputFiles(job.root, f"{REPORTS_FOLDER}/{listing.id}", listing.file),
-            f"{job.key}{listing.released}",
-            sealed,
-        )
+        _look_up(job, _paper_inputs(job.root, listing), f"{job.key}{listing}", sealed)
         for listing, sealed in batch
     ]
     misses = [

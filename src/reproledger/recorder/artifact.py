@@ -81,11 +81,16 @@ def needs_setup(recording: Recording, plan: PlanData) -> bool:
     return plan["setup"] is not None and not recording.work.is_set_up_by(setup_digest(recording, plan))
 
 
+def code_digest(artifact: Mapping[str, Member]) -> str:
+    """Give one digest of all the artifact's code."""
+    return sha256_hex(format_sums(code_digests(artifact)))
+
+
 def snapshot(recording: Recording, artifact: Mapping[str, Member]) -> dict[str, Any]:
     """Keep the artifact's code as evidence, and describe it for a scored run's event."""
     event_log, digests = recording.event_log, code_digests(artifact)
     return {
-        "digest": sha256_hex(format_sums(digests)),
+        "digest": code_digest(artifact),
         "commit": commit_holding(event_log.folder, ARTIFACT_FOLDER) if artifact else None,
         "files": {
             path: {"sha256": digest, "bytes": artifact[path].size}

@@ -31,11 +31,12 @@ from reproledger.recorder.scrubbing import PrivateText, private_texts, scrub_tex
 from reproledger.recorder.work_folder import WorkFolder
 from reproledger.rules.v1.event_shapes import Ref
 from reproledger.rules.v1.events import Event, LogError, event_line, parse_event
-from reproledger.rules.v1.history import History, replay
+from reproledger.rules.v1.history import History
 from reproledger.rules.v1.limits import MAX_LOG_BYTES, MAX_LOG_EVENTS
 from reproledger.rules.v1.members import LOG_FILE, evidence_path
 from reproledger.rules.v1.results import LogResults
 from reproledger.rules.v1.ruleset import Ruleset
+from reproledger.rules.versions import ruleset_of_log
 
 _ROOM_TO_FINISH = 0.9
 Warn = Callable[[str], None]
@@ -83,7 +84,8 @@ class EventLog:
                 _sync(self.folder / EVIDENCE_FOLDER)
             write_atomically(file, before + line)
         except BaseException:
-            self.history = replay(self.history.events[:-1])
+            events = self.history.events
+            self.history = ruleset_of_log(events).replay(events[:-1])
             raise
         _sync(self.folder)
         return event
@@ -156,7 +158,8 @@ class Recording:
 
     @property
     def rules(self) -> Ruleset:
-        return self.settings.format.rules
+        """Those that the log was started under or, before it is, the ledger's."""
+        return ruleset_of_log(self.history.events) if self.history.events else self.settings.format.rules
 
     def scan(self) -> AttemptFolder:
         """List the attempt's files afresh."""

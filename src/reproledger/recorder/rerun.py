@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from reproledger.compiler.attempts import Scope
-from reproledger.compiler.ledger import list_papers, read_log_entries
+from reproledger.compiler.format_2 import UPGRADE
+from reproledger.compiler.ledger import list_papers
 from reproledger.compiler.lint import plan_problems
 from reproledger.compiler.papers import load_paper
 from reproledger.compiler.settings import read_settings
@@ -17,6 +18,7 @@ from reproledger.errors import LedgerError, RuleError
 from reproledger.folder.document import Document, parse_document
 from reproledger.folder.layout import ARTIFACT_FOLDER, PAPERS_FOLDER, SITE_FILE, attempt_folder, find_yaml
 from reproledger.folder.reading import is_litter
+from reproledger.folder.release_log import read_release_log
 from reproledger.folder.writing import write_atomically
 from reproledger.folder.yaml_text import dump_yaml
 from reproledger.model.attempt import Attempt
@@ -44,11 +46,6 @@ from reproledger.rules.v1.results import standing_skips
 from reproledger.rules.v1.ruleset import Ruleset
 from reproledger.rules.versions import ruleset_of
 from reproledger.verify.bundle import VerifiedBundle
-
-_MINIMAL_LEDGER = {
-    ".gitattributes": "reports/** -text\n",
-    SITE_FILE: dump_yaml({"name": "Re-runs", "base_url": "https://example.org/ledger/"}),
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -158,10 +155,10 @@ def _needs_review(judged: JudgedRecord) -> bool:
 
 
 def _declared_qualifiers(record: Record) -> list[str]:
-    """Sealing checks a second time does not unsee the output with which they were chosen."""
+    """Sealing checks a second time does not unsee the output with which they, or the code, were chosen."""
     codes = {item["code"] for item in record["judgement"]["qualifiers"]}
     late = ["registered_after_output"] if codes & {"registered_after_output", "never_sealed"} else []
-    return sorted({*record["declared"]["caveats"], *late})
+    return sorted({*record["declared"]["caveats"], *late, *(codes & {"explored_after_seal"})})
 
 
 def _attempt_document(
@@ -187,6 +184,18 @@ def _attempt_document(
     return parse_document(Attempt, dump_yaml(_without_empty(fields)).encode(), file)
 
 
+def _minimal_ledger(root: Path, rules: Ruleset) -> dict[str, str]:
+    """The files that make a folder a ledger for a re-run under these rules, if it is none yet."""
+    if find_yaml(root, SITE_FILE) is None:
+        site = {"name": "Re-runs", "base_url": "https://example.org/ledger/", "format": rules.version}
+        return {".gitattributes": "reports/** -text\n", SITE_FILE: dump_yaml(site)}
+    if read_settings(root, []).format.rules.version < rules.version:
+        raise LedgerError(
+            f"the bundle is under rules {rules.version}, and this ledger is in format 1. {UPGRADE}"
+        )
+    return {}
+
+
 def write_rerun_files(
     root: Path, original: OriginalAttempt, name: str, attempter: Attempter, budget: str | None, warn: Warn
 ) -> None:
@@ -202,7 +211,7 @@ def write_rerun_files(
         warn(
             "the original was lowered by its audit, or is a failed benchmark run. The re-run is a draft: review it first."
         )
-    files = {} if find_yaml(root, SITE_FILE) else dict(_MINIMAL_LEDGER)
+    files = _minimal_ledger(root, original.bundle.rules)
     for path, text in (files | {paper.file: paper.text, attempt.file: attempt.text}).items():
         if not (root / path).exists():
             write_atomically(root / path, text)
@@ -325,7 +334,7 @@ def replay_bundle(
 ) -> bool:
     """Record the re-run, whose files are in place. Returns False if it stopped early: then its event log stays open."""
     bundle = original.bundle
-    open_log(recording)
+    open_log(recording, bundle.rules)
     note(recording, f"A replay of {bundle.name}: revision {bundle.digest}, log head {bundle.head}.", [], None)
     seal(recording, earlier_results_known=True)
     anchor_if_possible(recording)
@@ -340,7 +349,7 @@ def replay_bundle(
 
 def references_in_ledger(root: Path, original: OriginalAttempt) -> list[Reference]:
     """Make reference checks from every finished re-run of the original that still counts. None can be left out."""
-    papers = list_papers(root, read_log_entries(root), [])
+    papers = list_papers(root, read_release_log(root), [])
     listing = next((listing for listing in papers if listing.id == original.bundle.record["paper"]), None)
     settings = read_settings(root, [])
     loaded = load_paper(root, listing, settings, Scope.FINISHED) if listing else None

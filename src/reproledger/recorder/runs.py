@@ -13,7 +13,7 @@ from typing import Any
 
 from reproledger.errors import LedgerError, UsageError
 from reproledger.model.problems import did_you_mean
-from reproledger.recorder.artifact import needs_setup, read_artifact, setup_digest, snapshot
+from reproledger.recorder.artifact import code_digest, needs_setup, read_artifact, setup_digest, snapshot
 from reproledger.recorder.budget import Meter, amount_left, is_used_up
 from reproledger.recorder.process import Launch, Output, run_process
 from reproledger.recorder.recording import Recording
@@ -147,6 +147,11 @@ def _run(recording: Recording, plan: PlanData, spec: _RunSpec, options: RunOptio
             "code": snapshot(recording, artifact),
             "packages": event_log.keep_text(recording.scrub(packages, counts)),
         }
+    if recording.rules.version > 1:
+        if spec.kind == "exploring":
+            data["code"] = {"digest": code_digest(artifact)}
+        if options.shown:
+            data["shown"] = len(options.shown)  # Not the paths, which are this machine's.
     data["command"] = event_log.keep_text(recording.scrub(shlex.join(spec.command), counts) + "\n")
     data |= {"sandbox": sandbox, "network": not (scored and sandbox), "scrubbed": dict(counts)}
     begin_run(recording, data, meter, *_files_of_step(plan, spec))
@@ -179,6 +184,10 @@ def run_exploring(recording: Recording, command: Sequence[str], options: RunOpti
     if not recording.history.seal:
         recording.warn(
             "the plan is not sealed: the attempt will say that output was seen before its checks were fixed."
+        )
+    elif recording.rules.version > 1:
+        recording.warn(
+            "if the code or the plan changes between this run and one that counts, the answer will say so."
         )
     return _run(recording, plan, _RunSpec("exploring", command), options)
 

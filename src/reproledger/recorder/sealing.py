@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from reproledger.compiler.attempts import read_attempt
 from reproledger.compiler.event_logs import plan_drift, read_history
+from reproledger.compiler.format_2 import newer_keys
 from reproledger.compiler.lint import attempt_problems, paper_problems, plan_problems
 from reproledger.compiler.settings import read_site, read_timestamp_roots
 from reproledger.errors import LedgerError, UsageError
@@ -58,6 +59,7 @@ def written_terms(recording: Recording) -> Terms:
     problems = [
         *paper_problems(recording.paper, paper, terms["claims"], recording.rules),
         *attempt_problems(attempt, has_log=True),
+        *newer_keys(attempt, recording.rules),
         *plan_problems(attempt, terms["claims"], recording.rules),
         *_private_problems(recording, attempt, terms["plan"]),
         *_private_problems(recording, paper, {"claims": terms["claims"]}),

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
+from reproledger.compiler.format_2 import newer_keys
 from reproledger.compiler.lint import attempt_problems
 from reproledger.errors import LedgerError, UsageError
 from reproledger.folder.document import parse_document
@@ -19,8 +20,8 @@ from reproledger.model.artifact import COMPONENT_LABELS, SCAFFOLDS, artifact_com
 from reproledger.model.attempt import Attempt
 from reproledger.model.problems import RecordError, errors_among
 from reproledger.recorder.recording import Recording
-from reproledger.rules.v1.event_shapes import LOG_FORMAT
 from reproledger.rules.v1.members import SUMS_FILE
+from reproledger.rules.v1.ruleset import Ruleset
 from reproledger.version import __version__
 
 _PLAN_EXAMPLE = """
@@ -75,10 +76,11 @@ def _write_scaffolds(recording: Recording) -> None:
             write_atomically(file, text)
 
 
-def open_log(recording: Recording) -> None:
-    """Write the first event of an attempt whose attempt.yaml is in place."""
+def open_log(recording: Recording, rules: Ruleset) -> None:
+    """Write the first event of an attempt whose attempt.yaml is in place. It fixes the rules for good."""
+    recording.event_log.history = rules.replay([])
     recording.event_log.actor = recording.event_log.actor or recording.attempt_document().value.by[0].id
-    facts = {"format": LOG_FORMAT, "tool": f"reproledger {__version__}", "platform": _describe_platform()}
+    facts = {"format": rules.version, "tool": f"reproledger {__version__}", "platform": _describe_platform()}
     recording.event_log.append("start", {"paper": recording.paper, "attempt": recording.id, **facts})
 
 
@@ -103,7 +105,10 @@ def start(recording: Recording, attempter: Attempter, code: str | None) -> None:
         recording.warn(
             f"{file} is already there and was left as it is; --name, --agent, --model and --code were not used."
         )
-    if problems := errors_among(attempt_problems(recording.attempt_document(), has_log=True)):
+    attempt = recording.attempt_document()
+    if problems := errors_among(
+        [*attempt_problems(attempt, has_log=True), *newer_keys(attempt, recording.rules)]
+    ):
         raise RecordError(problems)
     _write_scaffolds(recording)
-    open_log(recording)
+    open_log(recording, recording.rules)

@@ -3,9 +3,11 @@
 from typing import Any, NamedTuple
 
 from reproledger.compiler.event_logs import plan_drift
+from reproledger.compiler.format_2 import newer_keys
 from reproledger.compiler.freezing import first_revision
 from reproledger.formats.rows import attempt_verdict, claim_rows
 from reproledger.model.attempt import Attempt
+from reproledger.model.problems import RecordError
 from reproledger.recorder.artifact import needs_setup
 from reproledger.recorder.budget import is_used_up, total_spent
 from reproledger.recorder.recording import Recording
@@ -66,10 +68,13 @@ def deciding_runs(history: History, found: LogResults) -> list[Run]:
 
 def judge_as_it_stands(recording: Recording) -> JudgedRecord:
     """Judge the attempt as the build would."""
-    attempt, folder = recording.attempt_document().value, recording.scan()
+    document, folder = recording.attempt_document(), recording.scan()
+    attempt = document.value
     claims = [claim.frozen() for claim in recording.paper_document().value.claims]
     collection = recording.settings.collections.get(attempt.collection or "")
     benchmark = collection is not None and collection.kind == "benchmark"
+    if problems := list(newer_keys(document, recording.rules)):
+        raise RecordError(problems)
     made = first_revision(
         folder, recording.rules, attempt, claims, benchmark, recording.history, recording.redactions()
     )
@@ -146,11 +151,7 @@ def _next_step(recording: Recording, attempt: JudgedRecord) -> NextStep:
 
 def status_of(recording: Recording) -> dict[str, Any]:
     """Gather all that `attempt status` prints."""
-    history, judged, edition = (
-        recording.history,
-        judge_as_it_stands(recording),
-        recording.settings.format.edition,
-    )
+    history, judged, edition = recording.history, judge_as_it_stands(recording), recording.rules.edition
     standing = edition.standing([(judged, [])], recording.paper_document().value.retracted).attempts[0]
     verdict, budget = attempt_verdict(standing, edition), judged.record["declared"]["budget"]
     return {

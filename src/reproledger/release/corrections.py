@@ -1,14 +1,9 @@
 """Prepare a correction: keep the files that it may replace, find the old value, and write the new one in its place."""
 
 import contextlib
-import copy
-import json
-import re
 import zipfile
 from collections.abc import Iterator, Mapping
-from typing import Any, cast
-
-import yaml
+from typing import cast
 
 from reproledger.canonical import sha256_hex
 from reproledger.compiler.attempts import read_attempt
@@ -19,16 +14,15 @@ from reproledger.errors import UsageError
 from reproledger.folder.document import read_document
 from reproledger.folder.layout import OUTPUT_FOLDER, REVISIONS_FOLDER
 from reproledger.folder.reading import text_to_edit
+from reproledger.folder.yaml_edits import set_yaml_value
 from reproledger.folder.yaml_text import Place, parse_yaml
 from reproledger.formats.addresses import archive_path
 from reproledger.git import Repository
 from reproledger.model.paper import Paper
-from reproledger.model.problems import RecordError, did_you_mean
+from reproledger.model.problems import did_you_mean
 from reproledger.release.notice_target import Edits, NoticeTarget
 from reproledger.rules.v1.corrections import CLAIM_CORRECTIONS, TYPED_RESULT_CORRECTIONS
 from reproledger.rules.v1.members import CORRECTABLE_FILES
-
-_NEEDS_NO_QUOTES = re.compile(r"(?!null\Z)-?\w[\w .%+/×±^()-]*", re.IGNORECASE)
 
 
 def _copies(target: NoticeTarget, path: str, revision: int) -> Iterator[bytes]:
@@ -114,39 +108,6 @@ def written_value(target: NoticeTarget, claim_id: str, field: str) -> str | None
     if found is None:
         raise UsageError("give the right value with --new")
     return found[2]
-
-
-def _child(node: Any, step: str | int) -> Any:
-    if isinstance(step, int):
-        return node.value[step]
-    return next((value for key, value in node.value if key.value == step), None)
-
-
-def _spliced(text: str, place: Place, value: str | None) -> str:
-    holder: Any = yaml.compose(text, Loader=yaml.BaseLoader)
-    for step in place[:-1]:
-        holder = _child(holder, step)
-    spelled = value if value and _NEEDS_NO_QUOTES.fullmatch(value) else json.dumps(value, ensure_ascii=False)
-    if old := _child(holder, place[-1]):
-        start: int = old.start_mark.index
-        end = start + len(text[start : old.end_mark.index].rstrip())
-        return text[:start] + " " * (start == end) + spelled + text[end:]
-    after = holder.value[-1][0].start_mark
-    gap = ", " if holder.flow_style else "\n" + " " * after.column
-    return f"{text[: after.index]}{place[-1]}: {spelled}{gap}{text[after.index :]}"
-
-
-def set_yaml_value(text: str, place: Place, value: str | None) -> str | None:
-    """Set one value in YAML text, and keep its comments and layout. Returns None if that cannot be done safely."""
-    try:
-        holder = expected = copy.deepcopy(parse_yaml(text, ""))
-        for step in place[:-1]:
-            holder = holder[step]
-        holder[place[-1]] = value
-        changed = _spliced(text, place, value)
-        return changed if parse_yaml(changed, "") == expected else None
-    except (RecordError, yaml.YAMLError, LookupError, TypeError, AttributeError):
-        return None
 
 
 def apply_correction(

@@ -5,16 +5,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from reproledger.compiler.attempts import Scope
-from reproledger.compiler.ledger import list_papers, read_log_entries
-from reproledger.compiler.papers import PaperListing, load_paper
+from reproledger.compiler.ledger import list_papers
+from reproledger.compiler.papers import load_paper
 from reproledger.compiler.settings import read_settings
 from reproledger.errors import UsageError
 from reproledger.folder.attempt_folder import AttemptFolder
 from reproledger.folder.layout import REPORTS_FOLDER
 from reproledger.folder.reading import entries
+from reproledger.folder.release_log import read_release_log
 from reproledger.folder.writing import write_atomically
 from reproledger.formats.leaves import LogEntry
-from reproledger.model.compiled import Settings
+from reproledger.model.compiled import PaperListing, Settings
 from reproledger.model.problems import Problem, did_you_mean
 
 
@@ -31,7 +32,7 @@ class NoticeTarget:
     def find(cls, root: Path, paper: str, attempt: str) -> "NoticeTarget":
         """Look up the attempt. Raises UsageError if there is none."""
         # Errors elsewhere in the ledger must not hold up a withdrawal or a redaction.
-        papers = {item.id: item for item in list_papers(root, read_log_entries(root), [])}
+        papers = {item.id: item for item in list_papers(root, read_release_log(root), [])}
         if paper not in papers:
             raise UsageError(f"there is no paper {paper!r}. {did_you_mean(paper, papers)}".strip())
         attempts = [item.name for item in entries(root, f"{REPORTS_FOLDER}/{paper}") if item.is_dir()]

@@ -4,14 +4,27 @@ import datetime
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from reproledger.compiler.attempts import awaits_policy
-from reproledger.formats.leaves import EntryId, Leaf, new_leaf, notice_digest
-from reproledger.model.compiled import CompiledAttempt, CompiledPaper
+from reproledger.compiler.notices import notice_file
+from reproledger.compiler.policy import awaiting_policy
+from reproledger.folder.layout import attempt_folder
+from reproledger.formats.leaves import (
+    LEAF_VERSION,
+    EntryId,
+    IdsLeaf,
+    Leaf,
+    MergeLeaf,
+    new_leaf,
+    notice_digest,
+)
+from reproledger.formats.paper_ids import registered_ids
+from reproledger.model.compiled import CompiledAttempt, CompiledPaper, PaperListing, Settings
 from reproledger.model.dates import first_day
+from reproledger.model.paper import Paper
+from reproledger.model.problems import Problem
 from reproledger.model.site import Policy
-from reproledger.rules.v1.labels import NOTICE_TERMS, OUTCOME_TERMS
 from reproledger.rules.v1.members import RECORD_FILE, SUMS_FILE
 from reproledger.rules.v1.notices import NoticeState
+from reproledger.rules.versions import NEWEST_LABELS, released_label
 
 _DAYS_COVERED = {len("2026"): 366, len("2026-03"): 31}
 
@@ -50,23 +63,23 @@ def _policy_hold(name: str, notices: NoticeState, policy: Policy, today: datetim
 
 
 def _own_hold(
-    name: str, attempt: CompiledAttempt, notices: NoticeState, policy: Policy, today: datetime.date
+    name: str, attempt: CompiledAttempt, notices: NoticeState, policy: Policy | None, today: datetime.date
 ) -> str | None:
+    """`policy` is None where it does not apply to the attempt."""
     embargo = attempt.record["declared"]["published_on"]
     if embargo and first_day(embargo) > today:
         return f"`published_on` is {embargo}"
-    if awaits_policy(attempt.revisions):
-        return _policy_hold(name, notices, policy, today)
-    return None
+    return _policy_hold(name, notices, policy, today) if policy else None
 
 
-def _holds(paper: CompiledPaper, policy: Policy, today: datetime.date) -> dict[str, str]:
+def _holds(paper: CompiledPaper, settings: Settings, today: datetime.date) -> dict[str, str]:
     fresh = [attempt for attempt in paper.attempts if not attempt.latest.released]
     notices = {one.id: one.notices for one in paper.standing.attempts}
+    policies = dict.fromkeys(awaiting_policy(paper.attempts, settings.format.number), settings.site.policy)
     holds = {
         one.id: why
         for one in fresh
-        if (why := _own_hold(f"{paper.id}/{one.id}", one, notices[one.id], policy, today))
+        if (why := _own_hold(f"{paper.id}/{one.id}", one, notices[one.id], policies.get(one.id), today))
     }
     cleared = {one.id for one in paper.attempts if one.revisions[0].released}
     # A frozen record must never point at an attempt that readers cannot see.
@@ -90,20 +103,46 @@ def _leaves(name: EntryId, attempt: CompiledAttempt, is_held: bool, day: str) ->
     latest = revisions[-1]
     if not latest.released:
         frozen = {path: latest.members[path].read() for path in (RECORD_FILE, SUMS_FILE)}
-        label = OUTCOME_TERMS[latest.record["judgement"]["outcome"]].label
+        label = released_label(latest.record)
         yield PendingEntry(new_leaf(name, latest.number, day, latest.digest), label, frozen)
     for notice in attempt.notices:
         if not notice.released and not (is_held and notice.source.kind == "correction"):
             leaf = new_leaf(name._replace(notice=notice.id), latest.number, day, notice_digest(notice.frozen))
-            yield PendingEntry(leaf, NOTICE_TERMS[notice.source.kind].label, {})
+            yield PendingEntry(leaf, NEWEST_LABELS.NOTICE_TERMS[notice.source.kind].label, {})
 
 
 def pending_entries(
-    paper: CompiledPaper, policy: Policy, today: datetime.date
+    paper: CompiledPaper, settings: Settings, today: datetime.date
 ) -> tuple[list[PendingEntry], list[HeldAttempt]]:
     """List the paper's revisions and notices that can be released today, and the attempts that are held back."""
-    holds = _holds(paper, policy, today)
+    holds = _holds(paper, settings, today)
     pending: list[PendingEntry] = []
     for attempt in paper.attempts:
         pending += _leaves(EntryId(paper.id, attempt.id), attempt, attempt.id in holds, today.isoformat())
     return pending, [HeldAttempt(f"{paper.id}/{name}", reason) for name, reason in sorted(holds.items())]
+
+
+def pending_paper_leaves(listing: PaperListing, paper: Paper, day: str) -> Iterator[IdsLeaf | MergeLeaf]:
+    """Make the leaves for a paper's ids and its merge, where the release log does not have them yet."""
+    ids = registered_ids(paper.lookup_keys(listing.id))
+    if tuple(ids) != listing.logged_ids:
+        yield {"v": LEAF_VERSION, "kind": "ids", "id": listing.id, "ids": ids, "date": day}
+    if (merge := paper.merged_into) and listing.merge is None:
+        yield {
+            "v": LEAF_VERSION,
+            "kind": "merge",
+            "id": listing.id,
+            "into": merge.paper,
+            "reason": merge.reason,
+            "date": day,
+        }
+
+
+def postdated_notices(paper: CompiledPaper, today: datetime.date) -> Iterator[Problem]:
+    """Find the notices that a release made today would log before the day that they name."""
+    for attempt in paper.attempts:
+        for notice in attempt.notices:
+            if not notice.released and first_day(notice.source.date) > today:
+                file = f"{attempt_folder(paper.id, attempt.id)}/{notice_file(notice.id)}"
+                message = f"this notice is dated {notice.source.date}, and a release today is dated {today}"
+                yield Problem(file, 1, "bad-notice", message, "Mend its date, or release on that day.")

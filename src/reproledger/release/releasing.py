@@ -21,7 +21,7 @@ from reproledger.folder.layout import LOG_FOLDER, REPORTS_FOLDER, REVISIONS_FOLD
 from reproledger.folder.release_log import commit_log_files, read_log_files, settle_log_files
 from reproledger.folder.writing import exclusive, state_folder, write_atomically
 from reproledger.formats.bundle import parse_sums
-from reproledger.formats.leaves import EntryId, Leaf
+from reproledger.formats.leaves import LEAF_VERSION, AnyLeaf, EntryId, Leaf, LedgerLeaf, is_about_ledger
 from reproledger.git import Repository
 from reproledger.model.compiled import Settings
 from reproledger.model.problems import Problem, RecordError, errors_among
@@ -36,7 +36,7 @@ from reproledger.model.release_log import (
 )
 from reproledger.release.pending import HeldAttempt, PendingEntry
 from reproledger.release.signing import KeyChange, require_no_key_needed, sign_checkpoint
-from reproledger.release.validation import continuity_problems, validate_ledger
+from reproledger.release.validation import Validation, continuity_problems, validate_ledger
 from reproledger.rules.v1.members import RECORD_FILE, SUMS_FILE
 from reproledger.tlog.checkpoints import Checkpoint, parse_checkpoint, unsigned_checkpoint
 from reproledger.tlog.keys import format_key_periods
@@ -63,6 +63,8 @@ class Release:
 
     pending: Sequence[PendingEntry]
     held: Sequence[HeldAttempt]
+    logged: Sequence[LedgerLeaf]
+    """The entries that are about no attempt."""
     log: ReleaseLog
     """As it is afterwards; in a dry run, as it still is."""
     has_new_key: bool
@@ -166,11 +168,29 @@ def _settle_frozen_files(root: Path, leaves: Iterable[Leaf]) -> None:
         _remove_if_empty(aside)
 
 
+def _new_leaves(settings: Settings, log: ReleaseLog, found: Validation, day: str) -> list[AnyLeaf]:
+    """List what this release appends: a new format first, then revisions and notices, then what rests on those."""
+    leaves: list[AnyLeaf] = [item.leaf for item in found.pending]
+    if settings.format.number > log.state.format and (log.leaves or leaves):
+        leaves.insert(0, {"v": LEAF_VERSION, "kind": "format", "format": settings.format.number, "date": day})
+    released = {entry.id.paper for entry in log.released} | {
+        EntryId.of(item.leaf).paper for item in found.pending
+    }
+    for leaf in found.paper_leaves:
+        if leaf["id"] in released and (leaf["kind"] == "ids" or leaf["into"] in released):
+            leaves.append(leaf)
+        elif leaf["kind"] == "merge":
+            found.held.append(
+                HeldAttempt(leaf["id"], f"its merge waits until both it and {leaf['into']} are released")
+            )
+    return leaves
+
+
 def _log_files(
-    log: ReleaseLog, origin: str, pending: Sequence[PendingEntry], request: ReleaseRequest
+    log: ReleaseLog, origin: str, pending: Sequence[AnyLeaf], request: ReleaseRequest
 ) -> dict[str, bytes]:
     """Make the files of the release log that this release changes."""
-    entries, periods = [*log.entries, *(canonical_json(item.leaf) for item in pending)], log.keys
+    entries, periods = [*log.entries, *map(canonical_json, pending)], log.keys
     checkpoint = (
         unsigned_checkpoint(origin, len(entries), MerkleTree(entries).root()) if pending else log.newest
     )
@@ -247,15 +267,17 @@ def make_release(root: Path, request: ReleaseRequest) -> Release:
             ]
         if errors_among(problems):
             raise RecordError(problems)
-        last = log.released[-1].leaf["date"] if log.released else ""
-        if found.pending and last > request.today.isoformat():
+        leaves = _new_leaves(settings, log, found, request.today.isoformat())
+        logged = [leaf for leaf in leaves if is_about_ledger(leaf)]
+        last = log.leaves[-1]["date"] if log.leaves else ""
+        if leaves and last > request.today.isoformat():
             raise UsageError(
                 f"the last release is dated {last}, and this machine's clock says {request.today}"
             )
-        files = _log_files(log, origin, found.pending, request)
+        files = _log_files(log, origin, leaves, request)
         has_new_key = files.get(KEYS_NAME) not in (None, format_key_periods(log.keys))
         if request.dry_run:
-            return Release(found.pending, found.held, log, has_new_key, False, problems)
+            return Release(found.pending, found.held, logged, log, has_new_key, False, problems)
         log = _write_release(root, log, found.pending, files)
         has_new_timestamp = _timestamp(root, settings, log, problems)
-        return Release(found.pending, found.held, log, has_new_key, has_new_timestamp, problems)
+        return Release(found.pending, found.held, logged, log, has_new_key, has_new_timestamp, problems)

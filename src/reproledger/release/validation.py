@@ -9,20 +9,35 @@ from pathlib import Path
 from typing import Literal
 
 from reproledger.compiler.attempts import Scope
-from reproledger.compiler.ledger import list_papers, shared_id_problems
-from reproledger.compiler.papers import PaperListing, load_paper
+from reproledger.compiler.ids import PaperIds, problems_between_papers
+from reproledger.compiler.ledger import list_papers
+from reproledger.compiler.papers import load_paper, standing_of
 from reproledger.compiler.settings import read_settings
 from reproledger.errors import IntegrityError, UsageError
 from reproledger.folder.layout import LOG_FOLDER
 from reproledger.folder.release_log import read_release_log
-from reproledger.formats.leaves import LogEntry
+from reproledger.formats.leaves import IdsLeaf, MergeLeaf
+from reproledger.formats.log_state import LogState
+from reproledger.formats.paper_ids import registered_ids
 from reproledger.limits import MAX_NOTE_BYTES
-from reproledger.model.compiled import CompiledPaper, Settings
+from reproledger.model.compiled import CompiledPaper, PaperListing, Settings
 from reproledger.model.problems import Problem, RecordError, errors_among
-from reproledger.model.release_log import CHECKPOINT_NAME, KEYS_NAME, ReleaseLog, checkpoint_name
-from reproledger.release.pending import HeldAttempt, PendingEntry, pending_entries
-from reproledger.rules.v1.ruleset import Edition
-from reproledger.rules.v1.standing import AttemptStanding, Standing
+from reproledger.model.release_log import (
+    CHECKPOINT_NAME,
+    KEYS_NAME,
+    ReleaseLog,
+    checkpoint_name,
+    follow_leaves,
+)
+from reproledger.release.pending import (
+    HeldAttempt,
+    PendingEntry,
+    pending_entries,
+    pending_paper_leaves,
+    postdated_notices,
+)
+from reproledger.rules.v1.standing import AttemptStanding
+from reproledger.rules.versions import LEDGER_FORMATS, NEWEST_FORMAT, NEWEST_RULES
 from reproledger.tlog.checkpoints import Checkpoint, check_continues, parse_checkpoint
 from reproledger.tlog.notes import to_base64
 from reproledger.workers import Workers, usable_cores
@@ -37,11 +52,11 @@ _PAPERS_PER_BATCH = 32
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """An outcome, status or verdict that differs from what it was at an earlier checkpoint."""
+    """An outcome, status, verdict, id or merge that differs from what it was at an earlier checkpoint."""
 
     id: str
     """`<paper>`, `<paper>/<attempt>` or `<paper>/<attempt>/<claim>`."""
-    what: Literal["outcome", "status", "verdict"]
+    what: Literal["outcome", "status", "verdict", "ids", "merge"]
     before: str | None
     """None for something new."""
     after: str
@@ -59,6 +74,11 @@ class Validation:
     changes: list[Change] = field(default_factory=list)
     pending: list[PendingEntry] = field(default_factory=list)
     held: list[HeldAttempt] = field(default_factory=list)
+    paper_leaves: list[IdsLeaf | MergeLeaf] = field(default_factory=list)
+    """They can be logged once the papers that they name are released."""
+    ids: list[PaperIds] = field(default_factory=list)
+    upgradable: int = 0
+    """The number of papers whose outcome would change with an upgrade."""
 
     def add(self, other: "Validation") -> None:
         """Add another paper's share."""
@@ -69,13 +89,24 @@ class Validation:
         self.changes += other.changes
         self.pending += other.pending
         self.held += other.held
+        self.paper_leaves += other.paper_leaves
+        self.ids += other.ids
+        self.upgradable += other.upgradable
+
+
+@dataclass(frozen=True, slots=True)
+class _Since:
+    """The release log as it was at an earlier checkpoint."""
+
+    size: int
+    state: LogState
 
 
 @dataclass(frozen=True, slots=True)
 class _Context:
     root: Path
     settings: Settings
-    since_size: int | None
+    since: _Since | None
     release_day: datetime.date | None
 
 
@@ -118,18 +149,6 @@ def continuity_problems(log: ReleaseLog, earlier: Checkpoint, seen: str) -> list
     return problems
 
 
-def _standing_at(paper: CompiledPaper, size: int, edition: Edition) -> Standing | None:
-    def was_in(entry: LogEntry | None) -> bool:
-        return entry is not None and entry.index < size
-
-    attempts = [
-        (revisions[-1].judged, [notice.frozen for notice in attempt.notices if was_in(notice.released)])
-        for attempt in paper.attempts
-        if (revisions := [revision for revision in attempt.revisions if was_in(revision.released)])
-    ]
-    return edition.standing(attempts, paper.source.retracted) if attempts else None
-
-
 def _attempt_changes(name: str, before: AttemptStanding | None, after: AttemptStanding) -> Iterator[Change]:
     yield Change(name, "outcome", before.outcome if before else None, after.outcome)
     if before:
@@ -139,28 +158,46 @@ def _attempt_changes(name: str, before: AttemptStanding | None, after: AttemptSt
             yield Change(f"{name}/{claim['id']}", "verdict", verdicts.get(claim["id"]), claim["verdict"])
 
 
-def _changes_since(paper: CompiledPaper, size: int, edition: Edition) -> list[Change]:
-    """List what has changed for a paper since the release log had this size."""
-    before = _standing_at(paper, size, edition)
+def _changes_since(paper: CompiledPaper, since: _Since) -> list[Change]:
+    """List what has changed for a paper since a checkpoint, or will with the next release."""
+    was_merged_with = since.state.group_of(paper.id)
+    group = [other for other in paper.group if other.id in was_merged_with]
+    before = standing_of(
+        paper.source, paper.attempts, group, LEDGER_FORMATS[since.state.format].edition, since.size
+    )
     earlier = {attempt.id: attempt for attempt in before.attempts} if before else {}
     changes = [Change(paper.id, "outcome", before.outcome if before else None, paper.standing.outcome)]
     for attempt in paper.standing.attempts:
         changes += _attempt_changes(f"{paper.id}/{attempt.id}", earlier.get(attempt.id), attempt)
+    had, ids = since.state.latest_ids(paper.id), registered_ids(paper.source.lookup_keys(paper.id))
+    if not set(had) <= set(ids):
+        changes.append(Change(paper.id, "ids", ", ".join(had), ", ".join(ids) or "no DOI or arXiv id"))
+    if paper.source.merged_into and not since.state.merged_into(paper.id):
+        changes.append(
+            Change(paper.id, "merge", "judged alone", f"merged into {paper.source.merged_into.paper}")
+        )
     return [change for change in changes if change.before != change.after]
 
 
-def _validate_paper(context: _Context, listed: PaperListing) -> tuple[dict[str, str], Validation]:
-    loaded = load_paper(context.root, listed, context.settings, Scope.FINISHED)
+def _validate_paper(context: _Context, listed: PaperListing) -> Validation:
+    settings, today = context.settings, context.release_day
+    loaded = load_paper(context.root, listed, settings, Scope.FINISHED)
     drafts = [f"{listed.id}/{name}" for name in loaded.unpublished]
-    found = Validation(problems=loaded.problems, drafts=drafts)
-    if paper := loaded.compiled:
-        found.papers, found.attempts = 1, len(paper.attempts)
-        if context.since_size is not None:
-            found.changes = _changes_since(paper, context.since_size, context.settings.format.edition)
-        if context.release_day:
-            policy = context.settings.site.policy
-            found.pending, found.held = pending_entries(paper, policy, context.release_day)
-    return loaded.source.lookup_keys(listed.id) if loaded.source else {}, found
+    found = Validation(problems=loaded.problems, drafts=drafts, ids=[loaded.ids] if loaded.ids else [])
+    if (paper := loaded.compiled) is None:
+        return found
+    found.papers, found.attempts = 1, len(paper.attempts)
+    if settings.format.number < NEWEST_FORMAT:
+        upgraded = standing_of(paper.source, paper.attempts, (), NEWEST_RULES.edition)
+        found.upgradable = int(upgraded is not None and upgraded.outcome != paper.standing.outcome)
+    if context.since:
+        found.changes = _changes_since(paper, context.since)
+    if today:
+        found.pending, found.held = pending_entries(paper, settings, today)
+    if today and settings.format.number > 1:
+        found.paper_leaves = list(pending_paper_leaves(listed, paper.source, today.isoformat()))
+        found.problems += postdated_notices(paper, today)
+    return found
 
 
 def validate_ledger(
@@ -170,18 +207,17 @@ def validate_ledger(
 
     Changes are found only if `since` is given, and what is pending or held only for a `release_day`.
     """
-    log, total, keys = read_release_log(root), Validation(), []
+    log, total = read_release_log(root), Validation()
     total.problems += continuity_problems(log, since, "the given checkpoint") if since else ()
-    papers = list_papers(root, log.released, total.problems)
+    papers = list_papers(root, log, total.problems)
     settings = read_settings(root, total.problems, {listed.id for listed in papers})
-    context = _Context(root, settings, since.size if since else None, release_day)
+    earlier = _Since(since.size, follow_leaves(log.leaves[: since.size])[1]) if since else None
+    context = _Context(root, settings, earlier, release_day)
     processes = max(1, min(usable_cores(), len(papers) // _PAPERS_PER_PROCESS))
     with contextlib.closing(Workers(context, processes)) as workers:
-        validated = workers.map(_validate_paper, [(listed,) for listed in papers], _PAPERS_PER_BATCH)
-        for listed, (lookup_keys, found) in zip(papers, validated, strict=True):
-            keys.append((listed.file, lookup_keys))
+        for found in workers.map(_validate_paper, [(listed,) for listed in papers], _PAPERS_PER_BATCH):
             total.add(found)
-    total.problems = sorted({*total.problems, *shared_id_problems(root, keys)})
+    total.problems = sorted({*total.problems, *problems_between_papers(root, total.ids, log.state)})
     if errors_among(total.problems):
         raise RecordError(total.problems)
     return settings, log, total

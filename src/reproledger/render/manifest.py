@@ -65,7 +65,7 @@ def manifest(
 
     def chunks() -> Iterator[bytes]:
         head: ReleaseHead = {
-            "schema_version": ledger_format.manifest_version,
+            "schema_version": ledger_format.number,
             "generator": f"reproledger {__version__}",
             "wording": ledger_format.edition.number,
         }

@@ -10,6 +10,7 @@ from reproledger.render.paper import attempt_page, badges, data, paper_page
 from reproledger.render.site import (
     collections,
     data_files,
+    dropped_ids,
     feed,
     hosting,
     listing,
@@ -40,6 +41,7 @@ SECTIONS: dict[str, Section] = {
     "collections": collections.COLLECTIONS,
     "data_page": reference_pages.DATA,
     "datapackage": data_files.DATA_PACKAGE,
+    "dropped_ids": dropped_ids.DROPPED_IDS,
     "feed": feed.FEED,
     "headers": hosting.HEADERS,
     "ledger_csv": data_files.LEDGER_CSV,

@@ -31,8 +31,8 @@ from reproledger.model.notice import Notice
 from reproledger.model.paper import Paper
 from reproledger.model.site import Collection, Site
 from reproledger.rules.v1.event_shapes import EVENT_DATA, EventLine
-from reproledger.rules.v1.record import Record
-from reproledger.rules.versions import NEWEST_RULES
+from reproledger.rules.v2.record import Record2
+from reproledger.rules.versions import NEWEST_FORMAT, NEWEST_RULES
 from reproledger.shapes import fields_of, is_shape
 
 Schema = dict[str, Any]
@@ -78,13 +78,14 @@ OUTPUT_FORMATS = (
     Format("about", "about.json", About),
     Format("release", "release.json", Release),
     Format("log-index", "log/index.json", LogIndex),
-    Format("record", "record.json", Record),
+    Format("record", "record.json", Record2),
     Format("event", "log.jsonl", EventLine),
 )
 
 
 # A shape is published under its own name without `Row` or `Data`, except for these. Other sites link to the names.
 _PUBLISHED_NAMES = {
+    "Record2": "Record",
     "LedgerFile": "Ledger", "ClaimsFile": "Claims", "ConditionComparison": "Comparison", "EventLine": "Event",
     "ActorData": "FrozenActor", "AmountData": "FrozenAmount", "SourceData": "FrozenSource", "ClaimData": "FrozenClaim",
     "AuditData": "FrozenAudit", "FlagData": "FrozenFlag", "LogData": "LogSummary", "RubricData": "RubricSummary",
@@ -300,10 +301,10 @@ def field_tables(*shapes: Any) -> list[FieldTable]:
     return list(tables.values())
 
 
-def csv_tables() -> list[FieldTable]:
+def csv_tables(ledger_format: int = NEWEST_FORMAT) -> list[FieldTable]:
     """Describe the columns of both CSV files, each named by its path."""
     tables = []
-    for table in (LEDGER_TABLE, CLAIMS_TABLE):
+    for table in (LEDGER_TABLE.in_format(ledger_format), CLAIMS_TABLE.in_format(ledger_format)):
         rows = {
             row.name: row._replace(type=row.type.removesuffix(" or null"))
             for row in field_table(table.shape).rows

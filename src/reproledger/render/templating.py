@@ -1,6 +1,7 @@
 """The Jinja environment. Its filters and globals are promised to those who override templates (docs/theming.md)."""
 
 from collections.abc import Mapping, MutableMapping
+from functools import partial
 from typing import Any
 
 import jinja2
@@ -11,8 +12,9 @@ from reproledger.model.dates import MONTH_NAMES
 from reproledger.render.markdown import prose
 from reproledger.render.page_frame import CONTENT_SECURITY_POLICY, contact_link, navigation
 from reproledger.render.paper.rubrics import percent
-from reproledger.rules.v1 import labels
+from reproledger.render.qualifiers import said_once
 from reproledger.rules.v1.phrases import counted_noun
+from reproledger.rules.v2.labels import REPLICATION_LABELS
 from reproledger.version import __version__
 
 
@@ -58,7 +60,11 @@ def make_environment(settings: Settings, theme: Mapping[str, bytes]) -> jinja2.E
         "collections": settings.collections,
         "pages": settings.pages,
         "version": __version__,
-        "labels": labels,
+        "labels": settings.format.labels,
+        "ledger_format": settings.format.number,
+        "upgraded_on": settings.upgraded_on,
+        "replication_labels": REPLICATION_LABELS,
+        "said_once": partial(said_once, labels=settings.format.labels),
         "navigation": navigation(settings),
         "content_security_policy": Markup(CONTENT_SECURITY_POLICY),
     }

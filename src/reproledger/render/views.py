@@ -14,6 +14,7 @@ from reproledger.model.site import Site
 from reproledger.render.files import Output
 from reproledger.render.paper.data import paper_row
 from reproledger.rules.v1.ruleset import Edition
+from reproledger.rules.versions import Labels
 
 if TYPE_CHECKING:
     import jinja2
@@ -34,6 +35,10 @@ class SiteView:
     @property
     def edition(self) -> Edition:
         return self.settings.format.edition
+
+    @property
+    def labels(self) -> Labels:
+        return self.settings.format.labels
 
     def url(self, path: str) -> str:
         """Turn a path from the site's root into a full address."""

@@ -26,7 +26,8 @@ from reproledger.folder.layout import (
 from reproledger.folder.reading import entries, yaml_files
 from reproledger.folder.writing import write_atomically
 from reproledger.folder.yaml_text import dump_yaml
-from reproledger.model.identifiers import lookup_key, paper_id_for, parse_arxiv, parse_doi, slug_fault
+from reproledger.formats.paper_ids import lookup_key, parse_arxiv, parse_doi
+from reproledger.model.identifiers import paper_id_for, slug_fault
 from reproledger.model.paper import Paper
 from reproledger.model.problems import RecordError, did_you_mean
 from reproledger.model.site import Site

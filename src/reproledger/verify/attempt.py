@@ -14,7 +14,7 @@ from reproledger.formats.rows import AttemptRow
 from reproledger.limits import MAX_NOTE_BYTES, MAX_ZIP_BYTES, MIB
 from reproledger.rules.v1.members import REDACTIONS_FILE, SUMS_FILE
 from reproledger.rules.v1.record import Basis, NoticeData
-from reproledger.rules.v1.ruleset import Edition
+from reproledger.rules.versions import LEDGER_FORMATS, NEWEST_FORMAT, LedgerFormat
 from reproledger.verify.archive import Archive, read_archive
 from reproledger.verify.bundle import VerifiedBundle, check_succession, verify_archive
 from reproledger.verify.faults import naming, require_equal
@@ -30,10 +30,15 @@ class SiteContext:
 
     files: SiteFiles
     checkpoint: bytes | None
-    edition: Edition | None
-    """None if the site is worded in an edition that this release does not know."""
+    format_number: int | None
+    """None if the site is in a format, or worded in an edition, that this release does not know."""
     authority: Authority | None
     require_released: bool
+
+    @property
+    def format(self) -> LedgerFormat:
+        """The site's own or, failing that, the newest."""
+        return LEDGER_FORMATS[self.format_number or NEWEST_FORMAT]
 
 
 def _verified_if_known(
@@ -144,9 +149,10 @@ def check_attempt(
     stated: AttemptRow,
     entries: PaperEntries,
     unknown: list[str],
-) -> VerifiedBundle | None:
-    """Check every revision and notice of an attempt. Return its latest revision, or None if that cannot be judged."""
-    files, bundle = {file.path: file for file in listed.files}, None
+) -> list[VerifiedBundle]:
+    """Check every revision and notice of an attempt. Return its revisions, or none if any cannot be judged."""
+    files, revisions = {file.path: file for file in listed.files}, []
+    bundle: VerifiedBundle | None = None
     released = _released_revisions(name, listed, entries)
     for number, (digest, log_index) in enumerate(listed.revisions, start=1):
         path, earlier = archive_path(name.paper, name.attempt, number, stated["basis"]), bundle
@@ -159,6 +165,11 @@ def check_attempt(
         require_listed_digest(file, archive.sha256, archive.size)
         own: dict[str, object] = {"sha256": archive.members[SUMS_FILE].sha256}
         if bundle:
+            if bundle.rules.version > site.format.rules.version:
+                raise IntegrityError(
+                    f"{path}: a site in format {site.format.number} holds no record of later rules"
+                )
+            revisions.append(bundle)
             own = {
                 "attempt": bundle.name,
                 "revision": bundle.record["revision"],
@@ -181,4 +192,4 @@ def check_attempt(
         _check_corrections(bundle, stated["notices"])
     for file in files.values():
         check_listed_file(site.files, file)
-    return bundle
+    return revisions if len(revisions) == len(listed.revisions) else []

@@ -12,7 +12,7 @@ from reproledger.rules.v1.members import AUDIT_FILE, LOG_FILE, RUBRIC_FILE
 from reproledger.rules.v1.record import NoticeData, Record
 
 GapKind = Literal[
-    "redacted", "kept_elsewhere", "judged", "imported", "typed", "audit", "anchor", "unreleased"
+    "redacted", "kept_elsewhere", "judged", "imported", "typed", "audit", "anchor", "unreleased", "unmarked"
 ]
 
 
@@ -20,6 +20,7 @@ _HIDDEN_EVIDENCE = ("redacted", "kept_elsewhere")
 _EXCEPTIONS = {
     **dict.fromkeys(_HIDDEN_EVIDENCE, "evidence that is not there"),
     "unreleased": "what is not yet released",
+    "unmarked": "the answer on some pages",
 }
 _MOST_GAPS_SHOWN = 50
 

@@ -42,6 +42,7 @@ class ManifestAttempt(NamedTuple):
 class Manifest:
     """What `release.json` says."""
 
+    format: int = 0
     wording: int = 0
     papers: dict[str, list[ManifestAttempt]] = field(default_factory=dict)
     files: dict[str, ManifestFile] = field(default_factory=dict)
@@ -114,9 +115,7 @@ def parse_manifest(content: bytes | Path) -> Manifest:
     manifest, head = Manifest(), {}
     with stream_of(content) as stream:
         for key, value in json_items(stream, MANIFEST_PATH, ("attempts", "files")):
-            if key == "schema_version" and all(
-                value != known.manifest_version for known in LEDGER_FORMATS.values()
-            ):
+            if key == "schema_version" and all(value != number for number in LEDGER_FORMATS):
                 raise UnsupportedError(
                     f"{MANIFEST_PATH}: schema version {value!r:.40} needs a newer verifier"
                 )
@@ -128,7 +127,8 @@ def parse_manifest(content: bytes | Path) -> Manifest:
                     raise IntegrityError(f"{MANIFEST_PATH}: it lists {listed.path} twice")
             else:
                 head[key] = value
-    manifest.wording = require_shape(head, ReleaseHead, MANIFEST_PATH)["wording"]
+    require_shape(head, ReleaseHead, MANIFEST_PATH)
+    manifest.format, manifest.wording = head["schema_version"], head["wording"]
     return manifest
 
 

@@ -9,7 +9,8 @@ from dataclasses import dataclass, field, replace
 from typing import cast
 
 from reproledger.errors import IntegrityError, UnsupportedError
-from reproledger.formats.leaves import Leaf, LogEntry, parse_leaf
+from reproledger.formats.leaves import AnyLeaf, LogEntry, is_about_ledger, parse_leaf
+from reproledger.formats.log_state import LogState
 from reproledger.formats.rows import SCHEMA_VERSION
 from reproledger.formats.site_files import ListedCheckpoint, LogIndex, Versioned
 from reproledger.limits import MAX_JSON_BYTES, MAX_NOTE_BYTES, MAX_RELEASE_ENTRIES, MAX_TIMESTAMP_BYTES, MIB
@@ -94,7 +95,7 @@ def read_site_log(site: SiteFiles, unknown: list[str]) -> SiteLog | None:
         )
 
 
-def read_leaf(leaf: bytes, place: str, unknown: list[str]) -> Leaf | None:
+def read_leaf(leaf: bytes, place: str, unknown: list[str]) -> AnyLeaf | None:
     """Parse a leaf, or note it in `unknown` and give None if it is from a later release."""
     try:
         return parse_leaf(leaf)
@@ -114,16 +115,29 @@ class PaperEntries:
     """Whether a later release's leaf names the paper. It may have released or changed anything about it."""
 
 
-def entries_by_paper(log: SiteLog | None, unknown: list[str]) -> dict[str, PaperEntries]:
-    """Read the leaves, and sort them by the paper that each is about."""
+def entries_by_paper(log: SiteLog | None, unknown: list[str]) -> tuple[dict[str, PaperEntries], LogState]:
+    """Read the leaves. Sort the revisions and notices by their paper, and gather what the others say.
+
+    `unknown` must be empty at first.
+    """
     papers: dict[str, PaperEntries] = defaultdict(PaperEntries)
+    state = LogState()
     for index, data in enumerate(log.leaves if log else []):
-        if leaf := read_leaf(data, f"entry {index} of the release log", unknown):
+        place = f"entry {index} of the release log"
+        leaf = read_leaf(data, place, unknown)
+        if leaf is None:
+            if type(name := json.loads(data).get("id")) is str:
+                papers[name.partition("/")[0]].has_unknown = True
+        elif is_about_ledger(leaf):
+            try:
+                state.add(index, leaf)
+            except ValueError as error:
+                if not unknown:  # Otherwise a leaf that is not known may have allowed it.
+                    raise IntegrityError(f"{place}: {error}") from None
+        else:
             entry = LogEntry(index, leaf)
             papers[entry.id.paper].known.append(entry)
-        elif type(name := json.loads(data).get("id")) is str:
-            papers[name.partition("/")[0]].has_unknown = True
-    return papers
+    return papers, state
 
 
 def checkpoint_facts(checkpoint: Checkpoint) -> dict[str, object]:
@@ -249,7 +263,7 @@ def check_trust(log: SiteLog | None, trust: Trust, findings: Findings) -> Checkp
     return _check_signature(log, trust, findings)
 
 
-def require_leaf_of(revision: Mapping[str, object], leaf: Leaf, place: str) -> None:
+def require_leaf_of(revision: Mapping[str, object], leaf: AnyLeaf, place: str) -> None:
     """Check that a leaf releases a revision, of which `id`, `revision` and `sha256` are given as far as they are known."""
     require_equal(
         leaf,

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from reproledger.canonical import SHA256_HEX
 from reproledger.errors import FetchError, IntegrityError, UnsupportedError, UsageError
-from reproledger.formats.rows import claim_rows
+from reproledger.formats.rows import claim_rows, qualifier_row
 from reproledger.limits import MAX_NOTE_BYTES, MAX_ZIP_BYTES
-from reproledger.rules.v1.labels import ASSURANCE_TERMS
 from reproledger.rules.v1.members import RECORD_FILE, SUMS_FILE
+from reproledger.rules.versions import NEWEST_LABELS
 from reproledger.shapes import picked
 from reproledger.tlog.checkpoints import Checkpoint, parse_checkpoint
 from reproledger.tlog.notes import parse_verifier_key
@@ -157,7 +157,8 @@ def _described(bundle: VerifiedBundle) -> Findings:
         "rubric": record["rubric"],
         "answer": answer,
         "qualifiers": [
-            {**item, "text": edition.attempt_sentence(item, attempt)} for item in attempt.qualifiers
+            qualifier_row(item, edition.attempt_sentence(item, attempt), edition)
+            for item in attempt.qualifiers
         ],
         "claims": [{key: value for key, value in row.items() if key != "status"} for row in rows],
         "checkpoint": None,
@@ -219,7 +220,7 @@ def _verify_single_bundle(content: Path | bytes, trust: Trust, proof: bytes | No
             f"A bundle rewritten from the start would agree with itself too. To tie it to what was published, give {ways}."
         )
     findings.not_proved += [
-        ASSURANCE_TERMS[bundle.record["judgement"]["assurance"]].does_not_mean,
+        NEWEST_LABELS.ASSURANCE_TERMS[bundle.record["judgement"]["assurance"]].does_not_mean,
         *(
             [
                 "A log shows what was recorded, not that those commands ran. `reproledger rerun` runs them again."

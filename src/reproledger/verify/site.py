@@ -15,31 +15,39 @@ from reproledger.formats.addresses import (
     MANIFEST_PATH,
     badge_path,
     brief_json_path,
-    lookup_path,
     paper_json_path,
     safe_path,
 )
+from reproledger.formats.log_state import LogState
+from reproledger.formats.paper_ids import lookup_key
 from reproledger.formats.rows import SCHEMA_VERSION
-from reproledger.formats.site_files import Lookup
 from reproledger.rules.v1.phrases import counted_noun
-from reproledger.rules.versions import EDITIONS
-from reproledger.shapes import shape_fault
+from reproledger.rules.versions import EDITIONS, LEDGER_FORMATS
 from reproledger.tlog.checkpoints import Checkpoint
 from reproledger.tlog.notes import to_base64
 from reproledger.verify.attempt import SiteContext
-from reproledger.verify.faults import json_in, needs_newer, require_all_known, require_shape
+from reproledger.verify.faults import needs_newer, require_all_known, require_equal
 from reproledger.verify.fetching import SiteFiles, WebSite, stream_of
 from reproledger.verify.findings import Findings, Gap
+from reproledger.verify.ids import dropped_ids, read_lookups
 from reproledger.verify.manifest import (
     Manifest,
     ManifestFile,
     content_sha256,
     fetched_as_listed,
     fetched_manifest,
-    listed_bytes,
     parse_manifest,
 )
-from reproledger.verify.paper import BADGE_FORMATS, GAPS_TO_COUNT, PaperCase, Tally, check_part
+from reproledger.verify.paper import (
+    BADGE_FORMATS,
+    GAPS_TO_COUNT,
+    DroppedId,
+    PaperCase,
+    PaperRecords,
+    Tally,
+    check_part,
+)
+from reproledger.verify.prose import read_llms_lines
 from reproledger.verify.release_log import (
     HistoryError,
     PaperEntries,
@@ -62,22 +70,7 @@ _PAPERS_WORTH_A_POOL = 100
 _PAPERS_A_BATCH = 16
 
 
-_LOOKUP_SHARD = re.compile(r"lookup/[0-9a-f]{2}\.json")
 _SPEAKS_OF_A_PAPER = re.compile(r"badge/[^/]+\.(svg|json)|papers/[^/]+/index(\.brief)?\.json")
-
-
-def _other_names(files: SiteFiles, manifest: Manifest) -> dict[str, list[str]]:
-    names: dict[str, list[str]] = {}
-    for path in [path for path in manifest.files if _LOOKUP_SHARD.fullmatch(path)]:
-        shard = require_shape(json_in(listed_bytes(files, manifest.files.pop(path)), path), Lookup, path)
-        for key, paper in shard["ids"].items():
-            if paper not in manifest.papers or shape_fault(key, str) or lookup_path(key) != path:
-                raise IntegrityError(
-                    f"{path}: {key!r:.120} is out of place, or leads to {paper:.120}, which {MANIFEST_PATH} leaves out"
-                )
-            if key != paper.lower():
-                names.setdefault(paper, []).append(safe_path(key))
-    return names
 
 
 def _opened(files: SiteFiles, manifest: Manifest, path: str, stack: contextlib.ExitStack) -> IO[bytes]:
@@ -115,15 +108,25 @@ def _paper_in_csv(record: bytes) -> str:
 
 
 def _site_parts(
-    files: SiteFiles, manifest: Manifest, entries: Mapping[str, PaperEntries], unknown: list[str]
-) -> Iterator[PaperCase | ManifestFile]:
-    """Yield each paper's case, then each listed file that is in none. This uses up the manifest's files."""
+    files: SiteFiles,
+    manifest: Manifest,
+    entries: Mapping[str, PaperEntries],
+    state: LogState,
+    unknown: list[str],
+) -> Iterator[PaperCase | DroppedId | ManifestFile]:
+    """Yield each paper's case, then each dropped id, then each listed file that is in neither. This uses up the manifest's files."""
     for paper, of_paper in entries.items():
         if of_paper.known and paper not in manifest.papers:
             raise IntegrityError(
                 f"{MANIFEST_PATH}: {paper}, released as entry {of_paper.known[0].index} of the log, is left out"
             )
-    other_names = _other_names(files, manifest)
+    looked_up, llms = read_lookups(files, manifest, state), read_llms_lines(files)
+    if strangers := (llms or {}).keys() - manifest.papers.keys():
+        raise IntegrityError(f"llms.txt or its lists: {min(strangers):.120} is no paper of {MANIFEST_PATH}")
+
+    def records_of(paper: str) -> PaperRecords:
+        return PaperRecords(paper, manifest.papers.get(paper, []), entries.get(paper, PaperEntries()))
+
     with contextlib.ExitStack() as stack:
         papers = _json_runs(
             _opened(files, manifest, "ledger.json", stack), "ledger.json", "papers", "id", manifest, unknown
@@ -140,8 +143,10 @@ def _site_parts(
             _csv_runs(_opened(files, manifest, path, stack), path, manifest)
             for path in ("ledger.csv", "claims.csv")
         ]
-        for paper, attempts in manifest.papers.items():
-            names = other_names.get(paper, [])
+        for paper in manifest.papers:
+            names = sorted(
+                {safe_path(key) for key in looked_up[paper].keys - {lookup_key(paper)}} - {paper.lower()}
+            )
             paths = [
                 paper_json_path(paper),
                 brief_json_path(paper),
@@ -150,15 +155,21 @@ def _site_parts(
             own_files = {path: manifest.files.pop(path) for path in paths if path in manifest.files}
             rows = [CsvRows(header, runs.take(paper)) for header, runs in tables]
             yield PaperCase(
-                paper,
-                attempts,
+                records_of(paper),
+                [records_of(other) for other in state.group_of(paper)],
+                state.merged_into(paper),
                 own_files,
+                looked_up[paper],
                 names,
-                entries.get(paper, PaperEntries()),
+                None if llms is None else llms.get(paper, []),
                 papers.take(paper),
                 claims.take(paper),
                 *rows,
             )
+    for name in map(safe_path, dropped_ids(looked_up, state)):
+        for extension in BADGE_FORMATS:
+            manifest.files.pop(badge_path(name, extension), None)
+        yield DroppedId(name)
     for listed in manifest.files.values():
         if _SPEAKS_OF_A_PAPER.fullmatch(listed.path):
             raise IntegrityError(f"{listed.path}: it speaks for no paper of {MANIFEST_PATH}")
@@ -183,7 +194,15 @@ def _describe_site(findings: Findings, tally: Tally, log: SiteLog | None) -> Non
         f"{counted_noun(counts['revisions'], 'revision')}: digests, chain, values and verdicts, and each later one against the one before",
         f"ledger.json, claims.json, both CSV files, each paper's JSON and {counted_noun(counts['badges'], 'badge file')}, "
         "against the bundles and notices",
+        f"the answer or the redirect in {counted_noun(counts['pages'], 'page')}, Markdown copies and cards included, "
+        "the lines of llms.txt that there are, and where each look-up leads",
     ]
+    if counts["unmarked"]:
+        text = (
+            f"{counted_noun(counts['unmarked'], 'file')} for readers, such as {tally.unmarked}, could not be compared: "
+            "absent, or without the theme's marker for the answer"
+        )
+        findings.not_checkable.append(Gap("unmarked", None, text))
     if log:
         origin, root = log.checkpoint.origin, to_base64(log.checkpoint.root)
         findings.details.append(f"log {origin}, size {log.tree.size:,}, root {root}")
@@ -196,8 +215,8 @@ def _describe_site(findings: Findings, tally: Tally, log: SiteLog | None) -> Non
         if counts[kind]
     ] + tally.gaps
     findings.not_proved += [
-        "Pages, the feed, statistics and other prose were not compared with the bundles. "
-        "Titles, names, other ids and retractions are the site's word.",
+        "The rest of each page, the lists of papers, the feed, statistics and llms-full.txt were not compared with the "
+        "bundles. Titles, names, retractions and ids that are not in the release log are the site's word.",
         "A log shows what was recorded, not that those commands ran or that a claim was copied rightly from its paper.",
     ]
 
@@ -235,6 +254,24 @@ def _attempt_with_head(manifest: Manifest, head: str) -> str:
     raise IntegrityError(f"{MANIFEST_PATH}: no attempt has the log head {head} that you gave")
 
 
+def _format_of(manifest: Manifest, logged: int | None, unknown: list[str]) -> int | None:
+    """Hold `release.json` to the log's format, and its edition to its own. None if that edition is not known."""
+    if logged:
+        require_equal(
+            manifest.format, logged, f"{MANIFEST_PATH}: schema_version", "the release log gives format"
+        )
+    if manifest.wording not in EDITIONS:
+        unknown.append(
+            needs_newer(MANIFEST_PATH, f"its sentences and badges are of edition {manifest.wording}")
+        )
+        return None
+    edition = LEDGER_FORMATS[manifest.format].edition
+    require_equal(
+        manifest.wording, edition.number, f"{MANIFEST_PATH}: wording", f"format {manifest.format} has"
+    )
+    return manifest.format
+
+
 def _look_once(
     files: SiteFiles, trust: Trust, jobs: int | None, progress: Progress | None, content: bytes | Path
 ) -> tuple[Findings, Checkpoint | None]:
@@ -243,7 +280,12 @@ def _look_once(
     to_keep = check_trust(log, trust, findings)
     if log:
         check_earlier_checkpoints(files, log, trust.authority, findings)
-    entries, checkpoint = entries_by_paper(log, unknown), bytes(log.checkpoint.note) if log else None
+    unknown_leaves: list[str] = []
+    entries, state = entries_by_paper(log, unknown_leaves)
+    checkpoint = bytes(log.checkpoint.note) if log else None
+    # A leaf that is not known may have changed the format. Only the signed leaves count here, not any other file.
+    logged_format = state.format if log and not unknown_leaves else None
+    unknown += unknown_leaves
     parts: Iterable[object]
     try:
         manifest = parse_manifest(content)
@@ -251,18 +293,15 @@ def _look_once(
         # The log still says which revisions were released, and their addresses never change.
         unknown.append(str(error))
         parts = [entry for of_paper in entries.values() for entry in of_paper.known if entry.is_revision]
-        edition, total = None, len(parts)
+        known_format, total = None, len(parts)
     else:
         if trust.head:
             findings.checked.append(
                 f"that the head you gave is that of {_attempt_with_head(manifest, trust.head)}"
             )
-        if (edition := EDITIONS.get(manifest.wording)) is None:
-            unknown.append(
-                needs_newer(MANIFEST_PATH, f"its sentences and badges are of edition {manifest.wording}")
-            )
-        parts, total = _site_parts(files, manifest, entries, unknown), len(manifest.papers)
-    site = SiteContext(files, checkpoint, edition, trust.authority, trust.require_released)
+        known_format = _format_of(manifest, logged_format, unknown)
+        parts, total = _site_parts(files, manifest, entries, state, unknown), len(manifest.papers)
+    site = SiteContext(files, checkpoint, known_format, trust.authority, trust.require_released)
     tally = _check_parts(site, parts, total, jobs, progress)
     require_all_known(unknown + tally.unknown)
     _describe_site(findings, tally, log)

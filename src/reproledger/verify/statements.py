@@ -22,6 +22,7 @@ from reproledger.formats.rows import (
 )
 from reproledger.formats.site_files import PaperBrief
 from reproledger.formats.tables import Table
+from reproledger.rules.v1.badge import BadgeText
 from reproledger.rules.v1.ruleset import Edition
 from reproledger.rules.v1.standing import Standing
 from reproledger.shapes import Departure, fields_of
@@ -31,7 +32,15 @@ _BY_THE_BUNDLES = "the bundles give"
 _SVG_LETTERING = re.compile(r"<text\b[^<>]*>([^<]*)</text>")
 _CSV_CELL = re.compile(r'"([^"]*(?:""[^"]*)*)"[,\n]|([^",\n]*)[,\n]')
 _FIELD_OF_ROW = re.compile(r"\.((?:attempts\[[0-9]+\]\.)?\w+)")
-_FROM_THE_EDITION_OR_THE_STANDING = ("status", "superseded_by", "answer", "qualifiers", "tolerance")
+_OF_FORMAT_2 = ("question", "questions", "merged_into", "reading", "label", "source_verdict")
+_FROM_THE_EDITION_OR_THE_STANDING = (
+    "status",
+    "superseded_by",
+    "answer",
+    "qualifiers",
+    "tolerance",
+    *_OF_FORMAT_2,
+)
 
 
 @dataclass(frozen=True)
@@ -49,7 +58,9 @@ class Expected:
     @property
     def is_worded(self) -> bool:
         """Whether the answer and the badge can be known too."""
-        worded = (name == "outcome" or name.endswith("qualifiers") for name in self.unknown_fields)
+        worded = (
+            name.endswith(("outcome", "reading", "questions", "qualifiers")) for name in self.unknown_fields
+        )
         return self.is_whole and not any(worded)
 
 
@@ -68,6 +79,13 @@ def _require_row(
 ) -> None:
     """Compare each field of a row that can be known. `within` leads to an attempt's row inside its paper's."""
     skipped = {field.name for field in fields_of(shape) if not field.required and field.name not in stated}
+    for name in _OF_FORMAT_2 if expected.is_whole else ():
+        # They come with the edition, so a site can neither leave one out nor make one up.
+        if (name in stated) != (name in derived):
+            what = "leaves out" if name in derived else "has"
+            raise IntegrityError(
+                f"{place}{within}{name}: it {what} this field, unlike edition {expected.edition.number}"
+            )
     skipped |= {name for name in derived if within + name in expected.unknown_fields} - {"qualifiers"}
     if not expected.is_worded:
         skipped.update(["answer"] if expected.is_whole else _FROM_THE_EDITION_OR_THE_STANDING)
@@ -79,7 +97,9 @@ def _require_row(
     require_equal(said, due, place + within.removesuffix("."), _BY_THE_BUNDLES, added_fields=True)
 
 
-def check_paper_row(row: PaperRow, expected: Expected, released: Collection[str]) -> None:
+def check_paper_row(
+    row: PaperRow, expected: Expected, released: Collection[str], merged_into: str | None
+) -> None:
     """Check a paper's row of `ledger.json`. `released` names the attempts whose latest revision is in the log."""
     paper, standing, edition = row["id"], expected.standing, expected.edition
     base_url, place = row["url"].removesuffix(paper_path(paper)), f"ledger.json: {paper}"
@@ -87,6 +107,8 @@ def check_paper_row(row: PaperRow, expected: Expected, released: Collection[str]
         "url": base_url + paper_path(paper),
         "badge": base_url + badge_path(paper, "svg"),
     }
+    if edition.number > 1:
+        derived["merged_into"] = merged_into
     with naming(place):
         if expected.is_whole:
             derived.update(paper_verdict(standing, edition))
@@ -203,15 +225,14 @@ def check_csv(table: Table, stated: CsvRows, rows: Sequence[Mapping[str, Any]]) 
         )
 
 
-def check_badge(path: str, data: bytes, expected: Expected) -> None:
-    """Check a badge, as SVG or as JSON, against the one that the paper's standing gives."""
-    due = expected.edition.badge_text(expected.standing)
+def check_badge(path: str, data: bytes, due: BadgeText, edition: Edition) -> None:
+    """Check a badge, as SVG or as JSON, against the one that is due."""
     words, place = {"label": due.label, "message": due.message}, f"{path}: "
     if not path.endswith(".svg"):
         require_equal(
             json_in(data, path), {**words, "color": due.colour}, place, _BY_THE_BUNDLES, added_fields=True
         )
-    elif data != expected.edition.badge_svg(due):
+    elif data != edition.badge_svg(due):
         lettering = [unescape(text) for text in _SVG_LETTERING.findall(data.decode(errors="replace"))]
         require_equal(dict(zip(words, lettering)), words, place, _BY_THE_BUNDLES)
         raise IntegrityError(f"{path}: its words are right, but its colour or its drawing is not")

@@ -3,7 +3,7 @@ from typing import NamedTuple
 import pytest
 
 from tests.render.site.visiting import Visitor
-from tests.render.site.whole_ledger import whole_ledger
+from tests.render.site.whole_ledger import upgraded, whole_ledger
 from tests.support.ledgers import MadeUpLedger
 from tests.support.serving import served
 
@@ -21,6 +21,21 @@ def site(tmp_path_factory):
         ledger = whole_ledger(root, url)
         ledger.build()
         yield WholeSite(ledger, url)
+
+
+@pytest.fixture(scope="session")
+def site_2(tmp_path_factory):
+    """The same ledger, upgraded to format 2 and with the pages that only that format has."""
+    root = tmp_path_factory.mktemp("whole-2") / "ledger"
+    with served(root / "public") as url:
+        ledger = upgraded(whole_ledger(root, url))
+        ledger.build()
+        yield WholeSite(ledger, url)
+
+
+@pytest.fixture(params=["site", pytest.param("site_2", marks=pytest.mark.slow)])
+def either_site(request):
+    return request.getfixturevalue(request.param)
 
 
 @pytest.fixture

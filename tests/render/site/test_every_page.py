@@ -41,6 +41,18 @@ KINDS = [
     "papers/hostile/first/",
     "papers/hostile/listed/",
 ]
+KINDS_IN_FORMAT_2 = [
+    "",
+    "log/",
+    "methods/",
+    "stats/",
+    "papers/pooled/",
+    "papers/pooled/first/",
+    "papers/pooled/card.html",
+    "papers/pooled-again/",
+    "papers/10.5555_mistyped/",
+    "papers/hostile/",
+]
 # The data page folds dozens of like tables, of which a few will do.
 UNFOLD = """document.querySelectorAll("details:not(.fields:nth-of-type(n + 6))").forEach((fold) => { fold.open = true; })"""
 # Whatever scrolls sideways, or reaches past the screen, outside a table's or a formula's own box.
@@ -95,8 +107,8 @@ def test_no_kind_of_page_is_left_out_of_these_tests(site):
     assert folders - {path.partition("/")[0] for path in KINDS} == {"index.html", "hostile"}
 
 
-def test_every_link_and_anchor_resolves_under_a_sub_path(site):
-    assert list(broken_links(site.ledger.public, site.url)) == []
+def test_every_link_and_anchor_resolves_under_a_sub_path(either_site):
+    assert list(broken_links(either_site.ledger.public, either_site.url)) == []
 
 
 def test_an_empty_ledger_says_so_and_has_no_dead_link(ledger):
@@ -113,15 +125,17 @@ def test_the_404_page_links_home_from_any_depth(site):
 
 
 @pytest.mark.outside
-def test_the_nu_checker_accepts_every_page(site):
-    paths = [path for path in html_files(site.ledger.public) if "filler" not in path or "filler-00" in path]
-    complaints = nu_complaints(site.ledger.public, paths)
+def test_the_nu_checker_accepts_every_page(either_site):
+    paths = [
+        path for path in html_files(either_site.ledger.public) if "filler" not in path or "filler-00" in path
+    ]
+    complaints = nu_complaints(either_site.ledger.public, paths)
     assert not complaints, complaints
 
 
-def test_hostile_text_stays_text_on_every_page(site):
-    for path in html_files(site.ledger.public):
-        page = parsed(site.ledger, path)
+def test_hostile_text_stays_text_on_every_page(either_site):
+    for path in html_files(either_site.ledger.public):
+        page = parsed(either_site.ledger, path)
         assert not page.xpath("//*[@data-planted or @onload or starts-with(@href, 'javascript:')]"), path
     for path in (
         "",
@@ -132,14 +146,12 @@ def test_hostile_text_stays_text_on_every_page(site):
         "hostile/",
         "papers/hostile/",
     ):
-        assert HOSTILE in words(parsed(site.ledger, path).find(".//main")), path
+        assert HOSTILE in words(parsed(either_site.ledger, path).find(".//main")), path
 
 
-@pytest.mark.parametrize("path", KINDS)
-def test_a_page_is_accessible_light_and_dark_and_only_its_tables_scroll(visitor, path):
+def assert_accessible(page):
     from axe_playwright_python.sync_playwright import Axe
 
-    page = visitor.open(path)
     page.evaluate(UNFOLD)
     found = Axe().run(page).response["violations"]
     page.set_viewport_size({"width": 360, "height": 740})
@@ -147,6 +159,17 @@ def test_a_page_is_accessible_light_and_dark_and_only_its_tables_scroll(visitor,
     found += page.evaluate("axe.run({resultTypes: ['violations']}).then((result) => result.violations)")
     assert [(fault["id"], [node["html"][:150] for node in fault["nodes"][:3]]) for fault in found] == []
     assert page.evaluate(TOO_WIDE) == []
+
+
+@pytest.mark.parametrize("path", KINDS)
+def test_a_page_is_accessible_light_and_dark_and_only_its_tables_scroll(visitor, path):
+    assert_accessible(visitor.open(path))
+
+
+@pytest.mark.parametrize("path", KINDS_IN_FORMAT_2)
+def test_so_is_each_page_that_format_2_changes(browser, site_2, path):
+    with Visitor(browser, site_2.url) as visitor:
+        assert_accessible(visitor.open(path))
 
 
 def test_every_kind_of_page_reads_without_javascript(browser, site):

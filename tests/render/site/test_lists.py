@@ -94,7 +94,7 @@ def test_the_bundles_page_marks_a_withdrawn_attempt_and_leaves_imports_out(ledge
     assert only.xpath(".//a/@href")[1] == f"../bundles/{PAPER}/first.zip"
     assert (words(only.find(".//span[@class='tag withdrawn']")), words(only.find(".//s"))) == (
         "Withdrawn",
-        "Reproduced",
+        "was: Reproduced",
     )
 
 

@@ -29,14 +29,14 @@ def test_the_methods_page_promises_only_the_policy_that_is_set(site, ledger):
     assert "only after its authors" not in words(parsed(site.ledger, "methods/"))
 
 
-def test_the_data_page_describes_every_field_that_is_published(site):
-    page, paper = parsed(site.ledger, "data/"), site.ledger.json("ledger.json")["papers"][0]
+def test_the_data_page_describes_every_field_that_is_published(site_2):
+    page, paper = parsed(site_2.ledger, "data/"), site_2.ledger.json("ledger.json")["papers"][0]
     published = {
         "fields-Paper": paper,
         "fields-Attempt": paper["attempts"][0],
-        "fields-Claim": site.ledger.json("claims.json")["claims"][0],
-        "fields-CollectionGroup": site.ledger.json("collections/bench/index.json")["groups"][0],
-        "columns-ledger.csv": site.ledger.text("ledger.csv").splitlines()[0].split(","),
+        "fields-Claim": site_2.ledger.json("claims.json")["claims"][0],
+        "fields-CollectionGroup": site_2.ledger.json("collections/bench/index.json")["groups"][0],
+        "columns-ledger.csv": site_2.ledger.text("ledger.csv").splitlines()[0].split(","),
     }
     for anchor, fields in published.items():
         assert set(page.get_element_by_id(anchor).xpath(".//tbody//th/code/text()")) == set(fields)

@@ -59,7 +59,7 @@ def test_unlike_units_never_share_an_axis_and_a_miss_that_does_not_count_is_mark
 
 
 def test_a_chart_keeps_a_sample_that_is_the_same_in_any_order():
-    pair, samples = Pair(None, None, "first", "error", 1, 2, "1", "2", "held", True, []), []
+    pair, samples = Pair(None, None, "reproduction", "first", "error", 1, 2, "1", "2", "held", True, []), []
     for papers in (range(5000), reversed(range(5000))):
         chart = Scatter()
         for paper in papers:

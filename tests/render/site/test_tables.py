@@ -63,7 +63,7 @@ def test_qualifiers_are_exported_with_their_numbers(varied):
 
 
 def test_the_tables_follow_from_the_json_alone(varied):
-    papers = LEDGER_TABLE.lines(varied.json("ledger.json")["papers"])
+    papers = LEDGER_TABLE.in_format(1).lines(varied.json("ledger.json")["papers"])
     assert varied.text("ledger.csv").partition("\n")[2] == papers.decode()
-    claims = CLAIMS_TABLE.lines(varied.json("claims.json")["claims"])
+    claims = CLAIMS_TABLE.in_format(1).lines(varied.json("claims.json")["claims"])
     assert varied.text("claims.csv").partition("\n")[2] == claims.decode()

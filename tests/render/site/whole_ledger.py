@@ -3,6 +3,7 @@
 import json
 
 from reproledger.canonical import sha256_hex
+from reproledger.release.releasing import utc_today
 from tests.support.ledgers import CHECKER, PAPER, MadeUpLedger, claim
 from tests.support.logs import MadeUpLog
 from tests.support.releases import new_key, release
@@ -78,7 +79,7 @@ def _logged_paper(ledger):
 
 def _releases(ledger):
     """Of the papers so far, with a correction and a redaction in the second."""
-    key = new_key(ledger)
+    key = ledger.key = new_key(ledger)
     release(ledger, key)
     changes = [
         ("correction", "--claim", "error", "--field", "where", "--new", "Table 3"),
@@ -208,4 +209,32 @@ def whole_ledger(root, base_url) -> MadeUpLedger:
     )
     for add in (_logged_paper, _hostile_paper, _releases, _papers_with_stories, _benchmark, _fillers):
         add(ledger)
+    return ledger
+
+
+def upgraded(ledger) -> MadeUpLedger:
+    """Move it to format 2, and add a paper with every way that a claim can fare, a merge and a dropped id."""
+    assert ledger.cli("upgrade").code == 0
+    results = {
+        "held": "0.51",
+        "missed": "0.9",
+        "contested": "0.51",
+        "differed": "0.9",
+        "changed": {"observed": "0.5", "deviation": HOSTILE},
+        "blocked": {"blocked": HOSTILE},
+        "untested": {"untested": HOSTILE},
+    }
+    claims = [
+        claim(name, text=f"{name} {HOSTILE}", where=None if name == "differed" else "Table 2")
+        for name in results
+    ]
+    ledger.paper("pooled", claims=claims, doi="10.5555/mistyped")
+    ledger.attempt("first", "pooled", results=results)
+    ledger.attempt("anew", "pooled", kind="replication", results={"held": "0.9"})
+    ledger.paper("pooled-again", claims=claims)
+    ledger.attempt("first", "pooled-again", results={"contested": "0.9"})
+    assert ledger.cli("merge", "pooled-again", "pooled", "--reason", HOSTILE).code == 0
+    release(ledger, ledger.key, on=utc_today().isoformat())
+    ledger.paper("pooled", claims=claims)
+    ledger.notice("id_change", paper="pooled", old="10.5555/mistyped", reason=HOSTILE)
     return ledger

@@ -11,7 +11,9 @@ from reproledger_mcp.tools.arguments import Page
 
 Outcome = Literal[
     "reproduced",
+    "held_so_far",
     "partially_reproduced",
+    "missed_so_far",
     "could_not_reproduce",
     "mixed",
     "could_not_run",
@@ -40,12 +42,19 @@ def search_reports(
     ] = None,
     page: Page = 1,
     page_size: Annotated[int, Field(ge=1, le=20)] = 10,
+    question: Annotated[
+        Literal["reproduction", "replication"] | None,
+        Field(
+            description="The question that `outcome` answers. Only a ledger in format 2 keeps the two apart."
+        ),
+    ] = None,
 ) -> Found:
     """Find papers that have reports, by words and filters. Every word must match; accents and small typos are
     forgiven. For one known paper, use check_paper."""
     filters = {
         "outcome": outcome,
         "assurance": assurance,
+        "question": question,
         "basis": basis,
         "field": field,
         "year": year,

@@ -19,26 +19,36 @@ from reproledger.pipeline.build import build_site, try_build
 from reproledger.pipeline.preview import PreviewServer
 from reproledger.pipeline.result import BuildResult
 from reproledger.release.validation import Change, read_checkpoint_file, validate_ledger
-from reproledger.rules.v1.labels import OUTCOME_TERMS, VERDICT_TERMS
 from reproledger.rules.v1.phrases import counted_noun
+from reproledger.rules.versions import NEWEST_FORMAT, Labels
 
-_LABELS = {str(code): term.label for terms in (OUTCOME_TERMS, VERDICT_TERMS) for code, term in terms.items()}
 _DRAFTS_NAMED = 5
 
 
-def _change_lines(changes: Sequence[Change]) -> Iterator[str]:
+def _change_lines(changes: Sequence[Change], labels: Labels) -> Iterator[str]:
     """Also valid Markdown, for a pull request's summary."""
     yield "History only grew since the checkpoint. " + (
         "These would change:" if changes else "No verdict would change."
     )
+    terms = labels.OUTCOME_TERMS | labels.VERDICT_TERMS
     for change in changes:
-        before, after = (_LABELS.get(code, code) for code in (change.before or "new", change.after))
+        before, after = (
+            terms[code].label if code in terms else code for code in (change.before or "new", change.after)
+        )
         yield f"- `{change.id}`: {before} -> {after}"
 
 
 def _draft_warning(drafts: Sequence[str]) -> str:
     names = ", ".join(drafts[:_DRAFTS_NAMED]) + (", ..." if len(drafts) > _DRAFTS_NAMED else "")
     return f"warning: the site leaves out {counted_noun(len(drafts), 'draft')} ({names}), but a public repository shows drafts anyway"
+
+
+def _upgrade_advice(papers: int) -> str:
+    changes = f" That would change the outcome of {counted_noun(papers, 'paper')} here." if papers else ""
+    return (
+        "this ledger is in format 1, where an untested claim counts against its paper and a released miss can be "
+        f"dropped without a mark. Format 2 mends both.{changes} See `reproledger upgrade --dry-run`."
+    )
 
 
 @click.command("check")
@@ -52,18 +62,28 @@ def _draft_warning(drafts: Sequence[str]) -> str:
 @json_option
 def check_command(root: Path, since: Path | None, as_json: bool) -> None:
     """Report every problem in the ledger, and write nothing."""
-    _, _, found = validate_ledger(root, read_checkpoint_file(since) if since else None)
+    settings, _, found = validate_ledger(root, read_checkpoint_file(since) if since else None)
     try_build(root)
+    advice = _upgrade_advice(found.upgradable) if settings.format.number < NEWEST_FORMAT else None
     if as_json:
         counts = {"papers": found.papers, "attempts": found.attempts, "drafts": found.drafts}
-        print_json({**counts, "changes": found.changes if since else None, "problems": found.problems})
+        print_json(
+            {
+                **counts,
+                "changes": found.changes if since else None,
+                "problems": found.problems,
+                "upgrade": advice,
+            }
+        )
         return
     print_problems(found.problems)
     if found.drafts:
         say(_draft_warning(found.drafts), err=True)
+    if advice:
+        say(f"note: {advice}", err=True)
     say(f"Fine: {counted_noun(found.papers, 'paper')} with {counted_noun(found.attempts, 'attempt')}.")
     if since:
-        say("\n".join(_change_lines(found.changes)))
+        say("\n".join(_change_lines(found.changes, settings.format.labels)))
 
 
 def _describe_build(result: BuildResult, seconds: float) -> str:

@@ -1,4 +1,4 @@
-"""The `notice` command."""
+"""The commands that change what is released: `notice` and `merge`."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,6 +11,7 @@ from reproledger.folder.reading import decode_text, read_limited
 from reproledger.limits import MAX_MARKDOWN_BYTES
 from reproledger.model.dates import first_day, parse_date
 from reproledger.model.identifiers import slug_fault
+from reproledger.release.merging import merge_papers
 from reproledger.release.notices import AddedNotice, add_notice
 from reproledger.release.redactions import Removal
 from reproledger.release.releasing import utc_today
@@ -76,9 +77,15 @@ def _lines(added: AddedNotice) -> Iterator[str]:
     help="correction: the claim's published, unit, where, source, quote or text, or a typed observed or baseline.",
 )
 @click.option(
-    "--new", metavar="VALUE", help="correction: the right value. Default: what you have edited it to."
+    "--new",
+    metavar="VALUE",
+    help="correction: the right value. Default: what you have edited it to. id_change: the id taken over.",
 )
-@click.option("--old", metavar="VALUE", help="correction: refuse unless the record has this value.")
+@click.option(
+    "--old",
+    metavar="VALUE",
+    help="correction: refuse unless the record has this value. id_change: the id dropped.",
+)
 @click.option(
     "--file", metavar="PATH", help="redaction: the file, such as evidence/<digest> or revisions/1/report.md."
 )
@@ -104,6 +111,7 @@ def notice_command(
       reinstatement  it counts again
       correction     of the prose or a mis-copied value, or by a late audit; makes a new revision
       redaction      deletes a file, which leaves every bundle
+      id_change      the paper loses a DOI or arXiv id (--old), or takes one from another (--new)
     """
     if by and (fault := slug_fault(by)):
         raise click.UsageError(f"--by: {fault}. A person's name goes in --name")
@@ -129,3 +137,28 @@ def notice_command(
     for warning in _removal_warnings(added.removal) if added.removal else ():
         say(f"warning: {warning}", err=True)
     say("\n".join(_lines(added)))
+
+
+@click.command("merge")
+@click.argument("paper")
+@click.argument("into")
+@root_option
+@click.option(
+    "--reason",
+    default="Both are records of one paper",
+    show_default=True,
+    metavar="TEXT",
+    help="Why, in a sentence. It is published.",
+)
+@json_option
+def merge_command(paper: str, into: str, root: Path, reason: str, as_json: bool) -> None:
+    """Judge two records of one paper as one, from the next release on.
+
+    INTO leads, and the attempts on PAPER count for it. Every address of PAPER stays, and gives the same answer.
+    Once it is released, a merge cannot be undone.
+    """
+    file = merge_papers(root, paper, into, reason)
+    if as_json:
+        print_json({"paper": paper, "into": into, "file": file})
+    else:
+        say(f"Wrote `merged_into` in {file}.\n`reproledger release` logs the merge, which is then permanent.")

@@ -34,17 +34,24 @@ def _lines(release: Release, dry_run: bool) -> Iterator[str]:
     for item in release.pending:
         revision = f", revision {item.leaf['revision']}" if item.frozen else ""
         yield f"- {item.leaf['id']}{revision}: {item.label}"
+    for leaf in release.logged:
+        if leaf["kind"] == "format":
+            yield f"- the ledger: format {leaf['format']}"
+        elif leaf["kind"] == "merge":
+            yield f"- {leaf['id']}: merged into {leaf['into']}"
+    if with_ids := sum(leaf["kind"] == "ids" for leaf in release.logged):
+        yield f"- the DOIs and arXiv ids of {counted_noun(with_ids, 'paper')}"
     yield from (f"Held back: {held.id}: {held.reason}." for held in release.held)
     log, revisions = release.log, sum(bool(item.frozen) for item in release.pending)
     counts = f"{counted_noun(revisions, 'revision')} and {counted_noun(len(release.pending) - revisions, 'notice')}"
     yield (
         f"{'Would release' if dry_run else 'Released'} {counts}."
-        if release.pending
+        if release.pending or release.logged
         else "Nothing to release."
     )
     if dry_run:
         yield from ["Would sign with a key that is new to this log."] * release.has_new_key
-    elif release.pending or release.has_new_key or release.has_new_timestamp:
+    elif release.pending or release.logged or release.has_new_key or release.has_new_timestamp:
         stamped = "timestamped and " if release.has_new_timestamp else ""
         yield f"The checkpoint, of size {log.tree.size:,}, is {stamped}" + (
             f"signed by {log.key}" if log.key else "not signed."
@@ -57,6 +64,7 @@ def _as_json(release: Release, dry_run: bool) -> dict[str, object]:
     return {
         "dry_run": dry_run,
         "released": [item.leaf for item in release.pending],
+        "logged": release.logged,
         "held": release.held,
         "size": release.log.tree.size,
         "checkpoint": newest and bytes(newest.note).decode(),

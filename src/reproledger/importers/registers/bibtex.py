@@ -4,10 +4,10 @@ import contextlib
 import re
 from pathlib import Path
 
+from reproledger.formats.paper_ids import parse_arxiv, parse_doi
 from reproledger.importers.batch import Batch, Data, Row, given
 from reproledger.importers.readers.bibtex import Entry, authors_in, plain_text, read_entries
 from reproledger.importers.values import id_from_title, paper_reference, publication_year, web_address
-from reproledger.model.identifiers import parse_arxiv, parse_doi
 
 _VENUES = ("journal", "journaltitle", "booktitle")
 _READ = ("title", "author", "year", "date", "doi", "url", "eprint", "code_url", *_VENUES)

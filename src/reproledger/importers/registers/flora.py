@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from reproledger.canonical import parse_strict_json
+from reproledger.formats.paper_ids import parse_doi
 from reproledger.importers.batch import Batch, Data, Row, given, source_verdict
 from reproledger.importers.readers.sheet import read_sheet
 from reproledger.importers.values import (
@@ -16,7 +17,7 @@ from reproledger.importers.values import (
     title_key,
     web_address,
 )
-from reproledger.model.identifiers import parse_doi, parse_orcid
+from reproledger.model.identifiers import parse_orcid
 
 _NAME = "FLoRA"
 _TERMS = {

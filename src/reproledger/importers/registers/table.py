@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from reproledger.folder.yaml_text import parse_yaml
+from reproledger.formats.paper_ids import parse_arxiv
 from reproledger.importers.batch import Batch, Data, Row, given, given_keys
 from reproledger.importers.readers.conventions import DateOrder, Dates, DecimalMark, Numbers, StoredNumber
 from reproledger.importers.readers.sheet import Sheet, read_sheet
@@ -32,7 +33,6 @@ from reproledger.importers.values import (
     web_address,
 )
 from reproledger.model.fields import as_keyword
-from reproledger.model.identifiers import parse_arxiv
 from reproledger.model.problems import RecordError
 from reproledger.rules.versions import NEWEST_RULES
 
@@ -235,6 +235,7 @@ def _fill_row(row: Row, cells: Cells, fields: Cells, batch: Batch) -> None:
     row.paper = _paper(cells, row, batch) | given(claims=[claim] if claim else None)
     row.attempt, row.member_of = _attempt(cells, fields, claim), cells.get("collection")
     row.tier = cells.get("tier")
+    row.named_claim = claim["id"] if claim and cells.keys() & {"claim", "text"} else None
     if row.attempt is not None:
         row.attempt_id, row.attempt_id_is_made_up = _attempt_id(cells, row.attempt), "attempt" not in cells
 

@@ -22,6 +22,7 @@ from reproledger.render.paper.rubrics import percent, rubric_view
 from reproledger.render.paper.timeline import imported_steps, timeline
 from reproledger.render.views import PaperView
 from reproledger.rules.v1.members import REPORT_FILE, RUBRIC_FILE, TRACE_FILE
+from reproledger.rules.versions import released_label
 
 # Each file that is linked to is one more file of the site. The bundle has them all.
 _MOST_LISTED = 8
@@ -49,6 +50,7 @@ class Download(NamedTuple):
     """One revision's bundle and inclusion proof."""
 
     revision: Revision
+    outcome: str
     path: str
     size: str
     proof: str | None
@@ -84,6 +86,7 @@ def _downloads(paper: str, attempt: AttemptView) -> list[Download]:
     return [
         Download(
             revision,
+            released_label(revision.record),
             archive_path(paper, attempt.id, revision.number, attempt.standing.basis),
             size_words(_zip_size(revision)),
             proof_path(paper, attempt.id, revision.number) if revision.released else None,

@@ -18,6 +18,7 @@ from reproledger.render.paper.rubrics import percent
 from reproledger.render.views import PaperView
 from reproledger.rules.v1.record import ClaimData
 from reproledger.rules.v1.standing import AttemptStanding
+from reproledger.rules.versions import released_label
 
 
 class Person(NamedTuple):
@@ -59,6 +60,12 @@ class AttemptView:
     scores: list[tuple[str, str]]
     """The audit's and the rubric's, each with the id of its section."""
     citation: Citation
+
+    @property
+    def released_as(self) -> str | None:
+        """The label of its frozen outcome, if today's rules read it otherwise."""
+        is_same = self.entry.get("reading", self.entry["outcome"]) == self.entry["outcome"]
+        return None if is_same else released_label(self.compiled.record)
 
 
 def person(actor: Actor, site: Site) -> Person:
@@ -114,7 +121,7 @@ def attempt_views(view: PaperView) -> list[AttemptView]:
                 standing=standing,
                 entry=entry,
                 by=[person(actor, site) for actor in attempt.source.by],
-                claims=claim_views(attempt, rows[attempt.id], notices),
+                claims=claim_views(view.site, attempt, entry, rows[attempt.id], notices),
                 notices=notices,
                 banners=banner_notices(notices, standing),
                 withdrawal=last_withdrawal(notices, standing),

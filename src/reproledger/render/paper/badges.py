@@ -7,19 +7,26 @@ from reproledger.formats.addresses import badge_path, paper_path
 from reproledger.formats.site_files import Badge
 from reproledger.render.files import Output, json_bytes
 from reproledger.render.views import PaperView
+from reproledger.rules.v1.badge import BadgeText
+from reproledger.rules.v1.ruleset import Edition
 
 # The outcome is left out: a pasted text would outlive a correction.
 _DESCRIPTION = "Reproduction report"
 
 
-def badge_files(view: PaperView) -> Iterator[Output]:
-    """Make a paper's badge, as SVG and as shields.io endpoint JSON, under each of its ids."""
-    text = view.site.edition.badge_text(view.paper.standing)
+def badges_at(name: str, text: BadgeText, edition: Edition) -> Iterator[Output]:
+    """Make a badge under one name, as SVG and as shields.io endpoint JSON."""
     # shields.io refuses any key that it does not know, so this file has no `schema_version`.
     endpoint: Badge = {"schemaVersion": 1, "label": text.label, "message": text.message, "color": text.colour}
+    yield Output(badge_path(name, "svg"), edition.badge_svg(text), is_data=True)
+    yield Output(badge_path(name, "json"), json_bytes(endpoint), is_data=True)
+
+
+def badge_files(view: PaperView) -> Iterator[Output]:
+    """Make a paper's badge under each of its ids."""
+    text = view.site.edition.badge_text(view.paper.standing)
     for name in (view.paper.id, *view.other_names):
-        yield Output(badge_path(name, "svg"), view.site.edition.badge_svg(text), is_data=True)
-        yield Output(badge_path(name, "json"), json_bytes(endpoint), is_data=True)
+        yield from badges_at(name, text, view.site.edition)
 
 
 def card_path(paper: str) -> str:

@@ -5,14 +5,29 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from reproledger.formats.rows import ClaimRow
+from reproledger.formats.rows import AttemptRow, ClaimRow, QualifierRow
 from reproledger.model.compiled import CompiledAttempt
 from reproledger.render.paper.notices import NoticeView
 from reproledger.render.paper.plots import claim_plot
-from reproledger.rules.v1.claims import JudgedClaim
+from reproledger.render.views import SiteView
+from reproledger.rules.v1.claims import JudgedClaim, JudgedRecord
 from reproledger.rules.v1.numbers import decimal_text, with_unit
 from reproledger.rules.v1.phrases import published_words, ratio_words, result_words
-from reproledger.rules.v1.record import Record, ResultData, Sample, Verdict
+from reproledger.rules.v1.record import ResultData, Sample, Verdict
+from reproledger.rules.v2.judge import is_pooled
+
+_SAID_IN_THE_ROW = frozenset(
+    (
+        "untested",
+        "blocked",
+        "unsupported",
+        "deviation",
+        "judged",
+        "secondary_source",
+        "no_locator",
+        "stricter_missed",
+    )
+) | {"corrected", "disputed", "author_replied"}
 
 
 class Reading(NamedTuple):
@@ -45,8 +60,13 @@ class ClaimView:
     stricter: list[tuple[str, bool]]
     plot: Markup
     verdict: Verdict
+    label: str
+    tone: str
+    """The verdict whose colour the label takes."""
     is_uncounted_miss: bool
     reason: str | None
+    remarks: list[str]
+    """The sentences of its qualifiers that nothing else in its row says."""
     notices: list[NoticeView]
 
 
@@ -78,7 +98,7 @@ def _derived(judged: JudgedClaim) -> str | None:
 
 def _reason(result: ResultData, row: ClaimRow) -> str | None:
     if "deviation" in result:
-        return f"Deviation: {row['reason']}"
+        return f"{'Changed test' if 'source_verdict' in row else 'Deviation'}: {row['reason']}"
     if "judged" in result:
         return f"Judged by {result['by']}: {row['reason']}"
     return f"Reason: {row['reason']}" if row["reason"] else None
@@ -91,17 +111,45 @@ def _stricter(judged: JudgedClaim) -> list[tuple[str, bool]]:
     return [(check.tolerance(), held) for check, held in pairs]
 
 
-def _can_count(record: Record, judged: JudgedClaim) -> bool:
+def _is_uncounted_miss(attempt: JudgedRecord, judged: JudgedClaim) -> bool:
     """An imported miss is left to its source's verdict, which may well rest on it."""
-    return not record["benchmark"] and (judged.counted or record["declared"]["source"] is not None)
+    is_fair = judged.counted or attempt.record["declared"]["source"] is not None
+    return judged.verdict == "missed" and not (
+        is_fair and is_pooled(attempt) and not attempt.record["benchmark"]
+    )
 
 
-def claim_views(attempt: CompiledAttempt, rows: list[ClaimRow], notices: list[NoticeView]) -> list[ClaimView]:
+def _label_and_tone(attempt: JudgedRecord, judged: JudgedClaim, site: SiteView) -> tuple[str, str]:
+    """In format 2 only a miss that counts is called one, and only that is red."""
+    if site.settings.format.number > 1:
+        if _is_uncounted_miss(attempt, judged):
+            return "Differed", "untested"
+        if "deviation" in judged.result and judged.comparison:
+            return "Changed test", "untested"
+    return site.labels.VERDICT_TERMS[judged.verdict].label, judged.verdict
+
+
+def _remarks(row: ClaimRow, qualifiers: list[QualifierRow]) -> list[str]:
+    remarks = [f"The source's verdict: {words}."] if (words := row.get("source_verdict")) else []
+    for item in qualifiers:
+        if item["claim"] == row["claim"] and "rank" in item and item["code"] not in _SAID_IN_THE_ROW:
+            remarks.append(item["text"])
+    return remarks
+
+
+def claim_views(
+    site: SiteView,
+    attempt: CompiledAttempt,
+    entry: AttemptRow,
+    rows: list[ClaimRow],
+    notices: list[NoticeView],
+) -> list[ClaimView]:
     """Prepare an attempt's claims, headline claims first. `rows` are its items of `claims.json`."""
-    record, views = attempt.record, []
+    views = []
     shown = {member.sha256 for member in attempt.latest.members.values()}
     for judged, row in zip(attempt.latest.judged.claims.values(), rows, strict=True):
         claim, result = judged.claim, judged.result
+        label, tone = _label_and_tone(attempt.latest.judged, judged, site)
         views.append(
             ClaimView(
                 id=claim["id"],
@@ -121,8 +169,11 @@ def claim_views(attempt: CompiledAttempt, rows: list[ClaimRow], notices: list[No
                 stricter=_stricter(judged),
                 plot=claim_plot(judged),
                 verdict=judged.verdict,
-                is_uncounted_miss=judged.verdict == "missed" and not _can_count(record, judged),
+                label=label,
+                tone=tone,
+                is_uncounted_miss=_is_uncounted_miss(attempt.latest.judged, judged),
                 reason=_reason(result, row),
+                remarks=_remarks(row, entry["qualifiers"]),
                 notices=[notice for notice in notices if notice.source.claim == claim["id"]],
             )
         )

@@ -64,7 +64,8 @@ def _attempt_row(attempt: CompiledAttempt, standing: AttemptStanding, settings: 
 def paper_row(paper: CompiledPaper, settings: Settings) -> PaperRow:
     """Build a paper's item of `ledger.json`, with its attempts."""
     details, site = paper.source, settings.site
-    return {
+    merged = {"merged_into": paper.merge and paper.merge["into"]} if settings.format.number > 1 else {}
+    row = {
         "id": paper.id,
         "title": details.title,
         "authors": [author.display for author in details.authors],
@@ -79,9 +80,11 @@ def paper_row(paper: CompiledPaper, settings: Settings) -> PaperRow:
         "paper_url": details.url,
         "code_urls": details.code_url,
         "badge": site.base_url + badge_path(paper.id, "svg"),
+        **merged,
         **paper_verdict(paper.standing, settings.format.edition),
         "attempts": [_attempt_row(*pair, settings) for pair in paper.attempts_with_standing()],
     }
+    return cast(PaperRow, row)
 
 
 def paper_json(row: PaperRow, claims: list[ClaimRow]) -> bytes:

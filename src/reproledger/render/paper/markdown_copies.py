@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 
+from reproledger.formats.addresses import paper_path
 from reproledger.formats.rows import AttemptRow, PaperRow
 from reproledger.model.markdown_text import literal
 from reproledger.render.paper.attempts import AttemptView
 from reproledger.render.paper.linked_files import LinkedFiles
 from reproledger.render.paper.metadata import paper_links
+from reproledger.render.paper.opening import question_views, run_by_words
+from reproledger.render.qualifiers import said_once
 from reproledger.render.views import PaperView
-from reproledger.rules.v1.labels import ASSURANCE_TERMS, OUTCOME_TERMS, QUALIFIER_TERMS, VERDICT_TERMS
+from reproledger.rules.versions import Labels
 
 
 def _bullets(heading: str, items: Iterable[str]) -> str:
@@ -16,15 +19,23 @@ def _bullets(heading: str, items: Iterable[str]) -> str:
     return lines and f"## {heading}\n\n{lines}"
 
 
-def _answer(entry: PaperRow | AttemptRow, outcome: str) -> Iterator[str]:
+def _answer(
+    entry: PaperRow | AttemptRow, outcome: str, labels: Labels, more: Iterable[str] = ()
+) -> Iterator[str]:
+    """`verify` reads the answer and the outcome here, so their form stays."""
+    term = labels.OUTCOME_TERMS[str(entry.get("reading", entry["outcome"]))]
     yield f"**{literal(entry['answer'])}**"
-    facts = [f"- Outcome: {outcome} ({entry['basis']}). {OUTCOME_TERMS[entry['outcome']].does_not_mean}"]
+    facts = [
+        f"- Outcome: {outcome} ({entry['basis']}). {term.does_not_mean}",
+        *(f"- {line}" for line in more),
+    ]
     if entry["assurance"]:
-        term = ASSURANCE_TERMS[entry["assurance"]]
+        term = labels.ASSURANCE_TERMS[entry["assurance"]]
         facts.append(f"- Assurance: {entry['assurance']}. {term.means} {term.does_not_mean}")
     yield "\n".join([*facts, f"- Address: <{entry['url']}>"])
     yield _bullets(
-        "Qualifiers", (f"`{item['code']}`: {literal(item['text'])}" for item in entry["qualifiers"])
+        "Qualifiers",
+        (f"`{item['code']}`: {literal(item['text'])}" for item in said_once(entry["qualifiers"], labels)),
     )
 
 
@@ -43,9 +54,7 @@ def _paper(view: PaperView) -> str:
 def _claims(attempt: AttemptView) -> str:
     rows = []
     for claim in attempt.claims:
-        verdict = VERDICT_TERMS[claim.verdict].label + (
-            ", not counted against the paper" if claim.is_uncounted_miss else ""
-        )
+        verdict = claim.label + (", not counted against the paper" if claim.is_uncounted_miss else "")
         cells = (
             claim.text + (f" ({claim.where})" if claim.where else ""),
             "yes" if claim.headline else "no",
@@ -54,7 +63,9 @@ def _claims(attempt: AttemptView) -> str:
                 filter(None, [claim.observed, claim.baseline and f"baseline {claim.baseline}", claim.derived])
             ),
             claim.tolerance or "",
-            f"{verdict}. {claim.reason}" if claim.reason else verdict,
+            " ".join([f"{verdict}.", *said])
+            if (said := [*filter(None, [claim.reason]), *claim.remarks])
+            else verdict,
         )
         rows.append(f"| {' | '.join(map(literal, cells))} |")
     header = "| Claim | Headline | Published | Observed | Check | Verdict |\n|---|---|---|---|---|---|"
@@ -103,6 +114,23 @@ def _record(attempt: AttemptView) -> str:
     return _bullets("Record", (item for item in items if item))
 
 
+def _paper_facts(view: PaperView) -> Iterator[str]:
+    if names := run_by_words(view):
+        yield f"Run by: {literal(names)}"
+    if merge := view.paper.merge:
+        yield f"This is a second record of <{view.site.url(paper_path(merge['into']))}>, and gives the same answer."
+
+
+def _what_was_tested(view: PaperView) -> Iterator[str]:
+    for shown in question_views(view) or ():
+        lines = (
+            literal(f"{group.heading}. {line.text.removesuffix('.')}. {line.detail}".strip())
+            for group in shown.groups
+            for line in group.lines
+        )
+        yield _bullets(f"Headline claims, over all {shown.question.kind}s", lines)
+
+
 def _document(parts: Iterable[str]) -> bytes:
     return ("\n\n".join(filter(None, parts)) + "\n").encode()
 
@@ -119,7 +147,8 @@ def paper_markdown(view: PaperView, attempts: list[AttemptView], featured: Attem
         [
             f"# Does “{literal(view.title)}” reproduce?",
             "This preview holds drafts." if any(attempt.compiled.draft for attempt in attempts) else "",
-            *_answer(view.entry, view.entry["outcome"]),
+            *_answer(view.entry, view.entry["outcome"], view.site.labels, _paper_facts(view)),
+            *_what_was_tested(view),
             _paper(view),
             _claims(featured) if counts else "",
             _bullets("Attempts", listed),
@@ -132,16 +161,18 @@ def paper_markdown(view: PaperView, attempts: list[AttemptView], featured: Attem
 def attempt_markdown(view: PaperView, attempt: AttemptView, files: LinkedFiles) -> bytes:
     """Write the Markdown copy of an attempt's page. Render the page first: `files` then knows the report's links."""
     entry, report = attempt.entry, attempt.compiled.report
-    outcome = (
-        entry["outcome"] if entry["status"] == "current" else f"{entry['status']}; it was {entry['outcome']}"
+    reading = entry.get("reading", entry["outcome"])
+    outcome = reading if entry["status"] == "current" else f"{entry['status']}; it was {reading}"
+    frozen = (
+        [f"Its record, under rules {entry['rules']}, says {entry['outcome']}."] if attempt.released_as else []
     )
     linked = (f"{literal(written)}: <{entry['url']}{address}>" for written, address in files.resolved.items())
     return _document(
         [
             f"# {literal(attempt.citation.title)}",
             "This is a draft." if attempt.compiled.draft else "",
-            QUALIFIER_TERMS["paper_retracted"].means if view.entry["retracted"] else "",
-            *_answer(entry, outcome),
+            view.site.labels.QUALIFIER_TERMS["paper_retracted"].means if view.entry["retracted"] else "",
+            *_answer(entry, outcome, view.site.labels, frozen),
             f"This is one attempt. For where the paper stands, see <{view.entry['url']}index.md>.",
             _claims(attempt),
             _notices([attempt]),

@@ -163,5 +163,7 @@ def paper_metadata(view: PaperView, attempts: list[AttemptView], featured: Attem
             for attempt in attempts[-_MOST_LISTED:]
         ],
     }
-    highwire = _highwire(view, featured) if len(view.paper.standing.deciding) <= 1 else []
+    highwire = (
+        _highwire(view, featured) if len(view.paper.standing.deciding) <= 1 and not view.paper.group else []
+    )
     return Metadata(highwire, _signposts(view, view.entry["url"], licence), _script_text(review))

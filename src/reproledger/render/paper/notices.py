@@ -10,8 +10,8 @@ from reproledger.model.notice import Notice
 from reproledger.model.site import Site
 from reproledger.render.markdown import no_files, prose
 from reproledger.render.paper.data import actor_name
-from reproledger.rules.v1.labels import NOTICE_TERMS
 from reproledger.rules.v1.standing import AttemptStanding
+from reproledger.rules.versions import NEWEST_LABELS
 
 _SHORT_TEXT_CHARS = 1500
 
@@ -48,7 +48,7 @@ def notice_views(attempt: CompiledAttempt, site: Site) -> list[NoticeView]:
             notice.id,
             attempt.id,
             notice.source,
-            NOTICE_TERMS[notice.source.kind].label,
+            NEWEST_LABELS.NOTICE_TERMS[notice.source.kind].label,
             actor_name(notice.source.by, site) if notice.source.by else None,
             notice.released,
         )
@@ -63,13 +63,13 @@ def last_withdrawal(notices: list[NoticeView], standing: AttemptStanding) -> Not
 
 
 def banner_notices(notices: list[NoticeView], standing: AttemptStanding) -> list[NoticeView]:
-    """Choose the notices for the top of a page: each open dispute, and the newest correction, redaction and reply."""
+    """Choose the notices for the top of a page: each open dispute, and the newest of most other kinds."""
     disputed = {item["claim"] for item in standing.qualifiers if item["code"] == "disputed"}
     newest: dict[tuple[str, str | None], NoticeView] = {}
     for notice in notices:
         kind, claim = notice.source.kind, notice.source.claim
         if kind == "dispute" and claim in disputed:
             newest[kind, claim] = notice
-        elif kind in ("correction", "redaction", "reply"):
+        elif kind in ("correction", "redaction", "reply", "id_change"):
             newest[kind, None] = notice
     return sorted(newest.values(), key=lambda notice: notice.source.kind != "dispute")

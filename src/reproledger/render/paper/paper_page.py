@@ -15,7 +15,11 @@ from reproledger.render.paper.badges import card_path, embed_snippets
 from reproledger.render.paper.claims import ClaimView
 from reproledger.render.paper.markdown_copies import paper_markdown
 from reproledger.render.paper.metadata import paper_links, paper_metadata
+from reproledger.render.paper.opening import question_views, run_by_words
 from reproledger.render.views import PaperView
+from reproledger.rules.v2.badge import tone
+from reproledger.rules.v2.judge import is_pooled
+from reproledger.rules.v2.standing import PooledStanding
 
 _MOST_COLUMNS = 12
 _MOST_ROWS = 60
@@ -52,7 +56,7 @@ def _disagree(results: list[ClaimView]) -> bool:
     return {"held", "missed"} <= {claim.verdict for claim in results if not claim.is_uncounted_miss}
 
 
-def _claim_grid(attempts: list[AttemptView], deciding: set[str]) -> Grid | None:
+def _claim_grid(attempts: list[AttemptView], deciding: set[str], keeps_kinds_apart: bool) -> Grid | None:
     """None unless two attempts have claims. If it must be cut, disagreements and deciding attempts stay."""
     tested = [attempt for attempt in attempts if attempt.claims]
     if len(tested) < 2:
@@ -67,12 +71,21 @@ def _claim_grid(attempts: list[AttemptView], deciding: set[str]) -> Grid | None:
     for attempt in reversed(tested):
         for claim in attempt.claims:
             claims.setdefault(claim.id, {})[attempt.id] = claim
-    counting = {attempt.id for attempt in tested if attempt.standing.status == "current"}
+    pools: dict[tuple[str, ...], set[str]] = {}
+    for attempt in tested:
+        if attempt.standing.status == "current" and (
+            is_pooled(attempt.standing.judged) or not keeps_kinds_apart
+        ):
+            pool = (attempt.entry["kind"], attempt.entry["basis"]) if keeps_kinds_apart else ()
+            pools.setdefault(pool, set()).add(attempt.id)
     rows = [
         GridRow(
             next(iter(results.values())),
             [results.get(attempt.id) for attempt in columns],
-            _disagree([claim for name, claim in results.items() if name in counting]),
+            any(
+                _disagree([claim for name, claim in results.items() if name in pool])
+                for pool in pools.values()
+            ),
         )
         for results in claims.values()
     ]
@@ -114,17 +127,21 @@ def _paper_files(view: PaperView, attempts: list[AttemptView]) -> Iterator[Outpu
     featured = next(
         (attempt for attempt in attempts if attempt.id == view.entry["lead_attempt"]), attempts[-1]
     )
-    deciding = {attempt.id for attempt in paper.standing.deciding}
+    deciding = {attempt.id for attempt in paper.standing.deciding if attempt.record["paper"] == paper.id}
+    pooled = paper.standing if isinstance(paper.standing, PooledStanding) else None
+    colour = tone(pooled) if pooled else paper.standing.outcome
     page = view.site.page(
         "papers/paper.html",
         f"{folder}index.html",
         view=view,
+        questions=question_views(view),
+        tone=colour,
         attempts=attempts,
         featured=featured,
         deciding=[attempt for attempt in attempts if attempt.id in deciding],
         metadata=paper_metadata(view, attempts, featured),
         links=paper_links(paper.source),
-        grid=_claim_grid(attempts, deciding),
+        grid=_claim_grid(attempts, deciding, pooled is not None),
         lineage=_lineage(attempts, paper.id),
         notices=sorted(
             (notice for item in attempts for notice in item.notices), key=lambda notice: notice.source.date
@@ -134,7 +151,12 @@ def _paper_files(view: PaperView, attempts: list[AttemptView]) -> Iterator[Outpu
     )
     yield Output(f"{folder}index.html", page)
     yield Output(f"{folder}index.md", paper_markdown(view, attempts, featured))
-    yield Output(card_path(paper.id), view.site.page("papers/card.html", card_path(paper.id), view=view))
+    yield Output(
+        card_path(paper.id),
+        view.site.page(
+            "papers/card.html", card_path(paper.id), view=view, tone=colour, run_by=run_by_words(view)
+        ),
+    )
 
 
 def page_files(view: PaperView) -> Iterator[Output]:

@@ -7,6 +7,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
 from typing import get_args
 
@@ -30,11 +31,11 @@ from reproledger.formats.rows import SCHEMA_VERSION, AttemptRow, Tier
 from reproledger.model.compiled import CompiledAttempt
 from reproledger.model.site import Collection
 from reproledger.render.files import Output, json_bytes
-from reproledger.render.site.listed_papers import shown_qualifiers
+from reproledger.render.qualifiers import shown_qualifiers
 from reproledger.render.site.paging import paged
 from reproledger.render.views import PaperView, Section, SectionInput, SiteView
-from reproledger.rules.v1.labels import OUTCOME_TERMS
 from reproledger.rules.v1.record import AuditVerdict
+from reproledger.rules.versions import NEWEST_LABELS
 from reproledger.shapes import narrowed, picked
 
 # The 97.5th percentile of the normal distribution.
@@ -158,12 +159,14 @@ def _summary(runs: Sequence[CollectionRun], papers: int) -> Figures:
     rubric_scores = [run["rubric_score"] for run in runs if run["rubric_score"] is not None]
     scores = [run["audit_score"] for run in runs if run["audit_score"] is not None]
     outcomes, verdicts = (
-        Counter(run["outcome"] for run in runs),
+        Counter(run.get("reading", run["outcome"]) for run in runs),
         Counter(run["audit_verdict"] for run in runs),
     )
     return {
         "runs": len(runs),
-        "outcomes": {outcome: outcomes[outcome] for outcome in OUTCOME_TERMS if outcomes[outcome]},
+        "outcomes": {
+            outcome: outcomes[outcome] for outcome in NEWEST_LABELS.OUTCOME_TERMS if outcomes[outcome]
+        },
         "reproduced_of_graded_runs": rate(len(reproduced), graded),
         # With no verdict at all, "0 of 20 papers" would read as twenty failures.
         "reproduced_of_papers": rate(len(set(reproduced)), papers) if graded else None,
@@ -296,7 +299,12 @@ def _collection_files(site: SiteView, document: CollectionFile) -> Iterator[Outp
     folder, grid = _collection_path(document["id"]), _grid_of(document)
     yield Output(f"{folder}index.json", json_bytes(document), is_data=True)
     for pager, rows in paged(folder, grid.rows, _PAPERS_PER_PAGE):
-        values = {"pager": pager, "columns": grid.columns, "rows": rows, "shown_qualifiers": shown_qualifiers}
+        values = {
+            "pager": pager,
+            "columns": grid.columns,
+            "rows": rows,
+            "shown_qualifiers": partial(shown_qualifiers, labels=site.labels),
+        }
         yield Output(pager.path, site.page("collection.html", pager.path, collection=document, **values))
 
 

@@ -2,10 +2,10 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, partial
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import orjson
 
@@ -40,19 +40,28 @@ def _ledger_and_about(given: SectionInput) -> Iterator[Output]:
 
 
 def _csv_file(table: Table, given: SectionInput) -> Iterator[Output]:
-    yield Output(table.path, chain([table.header()], given.parts), is_data=True)
+    header = table.in_format(given.site.settings.format.number).header()
+    yield Output(table.path, chain([header], given.parts), is_data=True)
+
+
+def _csv_lines(table: Table, view: PaperView, rows: Iterable[Mapping[str, Any]]) -> bytes:
+    return table.in_format(view.site.settings.format.number).lines(rows)
 
 
 LEDGER_JSON = Section(_ledger_and_about, part=lambda view: orjson.dumps(view.entry))
 
-LEDGER_CSV = Section(partial(_csv_file, LEDGER_TABLE), part=lambda view: LEDGER_TABLE.lines([view.entry]))
+LEDGER_CSV = Section(
+    partial(_csv_file, LEDGER_TABLE), part=lambda view: _csv_lines(LEDGER_TABLE, view, [view.entry])
+)
 
 CLAIMS_JSON = Section(
     outputs=lambda given: [json_listing("claims.json", "claims", given.parts)],
     part=lambda view: b",\n".join(map(orjson.dumps, view.claims)),
 )
 
-CLAIMS_CSV = Section(partial(_csv_file, CLAIMS_TABLE), part=lambda view: CLAIMS_TABLE.lines(view.claims))
+CLAIMS_CSV = Section(
+    partial(_csv_file, CLAIMS_TABLE), part=lambda view: _csv_lines(CLAIMS_TABLE, view, view.claims)
+)
 
 
 def _lookup_part(view: PaperView) -> bytes:
@@ -131,7 +140,7 @@ def _data_package(given: SectionInput) -> Iterator[Output]:
         "homepage": site.base_url,
         "profile": "tabular-data-package",
         "licenses": site.licence and [_licence(site.licence)],
-        "resources": [_csv_resource(table) for table in csv_tables()],
+        "resources": [_csv_resource(table) for table in csv_tables(given.site.settings.format.number)],
     }
     given_fields = {key: value for key, value in package.items() if value}
     yield Output("datapackage.json", indented_json_bytes(given_fields))

@@ -15,15 +15,16 @@ from typing import Any, NamedTuple
 import orjson
 
 from reproledger.formats.rows import AttemptRow, PaperRow
-from reproledger.limits import MAX_FEED_ENTRIES
+from reproledger.limits import MAX_FEED_ENTRIES, MAX_RELEASE_ENTRIES
 from reproledger.model.compiled import CompiledAttempt
 from reproledger.model.dates import first_day
 from reproledger.model.site import Site
 from reproledger.render.files import Output
 from reproledger.render.paper.citations import report_authors, report_title
-from reproledger.render.views import PaperView, Section, SectionInput
-from reproledger.rules.v1.labels import ASSURANCE_TERMS, NOTICE_TERMS
+from reproledger.render.qualifiers import said_once
+from reproledger.render.views import PaperView, Section, SectionInput, SiteView
 from reproledger.rules.v1.standing import AttemptStanding
+from reproledger.rules.versions import Labels
 
 _FEED_PATH = "feed.xml"
 _RECENT = MAX_FEED_ENTRIES // 5
@@ -74,23 +75,23 @@ class _ArchiveExtension:
         return feed
 
 
-def _html(paper: PaperRow, attempt: AttemptRow) -> str:
+def _html(paper: PaperRow, attempt: AttemptRow, labels: Labels) -> str:
     def listed(texts: list[str]) -> str:
         return f"<ul>{''.join(f'<li>{escape(text)}</li>' for text in texts)}</ul>" if texts else ""
 
     def paragraph(text: str) -> str:
         return f"<p>{escape(text)}</p>"
 
-    assurance = ASSURANCE_TERMS[attempt["assurance"]]
+    assurance = labels.ASSURANCE_TERMS[attempt["assurance"]]
     notices = [
-        f"{NOTICE_TERMS[notice['kind']].label}, {notice['date']}: {notice['reason']}"
+        f"{labels.NOTICE_TERMS[notice['kind']].label}, {notice['date']}: {notice['reason']}"
         for notice in attempt["notices"]
     ]
     differs = paper["answer"] != attempt["answer"]
     return "".join(
         [
             paragraph(attempt["answer"]),
-            listed([qualifier["text"] for qualifier in attempt["qualifiers"]]),
+            listed([qualifier["text"] for qualifier in said_once(attempt["qualifiers"], labels)]),
             paragraph(f"The paper as a whole — {paper['answer']}") if differs else "",
             paragraph(f"Assurance: {assurance.label.lower()}."),
             listed(notices),
@@ -116,7 +117,7 @@ def _feed_items(view: PaperView) -> Iterator[FeedItem]:
         if not (updated := row["updated_on"]):
             continue
         released = attempt.revisions[0].released
-        outcomes = [standing.outcome] if standing.status == "current" else []
+        outcomes = [row.get("reading", row["outcome"])] if standing.status == "current" else []
         yield FeedItem(
             entered=released.leaf["date"] if released else row["published_on"] or row["notices"][0]["date"],
             unreleased=released is None,
@@ -128,7 +129,7 @@ def _feed_items(view: PaperView) -> Iterator[FeedItem]:
             url=row["url"],
             authors=[author.name for author in report_authors(attempt, view.site.config)],
             answer=row["answer"],
-            html=_html(view.entry, row),
+            html=_html(view.entry, row, view.site.labels),
             categories=[*outcomes, standing.status, standing.basis],
         )
 
@@ -221,8 +222,33 @@ def _atom_xml(document: FeedDocument, site: Site) -> bytes:
     return bytes(feed.atom_str(pretty=True))
 
 
+def _upgrade_item(site: SiteView, day: str) -> FeedItem:
+    """Those who watch a ledger with a saved verifier hear here why it has stopped answering."""
+    number = site.settings.format.number
+    text = (
+        "Papers are now judged claim by claim, and what was not tested no longer counts against them. No released "
+        "bundle has changed. Replace any saved copy of verify.py: the new one accepts the checkpoints that you saved."
+    )
+    return FeedItem(
+        entered=day,
+        unreleased=False,
+        log_index=MAX_RELEASE_ENTRIES,
+        id=f"format {number}",
+        published=day,
+        updated=day,
+        title=f"This ledger has moved to format {number}",
+        url=site.url("verify/"),
+        authors=[site.config.name],
+        answer=text,
+        html=f"<p>{text}</p>",
+        categories=["upgrade"],
+    )
+
+
 def _feed_files(given: SectionInput) -> Iterator[Output]:
-    items = (FeedItem(*fields) for paper in given.json_parts() for fields in paper)
+    items = [FeedItem(*fields) for paper in given.json_parts() for fields in paper]
+    if day := given.site.settings.upgraded_on:
+        items.append(_upgrade_item(given.site, day))
     for document in feed_documents(items):
         yield Output(document.path, _atom_xml(document, given.site.config))
 

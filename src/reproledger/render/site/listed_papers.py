@@ -14,11 +14,14 @@ import orjson
 from markupsafe import Markup
 
 from reproledger.canonical import sha256_hex
-from reproledger.formats.rows import AttemptSummary, PaperRow, PaperVerdict
+from reproledger.formats.rows import PaperRow
+from reproledger.model.compiled import Settings
 from reproledger.model.identifiers import slugify
-from reproledger.model.site import Collection
+from reproledger.render.qualifiers import listed_qualifiers
 from reproledger.render.views import PaperView, SiteView
-from reproledger.rules.v1.labels import ASSURANCE_TERMS, BASIS_TERMS, OUTCOME_TERMS, QUALIFIER_TERMS, Term
+from reproledger.rules.v1.labels import Term
+from reproledger.rules.v2.labels import QUESTION_TERMS
+from reproledger.rules.versions import NEWEST_LABELS, Labels
 
 _ASCII_WORD = re.compile(r"[a-z0-9]+")
 # Chinese and Japanese are written without spaces, so each character is a word.
@@ -30,20 +33,16 @@ _PLAIN_LETTERS = str.maketrans(
 )
 # Stands for the way to the site's root. Records cannot hold this character.
 _ROOT_PLACEHOLDER = "\0"
-_NOTICE_CODES = (
-    "paper_retracted",
-    "disputed",
-    "finding_set_aside",
-    "corrected",
-    "evidence_redacted",
-    "author_replied",
-)
-FACET_NAMES = ("outcome", "basis", "assurance", "field", "year", "venue", "collection")
-_TERMS: dict[str, Mapping[Any, Term]] = {
-    "outcome": OUTCOME_TERMS,
-    "basis": BASIS_TERMS,
-    "assurance": ASSURANCE_TERMS,
-}
+FACET_NAMES = ("outcome", "question", "basis", "assurance", "field", "year", "venue", "collection")
+
+
+def _terms(labels: Labels) -> dict[str, Mapping[Any, Term]]:
+    return {
+        "outcome": labels.OUTCOME_TERMS,
+        "question": QUESTION_TERMS,
+        "basis": labels.BASIS_TERMS,
+        "assurance": labels.ASSURANCE_TERMS,
+    }
 
 
 class ListedPaper(NamedTuple):
@@ -110,28 +109,10 @@ def words_of(text: str) -> list[str]:
     return _WORD.findall(bare.translate(_PLAIN_LETTERS))
 
 
-def shown_qualifiers(entry: PaperVerdict | AttemptSummary) -> list[str]:
-    """Choose the labels that a list shows for a paper or attempt: its weightiest qualifier, and those of notices."""
-    codes = [qualifier["code"] for qualifier in entry["qualifiers"]]
-    shown = dict.fromkeys([*codes[:1], *(code for code in codes if code in _NOTICE_CODES)])
-    return [QUALIFIER_TERMS[code].label for code in shown]
-
-
-def _paper_qualifiers(entry: PaperRow) -> list[str]:
-    """A notice on an attempt that does not decide the outcome is named too, as being about that attempt."""
-    shown = shown_qualifiers(entry)
-    for attempt in entry["attempts"]:
-        if attempt["id"] != entry["lead_attempt"]:
-            codes = (qualifier["code"] for qualifier in attempt["qualifiers"])
-            labels = [QUALIFIER_TERMS[code].label for code in codes if code in _NOTICE_CODES]
-            shown += [f"another attempt: {label}" for label in labels if label not in shown]
-    return list(dict.fromkeys(shown))
-
-
 def _facet_values(entry: PaperRow) -> dict[str, list[str]]:
     fields = dict(entry)
     facets = {
-        name: [str(fields[name])] if fields[name] else [] for name in FACET_NAMES if name != "collection"
+        name: [str(fields[name])] if fields.get(name) else [] for name in FACET_NAMES if name != "collection"
     }
     collections = {attempt["collection"] for attempt in entry["attempts"]}
     return facets | {"collection": sorted(filter(None, collections))}
@@ -151,13 +132,17 @@ def listed_paper(site: SiteView, entry: PaperRow, keys: Iterable[str]) -> Listed
         title_words=" ".join(words_of(entry["title"] or "")),
         author_words=" ".join(words_of(" ".join(entry["authors"]))),
         first_author="".join(words_of("".join(entry["authors"][:1]))[-1:]),
-        html=str(macros.listed_paper(entry, _paper_qualifiers(entry), updated, _ROOT_PLACEHOLDER)).strip(),
+        html=str(
+            macros.listed_paper(entry, listed_qualifiers(entry, site.labels), updated, _ROOT_PLACEHOLDER)
+        ).strip(),
     )
 
 
 def listing_part(view: PaperView) -> bytes:
-    """Write a paper's part of the listing section."""
-    keys = view.paper.source.lookup_keys(view.paper.id)
+    """Write a paper's part of the listing section. A merged paper is listed once, and found by all its ids."""
+    if view.paper.merge:
+        return b""
+    keys = [key for paper in (view.paper, *view.paper.group) for key in paper.source.lookup_keys(paper.id)]
     return orjson.dumps(tuple(listed_paper(view.site, view.entry, keys)))
 
 
@@ -175,8 +160,9 @@ def _slug(facet: str, value: str) -> str:
     return value
 
 
-def _facet(name: str, papers: Sequence[ListedPaper], collections: Mapping[str, Collection]) -> Facet:
-    members, terms = defaultdict(list), _TERMS.get(name, {})
+def _facet(name: str, papers: Sequence[ListedPaper], settings: Settings) -> Facet:
+    members, collections = defaultdict(list), settings.collections
+    terms = _terms(settings.format.labels).get(name, {})
     for paper in papers:
         for value in paper.facets[name]:
             members[value].append(paper)
@@ -195,13 +181,13 @@ def _facet(name: str, papers: Sequence[ListedPaper], collections: Mapping[str, C
     return Facet(name, values, sum(not paper.facets[name] for paper in papers))
 
 
-def facets_of(papers: Sequence[ListedPaper], collections: Mapping[str, Collection]) -> list[Facet]:
+def facets_of(papers: Sequence[ListedPaper], settings: Settings) -> list[Facet]:
     """Group papers by each facet in which some paper has a value."""
-    return [facet for name in FACET_NAMES if (facet := _facet(name, papers, collections)).values]
+    return [facet for name in FACET_NAMES if (facet := _facet(name, papers, settings)).values]
 
 
 def _rank_in(facet: str) -> Callable[[ListedPaper], list[int]]:
-    ranks = {value: rank for rank, value in enumerate(_TERMS[facet])}
+    ranks = {value: rank for rank, value in enumerate(_terms(NEWEST_LABELS)[facet])}
     return lambda paper: [ranks[value] for value in paper.facets[facet]]
 
 

@@ -18,7 +18,7 @@ from reproledger.render.site.listed_papers import (
 from reproledger.render.site.paging import page_name, paged
 from reproledger.render.site.plain_pages import page_text
 from reproledger.render.site.search import search_files
-from reproledger.render.site.tallies import outcome_tallies
+from reproledger.render.site.tallies import Group, group_for, outcome_tallies
 from reproledger.render.views import Section, SectionInput, SiteView
 
 _ON_HOME_PAGE = 6
@@ -32,7 +32,9 @@ _VALUES_WITH_OWN_PAGES = 100
 def _home_page(site: SiteView, papers: Sequence[ListedPaper]) -> Output:
     # A page without a title is named after its file, which makes no heading for this one.
     own = next((page for page in site.settings.pages if page.slug == "index"), None)
-    counts = Counter((paper.facets["basis"][0], paper.facets["outcome"][0]) for paper in papers)
+    counts: Counter[tuple[Group, str]] = Counter()
+    for facets in (paper.facets for paper in papers):
+        counts[group_for(facets["basis"][0], "".join(facets["question"]), site), facets["outcome"][0]] += 1
     content = site.page(
         "home.html",
         "index.html",
@@ -100,7 +102,7 @@ def _shared_pages(
 def _listing_files(given: SectionInput) -> Iterator[Output]:
     """Make the lists and the search index in one section, since they share each paper's row."""
     papers = ORDERS["updated"].of([ListedPaper(*part) for part in given.json_parts()])
-    facets = facets_of(papers, given.site.settings.collections)
+    facets = facets_of(papers, given.site.settings)
     yield _home_page(given.site, papers)
     yield from _ledger_pages(given.site, papers, facets)
     yield from search_files(papers, facets)

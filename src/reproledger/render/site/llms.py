@@ -11,10 +11,10 @@ from itertools import chain, islice
 from reproledger.formats.rows import AttemptRow, ClaimRow, PaperRow
 from reproledger.limits import MAX_LLMS_PAPERS
 from reproledger.model.markdown_text import sparing_literal
-from reproledger.model.site import Site
 from reproledger.render.files import Output
+from reproledger.render.paper.opening import run_by_words
 from reproledger.render.views import PaperView, Section, SectionInput, SiteView
-from reproledger.rules.v1.labels import ASSURANCE_TERMS, OUTCOME_TERMS, QUALIFIER_TERMS
+from reproledger.rules.v2.standing import PooledStanding
 
 _HOW_TO_ANSWER = """\
 How to answer "does this paper reproduce?" from this ledger:
@@ -30,6 +30,11 @@ To find a paper, reduce its id to a bare lower-case DOI, or to a bare arXiv id w
 `{base}lookup/<xx>.json`, where `xx` is the first two hex digits of that text's SHA-256.
 Its `ids` give the paper's id here. Then fetch `{base}papers/<id>/index.json`.
 """
+_TWO_QUESTIONS = """\
+A paper can have two answers, which are never added up: a reproduction uses its own data, and a replication uses new data.
+`questions` gives both, and `outcome` is that of the one named in `question`. A claim that was not tested counts neither for
+the paper nor against it. If an AI agent ran an attempt, say so.
+"""
 _DATA = (
     ("Every paper", "ledger.json", "outcomes, qualifiers and attempts"),
     ("Every claim", "claims.json", "published and observed values, with verdicts"),
@@ -44,24 +49,41 @@ _OPTIONAL = (
 _BACKTICKS = re.compile("```+")
 
 
-def _guide(site: Site) -> str:
+def _guide(view: SiteView) -> str:
+    site, labels = view.config, view.labels
     summary = site.description or "A ledger of attempts to reproduce published results."
     glossaries = (
         f"{heading}:\n\n"
         + "".join(f"- `{code}`: {term.means} {term.does_not_mean}\n" for code, term in terms.items())
-        for heading, terms in (("Outcomes", OUTCOME_TERMS), ("Assurance, weakest first", ASSURANCE_TERMS))
+        for heading, terms in (
+            ("Outcomes", labels.OUTCOME_TERMS),
+            ("Assurance, weakest first", labels.ASSURANCE_TERMS),
+        )
     )
     opening = f"# {sparing_literal(site.name)}\n\n> {sparing_literal(summary)}\n"
-    return "\n".join([opening, _HOW_TO_ANSWER.format(base=site.base_url), *glossaries])
+    questions = [_TWO_QUESTIONS] if view.settings.format.number > 1 else []
+    return "\n".join([opening, _HOW_TO_ANSWER.format(base=site.base_url), *questions, *glossaries])
+
+
+def _question_facts(view: PaperView) -> list[str]:
+    """What format 2 adds to a paper's answer: each question's outcome, who ran it, and any merge."""
+    if not isinstance(standing := view.paper.standing, PooledStanding):
+        return []
+    facts = [f"{question.kind.capitalize()}: {question.outcome}." for question in standing.questions]
+    facts += [f"Run by {names}."] if (names := run_by_words(view)) else []
+    return facts + ([f"Merged into {view.paper.merge['into']}."] if view.paper.merge else [])
 
 
 def _paper_line(view: PaperView) -> bytes:
     paper = view.entry
     ids = [paper["arxiv"] and f"arXiv:{paper['arxiv']}", paper["doi"] and f"doi:{paper['doi']}"]
-    labels = dict.fromkeys(QUALIFIER_TERMS[qualifier["code"]].label for qualifier in paper["qualifiers"])
+    labels = dict.fromkeys(
+        view.site.labels.QUALIFIER_TERMS[qualifier["code"]].label for qualifier in paper["qualifiers"]
+    )
     facts = [
         paper["answer"],
         f"Outcome: {paper['outcome']}.",
+        *_question_facts(view),
         f"Assurance: {paper['assurance'] or 'none'}.",
         f"Qualifiers: {', '.join(labels) or 'none'}.",
         *filter(None, ids),
@@ -88,11 +110,11 @@ def _index_files(given: SectionInput) -> Iterator[Output]:
         size, lines, links = max(MAX_LLMS_PAPERS, -(-total // MAX_LLMS_PAPERS)), iter(given.parts), []
         for number, page in enumerate(iter(lambda: list(islice(lines, size)), []), 1):
             name, path = f"Papers, list {number}", f"llms/{number}.txt"
-            yield Output(path, b"".join([_guide(site.config).encode(), f"\n## {name}\n\n".encode(), *page]))
+            yield Output(path, b"".join([_guide(site).encode(), f"\n## {name}\n\n".encode(), *page]))
             links.append((name, path, f"ids {_paper_of(page[0])} to {_paper_of(page[-1])}"))
         papers = _links(site, "Papers", tuple(links))
     data, optional = _links(site, "Data", _DATA), _links(site, "Optional", _OPTIONAL)
-    yield Output("llms.txt", _guide(site.config).encode() + papers + data + optional)
+    yield Output("llms.txt", _guide(site).encode() + papers + data + optional)
 
 
 INDEX = Section(_index_files, _paper_line)
@@ -100,7 +122,7 @@ INDEX = Section(_index_files, _paper_line)
 
 def _answer_lines(row: PaperRow | AttemptRow) -> Iterator[str]:
     yield f"Answer: {row['answer']}"
-    yield f"Outcome: {row['outcome']} ({row['basis']}). Assurance: {row['assurance'] or 'none'}."
+    yield f"Outcome: {row.get('reading', row['outcome'])} ({row['basis']}). Assurance: {row['assurance'] or 'none'}."
     yield from (f"Qualifier ({item['code']}): {item['text']}" for item in row["qualifiers"])
 
 
@@ -113,6 +135,7 @@ def _claim_line(claim: ClaimRow) -> str:
         ("unit", claim["unit"]),
         ("check", claim["tolerance"]),
         ("reason", claim["reason"]),
+        ("source's verdict", claim.get("source_verdict")),
     )
     details = "".join(f"; {name}: {value}" for name, value in facts if value is not None)
     return (
@@ -138,7 +161,13 @@ def _paper_text(view: PaperView) -> bytes:
     lines = [
         f"{name}: {value}" for name, value in (*names, ("Authors", "; ".join(paper["authors"]))) if value
     ]
-    blocks = [_block(f"## {sparing_literal(view.title)}", paper["url"], [*lines, *_answer_lines(paper)])]
+    blocks = [
+        _block(
+            f"## {sparing_literal(view.title)}",
+            paper["url"],
+            [*lines, *_answer_lines(paper), *_question_facts(view)],
+        )
+    ]
     for attempt, row in zip(view.paper.attempts, paper["attempts"], strict=True):
         by = "; ".join(actor["name"] for actor in row["by"]) or "not given"
         lines = [
@@ -159,7 +188,7 @@ def _paper_text(view: PaperView) -> bytes:
 
 
 def _full_text(given: SectionInput) -> Iterator[Output]:
-    yield Output("llms-full.txt", chain([_guide(given.site.config).encode()], given.parts))
+    yield Output("llms-full.txt", chain([_guide(given.site).encode()], given.parts))
 
 
 FULL_TEXT = Section(_full_text, _paper_text)

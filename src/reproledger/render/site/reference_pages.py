@@ -13,15 +13,17 @@ from reproledger.formats.rows import SCHEMA_VERSION
 from reproledger.render.files import Output
 from reproledger.render.markdown import phrase
 from reproledger.render.paper.badges import embed_snippets
-from reproledger.render.site.listed_papers import shown_qualifiers
+from reproledger.render.qualifiers import shown_qualifiers
 from reproledger.render.site.paging import paged
 from reproledger.render.verifier_source import verifier_source
 from reproledger.render.views import PaperView, Section, SectionInput
-from reproledger.rules.v1.claims import FINDINGS
 from reproledger.rules.v1.imported import SOURCE_VERDICTS
-from reproledger.rules.v1.judge import after_audit, headline_outcome, judge_audit
+from reproledger.rules.v1.judge import headline_outcome, judge_audit
 from reproledger.rules.v1.record import AuditVerdict, FlagData, Outcome, Verdict
-from reproledger.shapes import picked
+from reproledger.rules.v1.ruleset import Ruleset
+from reproledger.rules.v2.counts import extent_of
+from reproledger.rules.v2.judge import outcome_of
+from reproledger.rules.versions import NEWEST_LABELS
 
 _METHODS_PATH = "methods/index.html"
 # Two headline claims: the words for the case, their verdicts, and whether a miss is fair.
@@ -35,13 +37,15 @@ _CASES: tuple[tuple[str, tuple[Verdict, ...], bool], ...] = (
     ("One was blocked, one was not tested", ("blocked", "untested"), True),
     ("Neither was tested", ("untested", "untested"), True),
 )
+# Under rules 2: how many headline claims held, were fairly missed, and are open.
+_COUNTS = ((3, 0, 0), (19, 0, 1), (19, 1, 0), (1, 1, 0), (1, 19, 0), (0, 1, 19), (0, 2, 1), (0, 0, 3))
 _DATA_PATH = "data/index.html"
 _BADGE_PATH = "badge/index.html"
 _SHIELDS_STYLES = ("flat", "flat-square", "plastic", "for-the-badge", "social")
 # Stands for the paper's id in the snippets that the page's script fills in.
 _ANY_PAPER = "PAPER-ID"
 _BUNDLES_PER_PAGE = 200
-_BUNDLE_FIELDS = ("id", "date", "status", "outcome", "assurance")
+_BUNDLE_FIELDS = ("id", "date", "status", "outcome", "reading", "label", "basis", "assurance")
 _VERIFY_PATH = "verify/index.html"
 
 
@@ -50,7 +54,16 @@ def _worked_cases() -> Iterator[tuple[str, Outcome]]:
         yield words, headline_outcome(verdicts, has_fair_miss=is_fair and "missed" in verdicts)
 
 
-def _audit_cases() -> Iterator[tuple[str, list[int], AuditVerdict, Outcome]]:
+def _counted_cases() -> Iterator[tuple[tuple[int, int, int], Outcome, str]]:
+    for held, missed, rest in _COUNTS:
+        total = held + missed + rest
+        outcome = outcome_of(held, missed, total, 2 * missed >= total, ())
+        is_partial = outcome == "partially_reproduced"
+        label = f"{extent_of(held, missed, held + missed)} reproduced" if is_partial else None
+        yield (held, missed, rest), outcome, label or NEWEST_LABELS.OUTCOME_TERMS[outcome].label
+
+
+def _audit_cases(rules: Ruleset) -> Iterator[tuple[str, list[int], AuditVerdict, Outcome]]:
     """The scores that give each verdict, and what that verdict makes of an attempt whose claims all held."""
     high: list[FlagData] = [{"kind": "", "severity": "high"}]
     for words, verified, flags in (
@@ -65,7 +78,8 @@ def _audit_cases() -> Iterator[tuple[str, list[int], AuditVerdict, Outcome]]:
             )
             scores[audit["verdict"]].insert(0, score)
         yield from (
-            (words, given, verdict, after_audit("reproduced", verdict)) for verdict, given in scores.items()
+            (words, given, verdict, rules.after_audit("reproduced", verdict))
+            for verdict, given in scores.items()
         )
 
 
@@ -76,10 +90,11 @@ def _methods_page(given: SectionInput) -> Iterator[Output]:
         "methods.html",
         _METHODS_PATH,
         rules=rules.version,
-        findings=FINDINGS,
+        findings=given.site.settings.format.findings,
         parameters={kind: check.parameters for kind, check in rules.check_kinds.items()},
-        cases=list(_worked_cases()),
-        audit_cases=list(_audit_cases()),
+        cases=list(_worked_cases() if rules.version == 1 else _counted_cases()),
+        qualifiers=rules.qualifiers,
+        audit_cases=list(_audit_cases(rules)),
         source_verdicts=SOURCE_VERDICTS,
     )
     yield Output(_METHODS_PATH, page)
@@ -103,7 +118,7 @@ def _data_page(given: SectionInput) -> Iterator[Output]:
         _DATA_PATH,
         formats=[(item, field_table(item.model)) for item in OUTPUT_FORMATS],
         inputs=INPUT_FORMATS,
-        csv_tables=csv_tables(),
+        csv_tables=csv_tables(given.site.settings.format.number),
         tables=field_tables(*(item.model for item in OUTPUT_FORMATS)),
         schema_version=SCHEMA_VERSION,
         phrase=phrase,
@@ -159,9 +174,9 @@ def _bundles_part(view: PaperView) -> bytes:
         {
             "paper": paper,
             "title": view.entry["title"],
-            **picked(attempt, _BUNDLE_FIELDS),
+            **{name: value for name, value in attempt.items() if name in _BUNDLE_FIELDS},
             "benchmark": compiled.record["benchmark"],
-            "qualifiers": shown_qualifiers(attempt),
+            "qualifiers": shown_qualifiers(attempt, view.site.labels),
             "paths": [
                 archive_path(paper, attempt["id"], number + 1, "computed")
                 for number in range(attempt["revision"])

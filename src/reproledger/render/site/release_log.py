@@ -6,8 +6,8 @@ Pages are numbered from the oldest entry, so a link to one stays good.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from reproledger.formats.addresses import attempt_path, proof_path
-from reproledger.formats.leaves import Leaf, LogEntry
+from reproledger.formats.addresses import attempt_path, paper_path, proof_path
+from reproledger.formats.leaves import AnyLeaf, EntryId, is_about_ledger
 from reproledger.formats.rows import SCHEMA_VERSION
 from reproledger.formats.site_files import ListedCheckpoint, LogIndex
 from reproledger.model.release_log import (
@@ -34,21 +34,25 @@ _NEWEST_CHECKPOINTS = 10
 @dataclass(frozen=True, slots=True)
 class _EntryRow:
     index: int
-    leaf: Leaf
-    attempt: str
+    leaf: AnyLeaf
+    subject: str
     address: str
-    notice: str | None
-    proof: str | None
+    notice: str | None = None
+    proof: str | None = None
 
 
-def _rows(released: Sequence[LogEntry]) -> Iterator[_EntryRow]:
+def _rows(log: ReleaseLog, start: int, count: int) -> Iterator[_EntryRow]:
     """Newest first."""
-    for entry in reversed(released):
-        paper, attempt, notice = entry.id
-        proof = None if notice else proof_path(paper, attempt, entry.leaf["revision"])
-        yield _EntryRow(
-            entry.index, entry.leaf, entry.id.attempt_name, attempt_path(paper, attempt), notice, proof
-        )
+    for index in reversed(range(start, min(start + count, log.tree.size))):
+        leaf = log.leaves[index]
+        if not is_about_ledger(leaf):
+            paper, attempt, notice = EntryId.of(leaf)
+            proof = None if notice else proof_path(paper, attempt, leaf["revision"])
+            yield _EntryRow(index, leaf, f"{paper}/{attempt}", attempt_path(paper, attempt), notice, proof)
+        elif leaf["kind"] == "format":
+            yield _EntryRow(index, leaf, "The ledger", "methods/")
+        else:
+            yield _EntryRow(index, leaf, leaf["id"], paper_path(leaf["id"]))
 
 
 def _pages(site: SiteView, log: ReleaseLog, checkpoints: Sequence[ListedCheckpoint]) -> Iterator[Output]:
@@ -59,16 +63,15 @@ def _pages(site: SiteView, log: ReleaseLog, checkpoints: Sequence[ListedCheckpoi
         log=log,
         checkpoint_text=log.newest and bytes(log.newest.note).decode(),
         checkpoints=[
-            (one, log.released[one["size"] - 1].leaf["date"])
-            for one in checkpoints[: -_NEWEST_CHECKPOINTS - 1 : -1]
+            (one, log.leaves[one["size"] - 1]["date"]) for one in checkpoints[: -_NEWEST_CHECKPOINTS - 1 : -1]
         ],
-        rows=list(_rows(log.released[-_NEWEST_ENTRIES:])),
+        rows=list(_rows(log, max(0, log.tree.size - _NEWEST_ENTRIES), _NEWEST_ENTRIES)),
         page_count=len(starts),
     )
     yield Output("log/index.html", front)
     for number, start in enumerate(starts, start=1):
         path = f"log/page/{number}/index.html"
-        rows = list(_rows(log.released[start : start + ENTRIES_PER_PAGE]))
+        rows = list(_rows(log, start, ENTRIES_PER_PAGE))
         yield Output(
             path, site.page("log/page.html", path, rows=rows, number=number, is_last=number == len(starts))
         )

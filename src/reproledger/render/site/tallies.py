@@ -1,17 +1,46 @@
-"""Papers counted by outcome, as table rows and stacked bars. Imported outcomes are never added to computed ones."""
+"""Papers counted by outcome, as table rows and stacked bars.
+
+Imported outcomes are never added to computed ones, nor, in format 2, replications to reproductions.
+"""
 
 import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from reproledger.rules.v1.claims import FINDINGS
-from reproledger.rules.v1.labels import BASIS_TERMS, OUTCOME_TERMS
+from reproledger.render.views import SiteView
+from reproledger.rules.v1.record import Basis
+from reproledger.rules.versions import LEDGER_FORMATS, NEWEST_FORMAT, NEWEST_LABELS
 
-_COLOURED = (*FINDINGS, "mixed")
+_COLOURED = (*LEDGER_FORMATS[NEWEST_FORMAT].findings, "mixed")
 _MOST_BARS = 12
 _YEAR_SPANS = (1, 2, 5, 10, 25, 100, 1000)
+
+
+class Group(NamedTuple):
+    """Papers whose outcomes may be added up."""
+
+    basis: Basis
+    is_replication: bool
+    question: str | None
+    """None in format 1, which does not keep the two apart."""
+
+    @property
+    def label(self) -> str:
+        if self.question is None:
+            return NEWEST_LABELS.BASIS_TERMS[self.basis].label
+        return f"{self.question.capitalize()}s, {NEWEST_LABELS.BASIS_TERMS[self.basis].label.lower()}"
+
+    @property
+    def anchor(self) -> str:
+        return f"{self.basis}-replications" if self.is_replication else self.basis
+
+
+def group_for(basis: str, question: str | None, site: SiteView) -> Group:
+    """Find the group of a paper or an attempt. A paper with no attempt left stands with the reproductions."""
+    question = (question or "reproduction") if site.settings.format.number > 1 else None
+    return Group(cast(Basis, basis), question == "replication", question)
 
 
 class Segment(NamedTuple):
@@ -52,18 +81,19 @@ class Tally:
 
 
 def _tally(label: str, counts: Mapping[str, int]) -> Tally:
-    return Tally(label, {outcome: counts[outcome] for outcome in OUTCOME_TERMS if counts.get(outcome)})
+    return Tally(
+        label, {outcome: counts[outcome] for outcome in NEWEST_LABELS.OUTCOME_TERMS if counts.get(outcome)}
+    )
 
 
-def outcome_tallies(counts: Mapping[tuple[str, str], int]) -> dict[str, Tally]:
-    """Turn counts by basis and outcome into a tally for each basis that has a paper."""
-    tallies = {
-        basis: _tally(
-            term.label, {outcome: count for (its, outcome), count in counts.items() if its == basis}
+def outcome_tallies(counts: Mapping[tuple[Group, str], int]) -> dict[Group, Tally]:
+    """Turn counts by group and outcome into a tally for each group that has a paper."""
+    return {
+        group: _tally(
+            group.label, {outcome: count for (its, outcome), count in counts.items() if its == group}
         )
-        for basis, term in BASIS_TERMS.items()
+        for group in sorted({group for group, _ in counts})
     }
-    return {basis: tally for basis, tally in tallies.items() if tally.total}
 
 
 def _merged(labelled: Sequence[tuple[str, Counter[str]]]) -> list[Tally]:

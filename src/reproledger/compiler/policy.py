@@ -1,0 +1,52 @@
+"""Find the attempts whose next release would go against their paper, so that the contact policy applies to them."""
+
+from collections.abc import Iterable, Sequence
+
+from reproledger.model.compiled import CompiledAttempt, Revision
+from reproledger.rules.v2.judge import is_pooled
+
+_Claim = tuple[str, str]
+"""The kind of attempt, and a claim's id."""
+
+
+def _headlines(revisions: Iterable[Revision]) -> set[_Claim]:
+    return {
+        (revision.record["declared"]["kind"], judged.id)
+        for revision in revisions
+        if is_pooled(revision.judged) and not revision.record["declared"]["source"]
+        for judged in revision.judged.headlines
+    }
+
+
+def _fair_misses(revisions: Iterable[Revision]) -> set[_Claim]:
+    return {
+        (revision.record["declared"]["kind"], judged.id)
+        for revision in revisions
+        if is_pooled(revision.judged)
+        for judged in revision.judged.claims.values()
+        if judged.is_fair_miss
+    }
+
+
+def awaiting_policy(attempts: Sequence[CompiledAttempt], ledger_format: int) -> set[str]:
+    """Name the attempts whose unreleased revision would make a finding against the paper, where they made none."""
+    waiting = set()
+    for attempt in attempts:
+        *earlier, latest = attempt.revisions
+        if latest.released or (earlier and earlier[-1].judged.is_finding_against):
+            continue
+        if latest.judged.is_finding_against or (ledger_format > 1 and _adds_pooled_miss(attempt, attempts)):
+            waiting.add(attempt.id)
+    return waiting
+
+
+def _adds_pooled_miss(attempt: CompiledAttempt, attempts: Sequence[CompiledAttempt]) -> bool:
+    """In format 2, a miss on a lesser claim counts as soon as any attempt makes that claim a headline."""
+    released = [
+        revisions[-1] for other in attempts if (revisions := [one for one in other.revisions if one.released])
+    ]
+    own_misses = _fair_misses([attempt.latest]) - _fair_misses(attempt.revisions[-2:-1])
+    new_headlines = _headlines([attempt.latest]) - _headlines(released)
+    return bool(
+        own_misses & _headlines(other.latest for other in attempts) or new_headlines & _fair_misses(released)
+    )

@@ -1,0 +1,160 @@
+"""What a paper's page opens with in format 2, below the answer: what was and was not tested, and who did it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from reproledger.formats.addresses import attempt_path
+from reproledger.render.paper.attempts import Person, person
+from reproledger.render.views import PaperView
+from reproledger.rules.v1.claims import JudgedClaim
+from reproledger.rules.v1.phrases import as_sentence, counted_noun
+from reproledger.rules.v1.standing import AttemptStanding
+from reproledger.rules.v2.answers import worth_telling
+from reproledger.rules.v2.counts import excuses, grouped_claims, source_names
+from reproledger.rules.v2.phrases import claim_name, listed, result_against_published
+from reproledger.rules.v2.questions import ClaimResult, PooledClaim, Question
+from reproledger.rules.v2.standing import PooledStanding
+
+_MOST_NAMED = 4
+_CODE = {
+    "authors": "the authors’ code",
+    "third_party": "someone else’s code",
+    "reimplemented": "newly written code",
+}
+# For each group of claims: its heading, and the verdict or outcome whose colour it takes.
+_HEADINGS = {
+    "held": ("Held: the result matched", "held"),
+    "missed": ("Missed: the result did not match", "missed"),
+    "contested": ("Matched in some attempts and not in others", "mixed"),
+    "outnumbered": ("Undecided: more attempts differed than matched", "untested"),
+    "differed": ("Differed, in a test that does not count against the paper", "untested"),
+    "deviation": ("Tested only in another way, which does not count", "untested"),
+    "blocked": ("Could not be run from the paper’s materials", "untested"),
+    "unsupported": ("The run gave no value", "untested"),
+    "untested": ("Not tested", "untested"),
+}
+
+
+class ClaimLine(NamedTuple):
+    """One headline claim, and in few words how it fared."""
+
+    text: str
+    detail: str
+    path: str
+    """The place in the report that says more, from the site's root."""
+
+
+class ClaimGroup(NamedTuple):
+    """Headline claims that fared alike."""
+
+    heading: str
+    tone: str
+    lines: list[ClaimLine]
+
+
+class QuestionView(NamedTuple):
+    """One question, as the top of a page shows it."""
+
+    question: Question
+    groups: list[ClaimGroup]
+    by: list[Person]
+    code: str
+    """Whose code ran. It is empty if the attempts do not say."""
+    sources: str
+    paths: list[str]
+    """The reports, oldest first."""
+
+
+def _path(attempt: AttemptStanding) -> str:
+    return attempt_path(attempt.record["paper"], attempt.id)
+
+
+def _telling_result(group: str, claim: PooledClaim) -> ClaimResult:
+    """The newest result that shows why the claim is in its group."""
+    if decisive := claim.misses or (claim.holds if group == "held" else claim.differences):
+        return decisive[-1]
+    return next((one for one in reversed(claim.results) if group in one.judged.result), claim.results[-1])
+
+
+def _result_words(judged: JudgedClaim) -> str:
+    if "judged" in judged.result:
+        return f"in a judge’s opinion: {judged.result.get('reason')}"
+    check, words = judged.checks.main, f"it gave {result_against_published(judged)}"
+    is_bare = check is not None and check.band is not None and judged.claim["published"] is None
+    return f"{words}, where the check asks for {check.tolerance()}" if check and is_bare else words
+
+
+def _detail(group: str, claim: PooledClaim, result: ClaimResult) -> str:
+    if not claim.tests:
+        reason = result.judged.result.get(group)
+        return as_sentence(str(reason)) if reason else ""
+    parts = [_result_words(result.judged)]
+    if len(claim.tests) > 1:
+        counts = {"held": claim.holds, "was missed": claim.misses, "differed": claim.differences}
+        tally = listed([f"{words} in {len(results)}" for words, results in counts.items() if results])
+        parts = [f"of {len(claim.tests)} attempts, it {tally}"]
+    if group in ("differed", "outnumbered"):
+        parts.append(f"that does not count because {listed([excuse.why for excuse in excuses(result)])}")
+    return " ".join(map(as_sentence, parts))
+
+
+def _claim_groups(question: Question) -> list[ClaimGroup]:
+    groups = []
+    for group, claims in grouped_claims(question).items():
+        lines = []
+        for claim in claims:
+            result = _telling_result(group, claim)
+            text = claim.claim["text"] or as_sentence(claim_name(claim.claim)).removesuffix(".")
+            lines.append(
+                ClaimLine(
+                    text, _detail(group, claim, result), f"{_path(result.attempt)}#claim-{result.judged.id}"
+                )
+            )
+        groups.append(ClaimGroup(*_HEADINGS[group], lines))
+    return groups
+
+
+def _run_by(view: PaperView, questions: Sequence[Question]) -> list[Person]:
+    """AI agents come first, so that a list that is cut short still names one."""
+    names = {(one.record["paper"], one.id) for question in questions for one in question.attempts}
+    actors = {
+        (actor.id, actor.kind): actor
+        for paper in (view.paper, *view.paper.group)
+        for attempt in paper.attempts
+        if (paper.id, attempt.id) in names
+        for actor in attempt.source.by
+    }
+    return [
+        person(actor, view.site.config)
+        for actor in sorted(actors.values(), key=lambda actor: actor.kind != "agent")
+    ]
+
+
+def run_by_words(view: PaperView) -> str:
+    """Say who ran the attempts that give a paper's answer, in format 2. It is empty if nobody is named."""
+    standing = view.paper.standing
+    people = _run_by(view, standing.questions if isinstance(standing, PooledStanding) else ())
+    names = [f"{one.name} ({one.role})" if one.role else one.name for one in people[:_MOST_NAMED]]
+    return listed([*names, *([counted_noun(rest, "other")] if (rest := len(people) - len(names)) else [])])
+
+
+def question_views(view: PaperView) -> list[QuestionView] | None:
+    """Prepare each question that a paper's answer speaks of. None in format 1."""
+    if not isinstance(standing := view.paper.standing, PooledStanding):
+        return None
+    views = []
+    for question in (*standing.questions, *worth_telling(standing)):
+        codes = {attempt.record["declared"]["code"] for attempt in question.attempts}
+        code = listed([words for name, words in _CODE.items() if name in codes])
+        paths = [_path(attempt) for attempt in question.attempts]
+        views.append(
+            QuestionView(
+                question,
+                _claim_groups(question),
+                _run_by(view, [question]),
+                code,
+                source_names(question),
+                paths,
+            )
+        )
+    return views

@@ -1,0 +1,71 @@
+"""In format 2, a register's verdict can belong to the claim that its row names."""
+
+import pytest
+
+import reproledger
+from tests.support.importing import import_table, imported, statuses
+from tests.support.outside import public_data
+from tests.support.releases import errors, release
+
+PAPER = "10.5555_demo.6"
+
+
+def table(*rows):
+    lines = [f"10.5555/demo.6,A Made-up Study,replication,Made-up Register,{row}" for row in rows]
+    return "\n".join(["doi,title,kind,source_name,source_id,claim,published,observed,verdict", *lines, ""])
+
+
+@pytest.mark.parametrize(("second_id", "attempts"), [("1", 1), ("2", 2)])
+@pytest.mark.parametrize("values", ["1.2,1.1", ","])
+def test_verdicts_on_different_claims_do_not_disagree(ledger_2, second_id, attempts, values):
+    sheet = table(f"1,growth,{values},replicated", f"{second_id},survival,{values},not replicated")
+    import_table(ledger_2, sheet)
+    release(ledger_2)
+    entry = ledger_2.entry(PAPER)
+    assert entry["answer"] == (
+        "Partly: 1 of 2 claims replicated and 1 failed, on new data, according to Made-up Register; not recomputed here."
+    )
+    assert len(entry["attempts"]) == attempts
+    assert sorted((row["verdict"], row["source_verdict"]) for row in entry["claims"]) == [
+        ("unchecked", "not replicated"),
+        ("unchecked", "replicated"),
+    ]
+    assert ledger_2.verify().code == 0
+    assert statuses(import_table(ledger_2, sheet)) == ["unchanged"] * 2
+
+
+def test_one_verdict_on_every_row_of_an_attempt_is_on_the_whole_paper(ledger_2):
+    import_table(ledger_2, table("1,growth,1.2,1.1,failed", "1,survival,0.9,0.1,failed", "2,other,1,1,yes"))
+    entry = ledger_2.entry(PAPER)
+    assert (entry["outcome"], entry["questions"]["replication"]["missed"]) == ("mixed", 1)
+
+
+def test_a_table_that_was_imported_into_format_1_is_unchanged_after_an_upgrade(ledger):
+    sheet = table("1,growth,1.2,1.1,replicated", "2,survival,,,failed")
+    import_table(ledger, sheet)
+    release(ledger)
+    ledger.cli("upgrade")
+    assert statuses(import_table(ledger, sheet)) == ["unchanged"] * 2
+
+
+def test_a_released_verdict_on_a_claim_cannot_be_edited(ledger_2):
+    import_table(ledger_2, table("1,growth,1.2,1.1,replicated", "1,survival,0.9,0.1,failed"))
+    release(ledger_2)
+    (file,) = ledger_2.root.glob("reports/*/*/attempt.yaml")
+    file.write_text(file.read_text().replace("failed", "replicated"))
+    assert [one["code"] for one in errors(ledger_2)] == ["released-changed"]
+
+
+def test_only_an_imported_attempt_has_verdicts(ledger_2):
+    ledger_2.paper()
+    ledger_2.attempt(results={"error": {"observed": "0.9", "verdict": "yes"}})
+    assert ["only an imported attempt" in one["message"] for one in errors(ledger_2)] == [True]
+
+
+@pytest.mark.slow
+def test_few_of_floras_papers_are_mixed_and_bem_leads_with_its_failures(ledger_2):
+    imported(ledger_2, "flora", public_data("flora/flora.csv"))
+    papers = reproledger.load_ledger(ledger_2.root).papers
+    assert 0 < sum(paper["outcome"] == "mixed" for paper in papers) <= 13
+    (bem,) = (paper for paper in papers if paper["doi"] == "10.1037/a0021524")
+    assert bem["answer"].startswith("Failed in 6 of 7 replications")

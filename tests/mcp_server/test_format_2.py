@@ -1,0 +1,61 @@
+"""This server and version 1's both answer from a site in format 2."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.support.ledgers import PAPER, MadeUpLedger, claim
+from tests.support.outside import judges_python
+from tests.support.releases import release
+
+
+@pytest.fixture(scope="module")
+def site_2(tmp_path_factory):
+    ledger = MadeUpLedger(tmp_path_factory.mktemp("format-2"))
+    ledger.paper(claims=[claim(), claim("other")])
+    ledger.attempt(report="A made-up report.")
+    release(ledger)
+    ledger.site(format="2")
+    ledger.paper("second-record", doi="10.5555/made.up")
+    ledger.attempt(paper="second-record", kind="replication", results={"error": "0.9"})
+    ledger.cli("merge", "second-record", PAPER)
+    release(ledger)
+    return ledger.build()
+
+
+def test_it_gives_both_questions_and_todays_reading(ask, site_2):
+    checked = ask(site_2, "check_paper", paper=PAPER)
+    questions, (attempt,) = checked["paper"]["questions"], checked["attempts"]
+    assert [questions[kind]["outcome"] for kind in questions] == ["held_so_far", "could_not_reproduce"]
+    assert (attempt["outcome"], attempt["reading"]) == ("partially_reproduced", "held_so_far")
+    found = ask(site_2, "search_reports", outcome="held_so_far", question="reproduction")
+    assert [(paper["id"], paper["merged_into"]) for paper in found["papers"]] == [
+        (PAPER, None),
+        ("second-record", PAPER),
+    ]
+
+
+@pytest.mark.outside
+def test_version_1s_server_still_answers(site_2, version_1_programs):
+    calls = [
+        ("check_paper", {"paper": "10.5555/made.up"}),
+        ("search_reports", {"query": "made-up"}),
+        ("get_report", {"paper": PAPER}),
+        ("get_report", {"paper": "second-record"}),
+        ("how_to_verify", {"paper": PAPER}),
+    ]
+    ran = subprocess.run(
+        [judges_python(), Path(__file__).with_name("official_client.py")],
+        input=json.dumps({"transport": "memory", "location": str(site_2), "calls": calls}),
+        env=os.environ | {"PYTHONPATH": str(version_1_programs / "mcp_server/src")},
+        capture_output=True,
+        text=True,
+    )
+    checked, found, report, *others = json.loads(ran.stdout)["answers"]
+    assert "questions" not in checked["paper"]
+    assert checked["paper"]["answer"].startswith("So far, with the paper's data")
+    assert (found["total"], "A made-up report." in report["report"]["text"]) == (2, True)
+    assert [answer for answer in others if "error" in answer] == []

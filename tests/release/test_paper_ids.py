@@ -1,0 +1,156 @@
+"""A paper's ids in the release log: adding, dropping, moving and merging."""
+
+import shutil
+
+import pytest
+
+from tests.support.forging import ForgedSite
+from tests.support.ledgers import claim
+from tests.support.releases import errors, notice, release, sources
+
+GOOD, BAD = "10.5555/good", "10.5555/bad"
+
+
+@pytest.fixture
+def two(ledger_2):
+    """Two released papers with a DOI each, of which one held and one was missed."""
+    for name, doi, value in (("held", GOOD, "0.5"), ("missed", BAD, "0.9")):
+        ledger_2.paper(name, doi=doi)
+        ledger_2.attempt(paper=name, results={"error": value})
+    release(ledger_2)
+    return ledger_2
+
+
+def assert_verifies_before_and_after_a_release(ledger):
+    for _ in range(2):
+        ledger.build()
+        ran = ledger.verify()
+        assert ran.code == 0, ran.err
+        release(ledger)
+
+
+def swap(ledger):
+    ledger.paper("held", doi=BAD)
+    ledger.paper("missed", doi=GOOD)
+
+
+def test_swapping_the_dois_of_two_released_papers_is_refused(two):
+    swap(two)
+    assert [one["code"] for one in errors(two)] == ["id-changed"] * 4
+    assert [two.cli(command).code for command in ("build", "release")] == [1, 1]
+
+
+def test_with_notices_on_both_papers_the_move_reaches_both_badges(two):
+    saved = two.write("../saved", release(two))
+    swap(two)
+    notice(two, "id_change", "--old", f"https://doi.org/{GOOD}", "--new", BAD, attempt="held/first")
+    notice(two, "id_change", "--old", BAD, attempt="missed/first")
+    assert [one["file"] for one in errors(two)] == ["ledger/papers/missed.yaml"]
+    notice(two, "id_change", "--new", GOOD, attempt="missed/first")
+    assert f"`held`: {GOOD} -> {BAD}" in two.cli("check", "--since", saved).out
+    assert_verifies_before_and_after_a_release(two)
+    assert two.badge("10.5555_bad") == "reproduced: 1 of 1 claim held; paper id changed"
+
+
+def test_adding_an_id_or_keeping_the_old_one_as_an_alias_is_free(two):
+    two.paper("held", doi="10.5555/journal", arxiv="3001.00007", aliases=[GOOD])
+    (leaf,) = two.cli("release", "--dry-run", "--json").json["logged"]
+    assert leaf["ids"] == [GOOD, "10.5555/journal", "3001.00007"]
+    assert_verifies_before_and_after_a_release(two)
+    assert two.badge("10.5555_good") == "reproduced: 1 of 1 claim held"
+
+
+@pytest.mark.parametrize("publish", ["all", "released"])
+def test_the_addresses_of_a_dropped_id_say_that_it_has_no_report(two, publish):
+    two.site(format="2", publish=publish)
+    two.build()
+    two.paper("held")
+    notice(two, "id_change", "--old", GOOD, attempt="held/first")
+    assert_verifies_before_and_after_a_release(two)
+    assert two.badge("10.5555_good") == "no report under this id"
+    assert "papers/held/" in two.text("papers/10.5555_good/index.html")
+    ForgedSite(two.public).write("badge/10.5555_good.svg", (two.public / "badge/held.svg").read_bytes())
+    assert two.verify().code == 1
+
+
+def test_one_notice_does_not_cover_a_second_drop(two):
+    two.paper("held")
+    notice(two, "id_change", "--old", GOOD, attempt="held/first")
+    release(two)
+    two.paper("held", doi=GOOD)
+    release(two)
+    two.paper("held")
+    assert [one["code"] for one in errors(two)] == ["id-changed"]
+
+
+@pytest.mark.parametrize("options", [("--old", GOOD), ("--old", BAD), ("--new", BAD), ()])
+def test_a_notice_of_a_change_that_was_not_made_is_refused(two, options):
+    before = sources(two)
+    assert two.cli("notice", "id_change", "held/first", "--reason", "Made up", *options).code in (1, 2)
+    assert sources(two) == before
+
+
+@pytest.mark.parametrize("is_released", [False, True])
+@pytest.mark.parametrize("said", ["has lost", "released for another paper"])
+def test_the_verifier_catches_a_build_that_skips_those_checks(two, monkeypatch, is_released, said):
+    monkeypatch.setattr("reproledger.compiler.papers.changed_id_problems", lambda *_: [])
+    monkeypatch.setattr("reproledger.compiler.ids.lookup_key", lambda text: BAD)
+    two.paper("missed")
+    if said != "has lost":
+        two.paper("held", doi=GOOD, aliases=[BAD])
+        two.notice("id_change", paper="missed", old=BAD)
+        two.notice("id_change", paper="held", new="10.5555/another")
+    if is_released:
+        release(two)
+    two.build()
+    ran = two.verify()
+    assert (ran.code, said in ran.err) == (1, True), ran.err
+
+
+def test_after_a_merge_both_records_give_the_answer_of_all_their_attempts(two):
+    two.build()
+    assert two.cli("merge", "missed", "held", "--reason", "A preprint: and its article").code == 0
+    assert two.entry("held")["outcome"] == "reproduced"
+    assert_verifies_before_and_after_a_release(two)
+    first, second = two.entry("held"), two.entry("missed")
+    assert (first["merged_into"], second["merged_into"]) == (None, "held")
+    assert first["answer"] == second["answer"]
+    assert (
+        two.badge("10.5555_good") == two.badge("10.5555_bad") == "attempts disagree: held in 1 of 2 attempts"
+    )
+    assert [one["url"].split("/")[-3] for one in first["attempts"] + second["attempts"]] == ["held", "missed"]
+    assert two.json("search/index.json")["papers"] == 1
+
+    notice(two, "withdrawal", attempt="missed/first")
+    two.build()
+    assert two.badge("held") == "reproduced: 1 of 1 claim held; finding set aside"
+
+
+def test_a_released_merge_cannot_be_undone_or_left_out_of_the_site(two, tmp_path):
+    unmerged = shutil.copytree(two.build(), tmp_path / "unmerged")
+    two.cli("merge", "missed", "held")
+    release(two)
+    site = ForgedSite(two.build())
+    site.write("badge/held.svg", (unmerged / "badge/held.svg").read_bytes())
+    assert two.verify().code == 1
+    two.paper("missed", doi=BAD)
+    assert [one["code"] for one in errors(two)] == ["released-changed"]
+
+
+def test_a_merge_waits_until_both_papers_are_released(two):
+    two.paper("third", claims=[claim()])
+    two.cli("merge", "missed", "third")
+    ran = two.cli("release", "--json").json
+    assert (ran["logged"], [one["id"] for one in ran["held"]]) == ([], ["missed"])
+
+
+@pytest.mark.parametrize(
+    "pair", [("held", "held"), ("held", "nothing"), ("held", "missed"), ("third", "fourth")]
+)
+def test_a_merge_that_makes_no_sense_changes_nothing(two, pair):
+    two.paper("third", arxiv="3001.00003")
+    two.paper("fourth", arxiv="3001.00004")
+    two.cli("merge", "missed", "held")
+    before = sources(two)
+    assert two.cli("merge", *pair).code in (1, 2)
+    assert sources(two) == before

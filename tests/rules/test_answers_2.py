@@ -1,0 +1,178 @@
+"""The sentences and badges of edition 2."""
+
+import pytest
+
+from reproledger.errors import RuleError
+from reproledger.rules.versions import RULES_2
+from tests.support.records import frozen_claim, record
+from tests.support.standings import EDITION_2, codes, paper
+
+
+def claims(**counts):
+    return {"claims": {f"{word}-{number}": word for word, count in counts.items() for number in range(count)}}
+
+
+def words(standing):
+    return EDITION_2.paper_answer(standing), EDITION_2.badge_text(standing).message
+
+
+def judged(*records):
+    return EDITION_2.standing([(RULES_2.judge(made), []) for made in records], retracted=False)
+
+
+HOLD, MISS = {"claims": {"a": "held"}}, {"claims": {"a": "fair_miss"}}
+OTHER_CODE = MISS | {"code": "reimplemented"}
+ON_NEW_DATA = {"kind": "replication"}
+
+
+@pytest.mark.parametrize(
+    ("attempts", "answer", "badge"),
+    [
+        (
+            [claims(held=5, untested=2)],
+            "So far: 5 of 7 claims held; 2 were not tested.",
+            "so far: 5 of 7 claims held; 2 not tested",
+        ),
+        (
+            [claims(held=19, fair_miss=1)],
+            "Mostly: 19 of 20 claims held; 1 was missed.",
+            "mostly reproduced: 19 of 20 claims held; 1 missed",
+        ),
+        (
+            [claims(held=1, fair_miss=19)],
+            "Mostly not: 1 of 20 claims held; 19 were missed.",
+            "mostly not reproduced: 1 of 20 claims held; 19 missed",
+        ),
+        (
+            [claims(fair_miss=1, untested=19)],
+            "The one claim tested so far was missed; 19 were not tested.",
+            "so far: 1 of 20 claims missed; 19 not tested",
+        ),
+        (
+            [claims(held=2, fair_miss=1) | {"code": "third_party"}],
+            "So far: 2 of 3 claims held; 1 differed, with other code.",
+            "so far: 2 of 3 claims held; 1 differed, with other code",
+        ),
+        (
+            [HOLD] * 10 + [MISS],
+            "Attempts disagree: the one claim held in 10 of 11 attempts and was missed in 1.",
+            "attempts disagree: held in 10 of 11 attempts",
+        ),
+        (
+            [HOLD] + [MISS] * 10,
+            "Attempts disagree: the one claim held in 1 of 11 attempts and was missed in 10.",
+            "attempts disagree: held in 1 of 11 attempts",
+        ),
+        (
+            [HOLD | {"code": "reimplemented"}] + [OTHER_CODE] * 10,
+            "Inconclusive: the one claim held in 1 of 11 attempts and differed in 10, with other code.",
+            "inconclusive: held in 1 of 11 attempts and differed in 10, with other code",
+        ),
+        (
+            [HOLD, MISS | ON_NEW_DATA],
+            "Yes, with the paper's data: the one claim held; on new data, not replicated (1 of 1 claim missed).",
+            "reproduced: 1 of 1 claim held; replication: not replicated (1 of 1 claim missed)",
+        ),
+        (
+            [{"verdict": "failed"} | ON_NEW_DATA] * 6 + [{"verdict": "mixed"} | ON_NEW_DATA],
+            "Failed in 6 of 7 replications and partly replicated in 1, on new data, according to Made-up Register; "
+            "not recomputed here.",
+            "failed in 6 of 7 and partly replicated in 1 (imported from Made-up Register)",
+        ),
+        (
+            [HOLD, {"verdict": "failed"}],
+            "Yes: the one claim held; elsewhere, failed in 1 of 1 reproduction, according to Made-up Register.",
+            "reproduced: 1 of 1 claim held; elsewhere: failed in 1 of 1 (imported from Made-up Register)",
+        ),
+        (
+            [MISS | {"audit": "disqualified"}],
+            "Inconclusive: an audit found a serious fault in the attempt, so it says nothing about the paper.",
+            "inconclusive; lowered by an audit",
+        ),
+    ],
+)
+def test_the_answer_and_the_badge(attempts, answer, badge):
+    assert words(paper(*attempts)) == (answer, badge)
+
+
+def test_every_mark_reaches_the_badge_ahead_of_other_qualifiers():
+    others = [
+        HOLD | {"notices": ["dispute", "reply"], "kind": "replication"},
+        MISS | {"notices": ["withdrawal"]},
+    ]
+    badge = EDITION_2.badge_text(paper(HOLD | {"audit": "partial"}, *others, retracted=True)).message
+    assert badge.endswith(
+        "; paper retracted; finding set aside; disputed; authors replied; lowered by an audit"
+    )
+
+
+def test_a_claim_that_another_attempt_tested_is_not_called_untested():
+    first, second = {"claims": {"a": "held", "b": "untested"}}, {"claims": {"a": "blocked", "b": "held"}}
+    assert codes(paper(first, second)) == {"never_sealed", "no_expert_review", "authors_not_contacted"}
+
+
+@pytest.mark.parametrize(
+    ("published", "observed", "said"),
+    [
+        ("95%", "77.54321%", "77.5% against a published 95%"),
+        ("0.50", "0.2087056667", "0.209 against a published 0.50"),
+        ("6.7e-4", "0.00123456", "0.001235 against a published 6.7e-4"),
+        ("1794", "730.38", "730.4 against a published 1794"),
+    ],
+)
+def test_the_farthest_claim_is_named_by_its_words_and_rounded(published, observed, said):
+    check = {"kind": "point", "abs": "2000"}
+    near = frozen_claim("did", text="The nearer result", published="10", check=check)
+    far = frozen_claim("sdid", text="The farther result.", published=published, check=check)
+    standing = judged(
+        record({"did": {"observed": "12.5"}, "sdid": {"observed": observed}}, [near, far], rules=2)
+    )
+    assert words(standing) == (
+        f"Yes: 2 of 2 claims held; “The farther result” held only loosely, at {said}.",
+        "reproduced: 2 of 2 claims held; far from the published value",
+    )
+
+
+def test_rounding_never_moves_a_result_across_its_bound():
+    claim = frozen_claim(check={"kind": "point", "abs": "0.0001"})
+    standing = judged(
+        record({"error": {"observed": "0.50042", "deviation": "fewer seeds"}}, [claim], rules=2)
+    )
+    assert "gave 0.5004 against a published 0.50 " in EDITION_2.paper_sentence(
+        standing.qualifiers[0], standing
+    )
+
+
+def test_a_claim_without_words_is_never_named_by_its_id():
+    standing = judged(record({"did": {"untested": "no time"}}, [frozen_claim("did", text=None)], rules=2))
+    sentence = EDITION_2.paper_sentence({"code": "untested", "claim": "did"}, standing)
+    assert sentence == "The claim in Table 2 was not tested: no time."
+
+
+def test_attempts_that_disagree_say_where_their_checks_differ():
+    result, wide = {"error": {"observed": "0.55"}}, frozen_claim(check={"kind": "point", "rel": "15%"})
+    missed, held = record(result, rules=2), record(result, [wide], id="second", rules=2)
+    assert words(judged(missed, held))[1] == "attempts disagree: held in 1 of 2 attempts; checks differ"
+    assert "check_changed" not in codes(paper(HOLD, MISS))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda made: made["source_verdicts"][0].update(outcome="reproduced"),
+        lambda made: made["source_verdicts"][0].update(words="yes", outcome="reproduced"),
+        lambda made: made["source_verdicts"].clear(),
+        lambda made: made["source_verdicts"].append({"claim": "c0", "words": "yes", "outcome": "reproduced"}),
+    ],
+)
+def test_an_imported_failure_cannot_be_frozen_as_anything_else(change):
+    made = record([{"observed": "0.9"}], rules=2, source={"name": "Made-up Register", "verdict": "failed"})
+    change(made)
+    with pytest.raises(RuleError):
+        RULES_2.judge(made)
+
+
+def test_the_outcome_that_was_frozen_for_a_registers_words_stands():
+    made = record([], rules=2, source={"name": "Made-up Register", "verdict": "mixed"})
+    made["declared"]["source"]["verdict"] = made["source_verdicts"][0]["words"] = "words of a later table"
+    assert RULES_2.judge(made).record["judgement"]["outcome"] == "partially_reproduced"

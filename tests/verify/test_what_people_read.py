@@ -1,0 +1,145 @@
+"""Pages, Markdown copies, cards, llms.txt, look-ups and redirects are held to the bundles, in either format."""
+
+import json
+import shutil
+
+import pytest
+
+from reproledger.formats.addresses import lookup_path
+from tests.support.forging import ForgedSite
+from tests.support.ledgers import PAPER, MadeUpLedger, claim, cli
+from tests.support.releases import new_key, release
+
+DOI, OTHER = "10.5555/made.up", "3002.00001"
+PAGES = [
+    f"papers/{PAPER}/{name}"
+    for name in ("index.html", "index.md", "card.html", "first/index.html", "first/index.md")
+]
+
+
+@pytest.fixture(scope="module", params=["1", "2"])
+def honest(request, tmp_path_factory):
+    ledger = MadeUpLedger(tmp_path_factory.mktemp("read") / "ledger", format=request.param)
+    ledger.paper(doi=DOI, title="A [Made-up] <Paper> \\ *", aliases=["arXiv:3001.09999v2"])
+    ledger.attempt(results={"error": "0.9"}, paper_version="v_1 <b> [a] & \\*")
+    ledger.paper(OTHER, claims=[claim(f"error-{number}") for number in range(60)])
+    ledger.attempt(paper=OTHER, results={"error-0": "0.5"})
+    ledger.key = new_key(ledger)
+    release(ledger, ledger.key)
+    ledger.build()
+    return ledger
+
+
+@pytest.fixture
+def site(honest, tmp_path):
+    return ForgedSite(shutil.copytree(honest.public, tmp_path / "site", copy_function=shutil.copyfile))
+
+
+def verify(site):
+    return cli("verify", site.folder, "--jobs", "1")
+
+
+def assert_wrong(site, place):
+    ran = verify(site)
+    assert (ran.code, place in ran.err) == (1, True), ran.err
+
+
+def test_text_that_needs_escaping_passes(honest):
+    assert honest.verify().out.startswith("Verified: ")
+
+
+def test_an_edited_answer_is_wrong_wherever_it_stands(site):
+    for path in (*PAGES, "llms.txt"):
+        original = site.read(path)
+        site.replace(path, "Not in this attempt", "Yes")
+        assert_wrong(site, path)
+        site.write(path, original)
+
+
+def test_the_true_answer_in_a_comment_does_not_cover_a_false_one(site):
+    true = site.read(PAGES[2]).decode()
+    site.write(PAGES[2], f"<!-- {true} -->{true.replace('Not in this attempt', 'Yes')}".encode())
+    assert_wrong(site, PAGES[2])
+
+
+def test_a_page_without_the_marker_is_named_in_the_first_line(site):
+    site.replace(PAGES[0], '<p class="answer">Not in this attempt', '<p class="ours">Yes')
+    ran = verify(site)
+    assert (ran.code, ran.out.partition(":")[0]) == (0, "Verified, except for the answer on some pages")
+    assert PAGES[0] in ran.out
+
+
+def test_a_redirect_to_another_paper_is_wrong(site):
+    site.replace("papers/10.5555_made.up/index.html", f"../{PAPER}/", f"../{OTHER}/")
+    assert_wrong(site, "papers/10.5555_made.up/index.html")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda shard: shard.update(brief={PAPER: f"papers/{OTHER}/index.brief.json"}),
+        lambda shard: shard["ids"].update({DOI: OTHER}),
+        lambda shard: shard["ids"].pop(DOI),
+    ],
+)
+def test_a_lookup_that_leads_elsewhere_or_nowhere_is_wrong(site, change):
+    assert (site.folder / f"papers/{OTHER}/index.brief.json").exists()
+    site.edit(lookup_path(DOI), change)
+    assert_wrong(site, lookup_path(DOI))
+
+
+def test_a_lookup_cannot_escape_by_leaving_the_manifest(site):
+    def leave_out(manifest):
+        manifest["files"] = [one for one in manifest["files"] if one["path"] != "lookup/00.json"]
+
+    site.edit("release.json", leave_out)
+    assert_wrong(site, "lookup/00.json")
+
+
+def test_the_lists_of_a_long_llms_txt_are_checked(ledger, monkeypatch):
+    monkeypatch.setattr("reproledger.render.site.llms.MAX_LLMS_PAPERS", 2)
+    for name in "abc":
+        ledger.paper(name)
+        ledger.attempt(paper=name)
+    site = ForgedSite(ledger.build())
+    assert verify(site).code == 0
+    site.replace("llms/2.txt", "Yes:", "No:")
+    assert_wrong(site, "llms.txt or its lists: c")
+
+
+@pytest.mark.parametrize("key", ["wording", "schema_version"])
+@pytest.mark.parametrize("number", [1, 2, 3])
+def test_no_version_number_lets_a_rewritten_badge_pass(site, honest, key, number):
+    site.edit("release.json", lambda manifest: manifest.update({key: number}))
+    site.replace(f"badge/{PAPER}.svg", "could not reproduce", "reproduced")
+    ran = cli("verify", site.folder, "--key", honest.key.public, "--since", honest.public / "log/checkpoint")
+    assert ran.code == (3 if number == 3 else 1)
+
+
+def test_the_fields_of_format_2_can_be_neither_left_out_nor_made_up(site):
+    def change(paper):
+        if paper.pop("questions", None) is None:
+            paper["questions"] = {"reproduction": None, "replication": None}
+
+    site.edit("ledger.json", lambda ledger: change(ledger["papers"][0]))
+    assert_wrong(site, "questions")
+
+
+def test_a_code_of_format_2_cannot_switch_a_check_off_in_format_1(ledger):
+    ledger.paper()
+    ledger.attempt()
+    ledger.notice("reply")
+    site = ForgedSite(ledger.build())
+    for path in ("ledger.json", f"papers/{PAPER}/index.json"):
+        site.write(path, json.dumps(json.loads(site.read(path))).replace('"reply"', '"id_change"').encode())
+    site.replace("ledger.csv", ": reply (", ": id_change (")
+    site.replace(f"badge/{PAPER}.svg", "reproduced", "whatever")
+    assert verify(site).code == 3
+
+
+def test_an_edited_tag_is_wrong(ledger_2):
+    ledger_2.paper()
+    ledger_2.attempt(results={"error": "0.9"})
+    site = ForgedSite(ledger_2.build())
+    site.replace(PAGES[0], '"tag could_not_reproduce" data-question', '"tag reproduced" data-question')
+    assert_wrong(site, PAGES[0])
