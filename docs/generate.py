@@ -10,9 +10,10 @@ import click
 from reproledger import limits
 from reproledger.cli.main import cli
 from reproledger.render.schemas import OUTPUT_FORMATS, FieldRow, csv_tables, field_tables, input_schemas
-from reproledger.rules.v1 import labels
 from reproledger.rules.v1 import limits as rule_limits
 from reproledger.rules.v1.imported import SOURCE_VERDICTS
+from reproledger.rules.v2 import labels
+from reproledger.rules.v2.qualifiers import QUALIFIERS
 from reproledger.rules.versions import NEWEST_RULES
 
 _BLOCK = re.compile(r"(<!-- generated: (.+?) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -73,7 +74,7 @@ def _fields(record: str, *parts: str) -> str:
 
 def _output_row(row: FieldRow) -> tuple[str, str, str]:
     linked = re.sub(r"\b[A-Z]\w+", lambda name: f"[{name[0]}](#{name[0].lower()})", row.type)
-    unsaid = len(row.values) <= 11 and any(f"`{value}`" not in row.description for value in row.values)
+    unsaid = len(row.values) <= 12 and any(f"`{value}`" not in row.description for value in row.values)
     values = f" One of {_codes(row.values)}." if unsaid else ""
     return f"`{row.name}`{'' if row.required else '?'}", linked, row.description + values
 
@@ -129,6 +130,11 @@ def _block(kind: str, *arguments: str) -> str:
                 for kind, term in labels.CHECK_TERMS.items()
             )
             return _table(("Kind", "Parameters", "Holds when"), rows)
+        case "qualifiers":
+            ranked = (
+                (f"`{one.code}`", one.rank + ", mark" * one.is_mark, one.means) for one in QUALIFIERS.values()
+            )
+            return _table(("Code", "Rank", "Means"), ranked)
         case "source-verdicts":
             rows = (("; ".join(words), f"`{outcome}`") for outcome, words in SOURCE_VERDICTS.items())
             return _table(("The source says", "Outcome"), rows)
