@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from reproledger.rules.v1.badge import BadgeText
 from reproledger.rules.v1.record import Outcome
-from reproledger.rules.v2.answers import in_the_answer, worth_telling
+from reproledger.rules.v2.answers import in_the_answer, where_outranked, worth_telling
 from reproledger.rules.v2.counts import question_label, short_counts, source_names, verdict_counts
 from reproledger.rules.v2.qualifiers import QUALIFIERS
 from reproledger.rules.v2.questions import Question
@@ -51,9 +51,7 @@ def badge_text(standing: PooledStanding) -> BadgeText:
     qualifiers = [QUALIFIERS[code] for code in in_the_answer(standing.qualifiers, questions)]
     parts += [f"{question.kind}: {_question_words(question, is_first=False)}" for question in questions[1:]]
     for question in worth_telling(standing):
-        parts.append(
-            f"{'elsewhere' if question.basis == 'imported' else 'here'}: {_question_words(question)}"
-        )
+        parts.append(f"{where_outranked(question)}: {_question_words(question, is_first=False)}")
     parts += [qualifier.label for qualifier in qualifiers if qualifier.is_mark]
     parts += [qualifier.label for qualifier in qualifiers if not qualifier.is_mark][:1]
     label = questions[0].kind if questions else "reproduction"
