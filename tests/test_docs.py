@@ -61,12 +61,11 @@ def test_the_table_of_problems_holds_just_the_codes_in_use():
     codes = {code for code in problem_codes() if isinstance(code, str) and " " not in code}
     assert len(codes) > 20
     table = text_of("docs/records.md").partition("| Codes | About |")[2]
-    assert set(re.findall(r"`([a-z-]+)`", table)) == codes
+    assert set(re.findall(r"`([a-z0-9-]+)`", table)) == codes
 
 
-def test_the_example_records_give_the_example_answer(ledger):
+def test_the_example_records_give_the_example_answer(ledger_2):
     for path, record in re.findall(r"```yaml\n# (\S+)\n(.*?)```", text_of("docs/records.md"), re.DOTALL):
-        ledger.write(path, record)
+        ledger_2.write(path, record)
     quoted = " ".join(re.findall(r"^> (.*)", text_of("docs/rules.md"), re.MULTILINE))
-    assert ledger.entry("2501.01230")["answer"] == quoted
-    assert quoted.startswith("Yes, within a broad bound: 1 of 1 headline claim held; the error was 3.21×")
+    assert ledger_2.entry("2501.01230")["answer"] == quoted

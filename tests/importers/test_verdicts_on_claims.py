@@ -4,6 +4,7 @@ import pytest
 
 import reproledger
 from tests.support.importing import import_table, imported, statuses
+from tests.support.ledgers import claim
 from tests.support.outside import public_data
 from tests.support.releases import errors, release
 
@@ -69,3 +70,24 @@ def test_few_of_floras_papers_are_mixed_and_bem_leads_with_its_failures(ledger_2
     assert 0 < sum(paper["outcome"] == "mixed" for paper in papers) <= 13
     (bem,) = (paper for paper in papers if paper["doi"] == "10.1037/a0021524")
     assert bem["answer"].startswith("Failed in 6 of 7 replications")
+
+
+@pytest.mark.parametrize(("verdict", "outcome"), [("yes", "held_so_far"), ("failed", "missed_so_far")])
+def test_a_row_without_a_verdict_leaves_its_claim_open(ledger_2, verdict, outcome):
+    import_table(ledger_2, table(f"1,a,1,1,{verdict}", "1,b,1,0.1,", "1,c,,,"))
+    entry = ledger_2.entry(PAPER)
+    assert (entry["outcome"], entry["questions"]["replication"]["open"]) == (outcome, 2)
+
+
+def test_so_does_a_headline_claim_that_the_register_does_not_mention(ledger_2):
+    ledger_2.paper(claims=[claim(), claim("other")])
+    source = {"name": "Made-up Register"}
+    ledger_2.attempt(source=source, results={"error": {"verdict": "yes"}})
+    assert ledger_2.entry()["answer"].startswith("So far: 1 of 2 claims reproduced and 1 had no clear result")
+    ledger_2.attempt("second", source=source, results={"other": {"verdict": "yes"}})
+    assert ledger_2.entry()["answer"].startswith("Yes: 2 of 2 claims reproduced, ")
+
+
+def test_a_verdict_that_was_a_claims_is_not_silently_spread_over_later_rows(ledger_2):
+    import_table(ledger_2, table("1,a,1,0.1,failed"))
+    assert statuses(import_table(ledger_2, table("1,a,1,0.1,failed", "1,b,1,0.1,failed"))) == ["differs"] * 2

@@ -6,7 +6,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from reproledger.formats.paper_ids import lookup_key
-from reproledger.rules.v1.labels import ASSURANCE_TERMS, OUTCOME_TERMS
+from reproledger.rules.v2.labels import ASSURANCE_TERMS, OUTCOME_TERMS
 from tests.support.ledgers import BASE_URL, PAPER, REPOSITORY, claim
 from tests.support.varied import DOI, HOSTILE_TITLE
 

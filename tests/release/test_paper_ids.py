@@ -94,12 +94,11 @@ def test_a_notice_of_a_change_that_was_not_made_is_refused(two, options):
 @pytest.mark.parametrize("said", ["has lost", "released for another paper"])
 def test_the_verifier_catches_a_build_that_skips_those_checks(two, monkeypatch, is_released, said):
     monkeypatch.setattr("reproledger.compiler.papers.changed_id_problems", lambda *_: [])
-    monkeypatch.setattr("reproledger.compiler.ids.lookup_key", lambda text: BAD)
+    monkeypatch.setattr("reproledger.compiler.ids.taken_id_problems", lambda *_: [])
     two.paper("missed")
     if said != "has lost":
         two.paper("held", doi=GOOD, aliases=[BAD])
         two.notice("id_change", paper="missed", old=BAD)
-        two.notice("id_change", paper="held", new="10.5555/another")
     if is_released:
         release(two)
     two.build()
@@ -116,17 +115,19 @@ def test_after_a_merge_both_records_give_the_answer_of_all_their_attempts(two):
     assert (first["merged_into"], second["merged_into"]) == (None, "held")
     assert first["answer"] == second["answer"]
     assert (
-        two.badge("10.5555_good") == two.badge("10.5555_bad") == "attempts disagree: held in 1 of 2 attempts"
+        two.badge("10.5555_good")
+        == two.badge("10.5555_bad")
+        == "attempts disagree: held in 1 of 2 attempts; records merged"
     )
     assert [one["url"].split("/")[-3] for one in first["attempts"] + second["attempts"]] == ["held", "missed"]
     assert two.json("search/index.json")["papers"] == 1
 
     notice(two, "withdrawal", attempt="missed/first")
     two.build()
-    assert two.badge("held") == "reproduced: 1 of 1 claim held; finding set aside"
+    assert two.badge("held") == "reproduced: 1 of 1 claim held; earlier finding set aside; records merged"
 
 
-def test_a_released_merge_cannot_be_undone_or_left_out_of_the_site(two, tmp_path):
+def test_a_released_merge_cannot_be_undone_and_the_unmerged_badge_is_wrong(two, tmp_path):
     unmerged = shutil.copytree(two.build(), tmp_path / "unmerged")
     two.cli("merge", "missed", "held")
     release(two)
@@ -145,12 +146,73 @@ def test_a_merge_waits_until_both_papers_are_released(two):
 
 
 @pytest.mark.parametrize(
-    "pair", [("held", "held"), ("held", "nothing"), ("held", "missed"), ("third", "fourth")]
+    "pair", [("held", "held"), ("held", "nothing"), ("held", "missed"), ("third", "3001.00004")]
 )
 def test_a_merge_that_makes_no_sense_changes_nothing(two, pair):
     two.paper("third", arxiv="3001.00003")
-    two.paper("fourth", arxiv="3001.00004")
+    two.paper("3001.00004")
     two.cli("merge", "missed", "held")
     before = sources(two)
     assert two.cli("merge", *pair).code in (1, 2)
     assert sources(two) == before
+
+
+def test_a_paper_whose_file_is_named_for_a_dropped_doi_keeps_its_page(ledger_2):
+    ledger_2.paper("10.5555_bad", doi=BAD)
+    ledger_2.attempt(paper="10.5555_bad", results={"error": "0.9"})
+    release(ledger_2)
+    ledger_2.paper("10.5555_bad", doi=GOOD)
+    notice(ledger_2, "id_change", "--old", BAD, attempt="10.5555_bad/first")
+    assert_verifies_before_and_after_a_release(ledger_2)
+    assert ledger_2.badge("10.5555_bad") == "could not reproduce: 1 of 1 claim did not hold; paper id changed"
+
+
+def test_a_taken_id_is_not_logged_before_its_notice(two):
+    two.paper("missed")
+    notice(two, "id_change", "--old", BAD, attempt="missed/first")
+    two.paper("third", doi=BAD)
+    two.attempt(paper="third")
+    two.attempt("embargoed", "third", published_on="2026-06-01")
+    two.notice("id_change", "embargoed", "third", new=BAD)
+    assert "third" not in release(two).decode() + (two.root / "ledger/log/leaves.jsonl").read_text()
+    release(two, on="2026-06-01")
+    two.build()
+    assert two.badge("third").endswith("paper id changed") and two.verify("--require-released").code == 0
+
+
+def test_an_id_that_is_not_logged_yet_is_named_as_unreleased(two):
+    two.paper("held", doi=GOOD, aliases=["https://doi.org/10.5555/a%253Cb"])
+    two.build()
+    assert two.verify().out.startswith("Verified, except for what is not yet released")
+    assert two.verify("--require-released").code == 1
+    release(two)
+    two.build()
+    assert two.verify("--require-released").code == 0
+
+
+@pytest.mark.parametrize("is_merged_first", [True, False])
+def test_a_merge_does_not_get_round_the_contact_policy(ledger_2, is_merged_first):
+    ledger_2.site(format="2", policy={"require_contact": True})
+    for name in ("lesser", "headline"):
+        ledger_2.paper(name, claims=[claim(), claim("other", headline=name == "headline")])
+        ledger_2.attempt(paper=name)
+    steps = [
+        lambda: ledger_2.cli("merge", "lesser", "headline"),
+        lambda: ledger_2.attempt("second", "lesser", results={"error": "0.5", "other": "0.9"}),
+    ]
+    for step in steps if is_merged_first else reversed(steps):
+        release(ledger_2)
+        step()
+    (held,) = ledger_2.cli("release", "--json").json["held"]
+    assert "tell the authors" in held["reason"]
+    assert ledger_2.entry("headline")["outcome"] == "held_so_far" and ledger_2.verify().code == 0
+    notice(ledger_2, "contacted", attempt="lesser/second")
+    ledger_2.cli("release")
+    assert ledger_2.entry("headline")["outcome"] == "partially_reproduced"
+
+
+def test_merge_shows_the_answers_and_warns_of_a_claim_that_differs(two):
+    two.paper("other", claims=[claim(published="100")])
+    two.attempt(paper="other", results={"error": "100"})
+    ran = two.cli("merge", "other", "missed")
+    assert "As one: Attempts disagree" in ran.out and "'error' has more than one published value" in ran.err

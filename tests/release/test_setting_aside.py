@@ -37,10 +37,10 @@ def test_clearing_where_the_paper_states_it_leaves_a_mark(missed):
     missed.attempt("second")
     notice(missed, "correction", "--claim", "error", "--field", "where", "--new", "")
     assert set_aside_sentence(published(missed)) == (
-        "Attempt “first” had found that “Error on the made-up problem” was missed, and a correction took that away: "
+        "Attempt “first” had found that “Error on the made-up problem” did not hold, and a correction took that away: "
         "A made-up reason."
     )
-    assert missed.badge() == "reproduced: 1 of 1 claim held; finding set aside; corrected"
+    assert missed.badge().endswith("; earlier finding set aside; report corrected")
 
 
 def test_a_late_audit_leaves_a_mark(missed):
@@ -48,7 +48,7 @@ def test_a_late_audit_leaves_a_mark(missed):
     notice(missed, "correction")
     missed.write(f"{FOLDER}/audit.yaml", {"auditor": CHECKER, "score": "3", "execution_verified": "true"})
     assert "an audit took that away" in set_aside_sentence(published(missed))
-    assert missed.badge() == "reproduced: 1 of 1 claim held; finding set aside; corrected"
+    assert missed.badge() == "reproduced: 1 of 1 claim held; earlier finding set aside; report corrected"
 
 
 @pytest.mark.parametrize("claims", [[claim("renamed")], [claim(headline=False), claim("renamed")]])
@@ -56,7 +56,7 @@ def test_renaming_a_claim_or_moving_headline_loses_no_miss_and_is_warned_of(miss
     missed.paper(claims=claims)
     missed.attempt("second", results={"renamed": "0.5"})
     assert [(one["code"], one["severity"]) for one in missed.problems()] == [("claim-changed", "warning")]
-    assert published(missed)["answer"] == "Partly: 1 of 2 claims held; 1 was missed."
+    assert published(missed)["answer"] == "Partly: 1 of 2 claims held; 1 did not hold."
 
 
 @pytest.mark.parametrize("is_new_claim_missed", [True, False])

@@ -162,3 +162,23 @@ def test_a_ledger_with_an_error_is_not_upgraded(released):
     released.attempt(results={"error": "0.5"})
     before = sources(released)
     assert (released.cli("upgrade").code, sources(released)) == (1, before)
+
+
+def test_nor_is_one_in_which_two_papers_share_an_id(released):
+    released.paper("second", arxiv=PAPER)
+    assert released.cli("upgrade").code == 1
+
+
+def test_it_warns_where_a_miss_starts_to_count(ledger):
+    ledger.paper(claims=[claim(), claim("other", headline=False)])
+    ledger.attempt(results={"error": "0.5", "other": "0.9"})
+    release(ledger)
+    ledger.paper(claims=TWO_CLAIMS)
+    ledger.attempt("second")
+    assert f"a miss in {PAPER}/first starts to count" in ledger.cli("upgrade", "--dry-run").out
+
+
+def test_a_change_of_id_is_refused_until_ids_are_logged(released):
+    released.cli("upgrade")
+    ran = released.cli("notice", "id_change", f"{PAPER}/first", "--new", PAPER, "--reason", "Made up")
+    assert (ran.code, "until a release in format 2" in ran.err) == (1, True)

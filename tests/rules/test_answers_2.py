@@ -35,18 +35,18 @@ ON_NEW_DATA = {"kind": "replication"}
         ),
         (
             [claims(held=19, fair_miss=1)],
-            "Mostly: 19 of 20 claims held; 1 was missed.",
-            "mostly reproduced: 19 of 20 claims held; 1 missed",
+            "Mostly: 19 of 20 claims held; 1 did not hold.",
+            "mostly reproduced: 19 of 20 claims held; 1 did not hold",
         ),
         (
             [claims(held=1, fair_miss=19)],
-            "Mostly not: 1 of 20 claims held; 19 were missed.",
-            "mostly not reproduced: 1 of 20 claims held; 19 missed",
+            "Mostly not: 1 of 20 claims held; 19 did not hold.",
+            "mostly not reproduced: 1 of 20 claims held; 19 did not hold",
         ),
         (
             [claims(fair_miss=1, untested=19)],
-            "The one claim tested so far was missed; 19 were not tested.",
-            "so far: 1 of 20 claims missed; 19 not tested",
+            "The one claim tested so far did not hold; 19 were not tested.",
+            "so far: 1 claim did not hold; 19 not tested",
         ),
         (
             [claims(held=2, fair_miss=1) | {"code": "third_party"}],
@@ -55,12 +55,12 @@ ON_NEW_DATA = {"kind": "replication"}
         ),
         (
             [HOLD] * 10 + [MISS],
-            "Attempts disagree: the one claim held in 10 of 11 attempts and was missed in 1.",
+            "Attempts disagree: the one claim held in 10 of 11 attempts and not in 1.",
             "attempts disagree: held in 10 of 11 attempts",
         ),
         (
             [HOLD] + [MISS] * 10,
-            "Attempts disagree: the one claim held in 1 of 11 attempts and was missed in 10.",
+            "Attempts disagree: the one claim held in 1 of 11 attempts and not in 10.",
             "attempts disagree: held in 1 of 11 attempts",
         ),
         (
@@ -70,24 +70,24 @@ ON_NEW_DATA = {"kind": "replication"}
         ),
         (
             [HOLD, MISS | ON_NEW_DATA],
-            "Yes, with the paper's data: the one claim held; on new data, not replicated (1 of 1 claim missed).",
-            "reproduced: 1 of 1 claim held; replication: not replicated (1 of 1 claim missed)",
+            "Yes, with the paper's data: the one claim held; on new data, not replicated (1 of 1 claim did not hold).",
+            "reproduced: 1 of 1 claim held; replication on new data: not replicated (1 of 1 claim did not hold)",
         ),
         (
             [{"verdict": "failed"} | ON_NEW_DATA] * 6 + [{"verdict": "mixed"} | ON_NEW_DATA],
             "Failed in 6 of 7 replications and partly replicated in 1, on new data, according to Made-up Register; "
             "not recomputed here.",
-            "failed in 6 of 7 and partly replicated in 1 (imported from Made-up Register)",
+            "failed in 6 of 7 replications and partly replicated in 1 (imported from Made-up Register)",
         ),
         (
             [HOLD, {"verdict": "failed"}],
             "Yes: the one claim held; elsewhere, failed in 1 of 1 reproduction, according to Made-up Register.",
-            "reproduced: 1 of 1 claim held; elsewhere: failed in 1 of 1 (imported from Made-up Register)",
+            "reproduced: 1 of 1 claim held; elsewhere: failed in 1 of 1 reproduction (imported from Made-up Register)",
         ),
         (
             [MISS | {"audit": "disqualified"}],
             "Inconclusive: an audit found a serious fault in the attempt, so it says nothing about the paper.",
-            "inconclusive; lowered by an audit",
+            "inconclusive: the attempt does not count; attempt marked down by an audit",
         ),
     ],
 )
@@ -102,7 +102,7 @@ def test_every_mark_reaches_the_badge_ahead_of_other_qualifiers():
     ]
     badge = EDITION_2.badge_text(paper(HOLD | {"audit": "partial"}, *others, retracted=True)).message
     assert badge.endswith(
-        "; paper retracted; finding set aside; disputed; authors replied; lowered by an audit"
+        "; paper retracted; earlier finding set aside; disputed; authors replied; attempt marked down by an audit"
     )
 
 
@@ -128,8 +128,8 @@ def test_the_farthest_claim_is_named_by_its_words_and_rounded(published, observe
         record({"did": {"observed": "12.5"}, "sdid": {"observed": observed}}, [near, far], rules=2)
     )
     assert words(standing) == (
-        f"Yes: 2 of 2 claims held; “The farther result” held only loosely, at {said}.",
-        "reproduced: 2 of 2 claims held; far from the published value",
+        f"Yes: 2 of 2 claims held; “The farther result” passed its check, but gave {said}.",
+        "reproduced: 2 of 2 claims held; passed, but far from the published value",
     )
 
 
@@ -176,3 +176,42 @@ def test_the_outcome_that_was_frozen_for_a_registers_words_stands():
     made = record([], rules=2, source={"name": "Made-up Register", "verdict": "mixed"})
     made["declared"]["source"]["verdict"] = made["source_verdicts"][0]["words"] = "words of a later table"
     assert RULES_2.judge(made).record["judgement"]["outcome"] == "partially_reproduced"
+
+
+def test_taking_back_what_kept_a_claim_open_reaches_the_badge():
+    withdrawn = OTHER_CODE | {"notices": ["withdrawal"]}
+    assert words(paper(HOLD, withdrawn, withdrawn))[1] == "reproduced: 1 of 1 claim held; open claim dropped"
+    assert "open_claim_dropped" not in codes(paper(HOLD, withdrawn))
+    first = {"id": "first", "claims": {"a": "held", "b": "untested"}}
+    assert "open_claim_dropped" in codes(paper(first, HOLD | {"supersedes": "first"}))
+    assert "open_claim_dropped" not in codes(
+        paper(first, {"claims": {"a": "held", "b": "held"}, "supersedes": "first"})
+    )
+
+
+def test_a_successor_with_the_same_verdicts_does_not_end_a_dispute():
+    first = HOLD | {"id": "first", "notices": ["dispute", "reply"]}
+    assert words(paper(first, HOLD | {"supersedes": "first"}))[1].endswith("held; disputed; authors replied")
+
+
+def test_the_badge_counts_what_a_plain_yes_would_hide():
+    lesser = {"claims": {"a": "held", "b": "fair_miss"}, "lesser": ["b"]}
+    assert words(paper(lesser, OTHER_CODE))[1] == (
+        "reproduced: 1 of 1 claim held; 1 other result differed, with other code; 1 lesser claim did not hold"
+    )
+
+
+def test_imported_successes_are_told_beside_a_miss_that_outranks_them():
+    assert "elsewhere, reproduced in 3 of 3 attempts" in words(paper(MISS, *[{"verdict": "yes"}] * 3))[0]
+
+
+def test_a_declared_qualifier_with_no_claim_to_stand_beside_goes_into_the_answer():
+    standing = judged(record([{"observed": "0.5"}], rules=2, caveats=["deviation"]))
+    assert words(standing) == (
+        "Yes: the one claim held; the report notes: changed test.",
+        "reproduced: 1 of 1 claim held; changed test",
+    )
+
+
+def test_a_partial_result_with_most_claims_open_says_so_far():
+    assert words(paper(claims(held=3, fair_miss=1, untested=16)))[0].startswith("Mostly, so far: 3 of 20")

@@ -42,7 +42,9 @@ def test_outcome(vector):
     assert revision(attempt, "first").record["judgement"]["outcome"] == vector["outcome"]
     assert paper(attempt | {"rules": 1}).attempts[0].reading == vector["outcome"]
     if "extent" in vector:
-        assert EDITION_2.paper_answer(paper(attempt)).startswith(f"{vector['extent']}: ")
+        assert EDITION_2.paper_answer(paper(attempt)).startswith(
+            (f"{vector['extent']}: ", f"{vector['extent']}, so far: ")
+        )
 
 
 @pytest.mark.parametrize("vector", VECTORS["papers"], ids=lambda vector: vector["name"])

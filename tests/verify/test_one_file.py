@@ -49,7 +49,6 @@ def test_the_one_file_needs_nothing_installed():
     nodes = [node for source in verifier_modules().values() for node in ast.walk(ast.parse(source))]
     imports = [node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
     needed = {getattr(node, "module", node.names[0].name).partition(".")[0] for node in imports}
-    # Signatures use `cryptography` where it happens to be installed, and plain arithmetic elsewhere.
     # One is used only if it is there, and the other only by type checkers.
     assert needed - sys.stdlib_module_names == {"reproledger", "cryptography", "typing_extensions"}
 

@@ -56,21 +56,34 @@ def test_an_edited_answer_is_wrong_wherever_it_stands(site):
         site.write(path, original)
 
 
-def test_the_true_answer_in_a_comment_does_not_cover_a_false_one(site):
-    true = site.read(PAGES[2]).decode()
-    site.write(PAGES[2], f"<!-- {true} -->{true.replace('Not in this attempt', 'Yes')}".encode())
-    assert_wrong(site, PAGES[2])
+@pytest.mark.parametrize("path", PAGES[1:3])
+def test_the_true_answer_in_a_comment_does_not_cover_a_false_one(site, path):
+    true = site.read(path).decode()
+    site.write(path, f"<!--\n{true}\n-->\n{true.replace('Not in this attempt', 'Yes')}".encode())
+    assert_wrong(site, path)
 
 
-def test_a_page_without_the_marker_is_named_in_the_first_line(site):
-    site.replace(PAGES[0], '<p class="answer">Not in this attempt', '<p class="ours">Yes')
+@pytest.mark.parametrize(
+    "opening",
+    [
+        '<p class="ours">Yes',
+        '<p class="answer">Yes',
+        '<p class="answer" data-answer><b>Yes</b></p><p class="answer" data-answer>Not in this attempt',
+        f'<meta content="0; url=../{OTHER}/" http-equiv=refresh><p class="answer" data-answer>Not in this attempt',
+    ],
+)
+def test_a_page_that_cannot_be_compared_is_named_in_the_first_line(site, opening):
+    site.replace(PAGES[0], '<p class="answer" data-answer>Not in this attempt', opening)
     ran = verify(site)
     assert (ran.code, ran.out.partition(":")[0]) == (0, "Verified, except for the answer on some pages")
     assert PAGES[0] in ran.out
 
 
-def test_a_redirect_to_another_paper_is_wrong(site):
-    site.replace("papers/10.5555_made.up/index.html", f"../{PAPER}/", f"../{OTHER}/")
+@pytest.mark.parametrize(
+    "target", [f"../{OTHER}/", f"../{OTHER}/#/{PAPER}/", f"https://example.net/{PAPER}/"]
+)
+def test_a_redirect_to_anywhere_else_is_wrong(site, target):
+    site.replace("papers/10.5555_made.up/index.html", f"../{PAPER}/", target)
     assert_wrong(site, "papers/10.5555_made.up/index.html")
 
 
@@ -137,9 +150,12 @@ def test_a_code_of_format_2_cannot_switch_a_check_off_in_format_1(ledger):
     assert verify(site).code == 3
 
 
-def test_an_edited_tag_is_wrong(ledger_2):
+def test_an_edited_tag_or_outcome_of_a_question_is_wrong(ledger_2):
     ledger_2.paper()
     ledger_2.attempt(results={"error": "0.9"})
     site = ForgedSite(ledger_2.build())
     site.replace(PAGES[0], '"tag could_not_reproduce" data-question', '"tag reproduced" data-question')
     assert_wrong(site, PAGES[0])
+    site = ForgedSite(ledger_2.build())
+    site.replace("llms.txt", "Reproduction: could_not_reproduce", "Reproduction: reproduced")
+    assert_wrong(site, "llms.txt")

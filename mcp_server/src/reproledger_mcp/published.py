@@ -45,8 +45,6 @@ class Qualifier(Model):
     code: Text
     claim: Text | None = None
     text: Text
-    rank: Text | None = None
-    """`answer` if the answer says it already; `claim` or `folded` for a detail."""
 
 
 class Actor(Model):

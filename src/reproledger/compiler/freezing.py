@@ -142,7 +142,11 @@ def first_revision(
             raise folder.refusal(LOG_FILE, "bad-plan", str(error)) from None
         claims, results = history.terms["claims"] if history.terms else claims, found.results
     elif attempt.source:
-        claims = [claim for claim in claims if claim["id"] in results]
+        # Verdicts on some claims, with none on the whole, leave the paper's other headline claims open.
+        is_piecemeal = not attempt.source.verdict and any(
+            result.verdict for result in attempt.results.values()
+        )
+        claims = [claim for claim in claims if claim["id"] in results or (is_piecemeal and claim["headline"])]
     inputs: Inputs = {
         "format": rules.record_format,
         "rules": rules.version,

@@ -16,7 +16,7 @@ from reproledger.folder.reading import decode_text
 from reproledger.folder.yaml_text import line_of
 from reproledger.formats.addresses import safe_path
 from reproledger.formats.log_state import LogState
-from reproledger.formats.paper_ids import lookup_key, registered_ids
+from reproledger.formats.paper_ids import is_arxiv_key, lookup_key, registered_ids
 from reproledger.limits import MAX_LOGGED_IDS_CHARS
 from reproledger.model.compiled import CompiledAttempt, CompiledNotice, PaperListing, Settings
 from reproledger.model.notice import Notice
@@ -32,7 +32,7 @@ class PaperIds(NamedTuple):
     keys: dict[str, str]
     """Its look-up keys, each with the field that gives it."""
     unannounced: Sequence[str] = ()
-    """The DOIs and arXiv ids that the site would show for it, and that neither the log nor a notice accounts for."""
+    """The DOIs and arXiv ids that the site would show for it, and that no notice announces."""
     merged_into: str | None = None
 
 
@@ -45,7 +45,7 @@ def paper_ids(listing: PaperListing, paper: Paper, attempts: Sequence[CompiledAt
     """Gather what a paper lays claim to, given the attempts that its site shows."""
     keys = paper.lookup_keys(listing.id)
     announced = {lookup_key(notice.source.new) for _, notice in _changes_of_id(attempts) if notice.source.new}
-    unannounced = [key for key in registered_ids(keys) if key not in {*announced, *listing.logged_ids}]
+    unannounced = [key for key in registered_ids(keys) if key not in announced]
     merged_into = paper.merged_into.paper if paper.merged_into else None
     return PaperIds(listing.id, listing.file, keys, unannounced if attempts else [], merged_into)
 
@@ -65,7 +65,7 @@ def _notice_fault(
 
 
 def changed_id_problems(
-    listing: PaperListing, paper: Document[Paper], attempts: Sequence[CompiledAttempt]
+    listing: PaperListing, paper: Document[Paper], attempts: Sequence[CompiledAttempt], settings: Settings
 ) -> Iterator[Problem]:
     """Find the released ids that a paper has lost without a notice, and the notices that tell of no such change."""
     keys, dropped = paper.value.lookup_keys(listing.id), set()
@@ -73,7 +73,10 @@ def changed_id_problems(
         if notice.released:
             continue
         dropped.add(lookup_key(notice.source.old or ""))
-        if fault := _notice_fault(notice.source, listing, keys, attempt.revisions[0].released is not None):
+        fault = _notice_fault(notice.source, listing, keys, attempt.revisions[0].released is not None)
+        if (settings.logged_format or 1) < 2:
+            fault = "ids need no notice until a release in format 2 has logged them"
+        if fault:
             yield Problem(
                 f"{attempt_folder(listing.id, attempt.id)}/{notice_file(notice.id)}", 1, "bad-notice", fault
             )
@@ -122,27 +125,29 @@ def shared_id_problems(root: Path, papers: Iterable[PaperIds]) -> Iterator[Probl
                 first = owners.setdefault(safe_path(key), paper.file)
             if first != paper.file:
                 remedy = (
-                    "If they are one paper, keep one file and list its other ids under `aliases`, "
-                    "or if both are released, use `reproledger merge`."
+                    "If they are one paper, keep one file and list its other ids under `aliases`. "
+                    "If both are released, leave the id with one of them, and use `reproledger merge`."
                 )
                 yield _problem_in_file(
                     root, paper.file, field, "id-collision", f"the id {key} also belongs to {first}", remedy
                 )
 
 
-def _merge_fault(paper: PaperIds, papers: dict[str, PaperIds]) -> tuple[str, str] | None:
+def _merge_fault(paper: PaperIds, papers: dict[str, PaperIds], log: LogState) -> tuple[str, str] | None:
     into = papers.get(paper.merged_into or "")
     if into is None:
         return f"there is no paper {paper.merged_into!r}", did_you_mean(paper.merged_into or "", papers)
     if into.merged_into:
         return f"{into.paper} is itself merged into {into.merged_into}", "Merge into the paper that leads."
+    # A preprint and its article have two DOIs, but no paper has two arXiv ids.
+    ours, theirs = ([key for key in one.keys if is_arxiv_key(key)] for one in (paper, into))
+    if ours and theirs and not log.merged_into(paper.paper):
+        return f"arXiv {ours[0]} and arXiv {theirs[0]} are two papers", "A merge cannot be undone."
     return None
 
 
-def problems_between_papers(root: Path, papers: Sequence[PaperIds], log: LogState) -> Iterator[Problem]:
-    """Find the ids that two papers lay claim to, those taken from another without a notice, and impossible merges."""
-    yield from shared_id_problems(root, papers)
-    by_id = {paper.paper: paper for paper in papers}
+def taken_id_problems(root: Path, papers: Iterable[PaperIds], log: LogState) -> Iterator[Problem]:
+    """Find the ids that were released for another paper, and that a paper has taken without a notice."""
     for paper in papers:
         for key in paper.unannounced:
             if log.was_anothers(key, paper.paper):
@@ -152,5 +157,13 @@ def problems_between_papers(root: Path, papers: Sequence[PaperIds], log: LogStat
                     f"Its badge and its links would change unseen. If it belongs here, say so: `{command}`."
                 )
                 yield _problem_in_file(root, paper.file, paper.keys[key], "id-changed", message, remedy)
-        if paper.merged_into and (fault := _merge_fault(paper, by_id)):
+
+
+def problems_between_papers(root: Path, papers: Sequence[PaperIds], log: LogState) -> Iterator[Problem]:
+    """Find the ids that two papers lay claim to, those taken from another without a notice, and impossible merges."""
+    yield from shared_id_problems(root, papers)
+    yield from taken_id_problems(root, papers, log)
+    by_id = {paper.paper: paper for paper in papers}
+    for paper in papers:
+        if paper.merged_into and (fault := _merge_fault(paper, by_id, log)):
             yield _problem_in_file(root, paper.file, "merged_into", "bad-merge", fault[0], fault[1])

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from reproledger.compiler.attempts import PaperContext, Scope, as_released, compile_attempt, read_attempt
 from reproledger.compiler.ids import PaperIds, changed_id_problems, logged_paper_problems, paper_ids
 from reproledger.compiler.lint import paper_problems
-from reproledger.compiler.policy import awaiting_policy
+from reproledger.compiler.policy import awaits_policy
 from reproledger.folder.attempt_folder import AttemptFolder
 from reproledger.folder.document import Document, read_document
 from reproledger.folder.layout import REPORTS_FOLDER, attempt_folder
@@ -93,20 +94,6 @@ def _listing_problems(paper: Document[Paper], compiled: Sequence[CompiledAttempt
         )
 
 
-def _within_scope(
-    attempts: Sequence[CompiledAttempt], folders: Sequence[AttemptFolder], settings: Settings, scope: Scope
-) -> list[CompiledAttempt]:
-    waiting = awaiting_policy(attempts, settings.format.number) if scope is Scope.CLEARED else set()
-    by_id = {folder.id: folder for folder in folders}
-    shown = (
-        as_released(by_id[attempt.id], attempt, scope)
-        if scope is Scope.RELEASED or attempt.id in waiting
-        else attempt
-        for attempt in attempts
-    )
-    return list(filter(None, shown))
-
-
 def standing_of(
     paper: Paper,
     attempts: Sequence[CompiledAttempt],
@@ -121,7 +108,18 @@ def standing_of(
     return merged_standing(edition, own, others, retracted) if own else None
 
 
-def _compile_paper(root: Path, loaded: LoadedPaper, settings: Settings, scope: Scope) -> None:
+class _ReadPaper(NamedTuple):
+    """One paper's file with every attempt that is ready, whatever must wait for a release."""
+
+    listing: PaperListing
+    paper: Document[Paper]
+    folders: Mapping[str, AttemptFolder]
+    documents: Mapping[str, Document[Attempt]]
+    attempts: list[CompiledAttempt]
+
+
+def _read_paper(root: Path, loaded: LoadedPaper, settings: Settings, scope: Scope) -> _ReadPaper | None:
+    """None if the paper's file or an `attempt.yaml` cannot be read."""
     listing, problems, context = loaded.listing, loaded.problems, None
     try:
         paper = read_document(Paper, root, listing.file)
@@ -132,9 +130,10 @@ def _compile_paper(root: Path, loaded: LoadedPaper, settings: Settings, scope: S
         context = PaperContext(paper, claims, settings, scope, problems)
     except RecordError as error:
         problems += error.problems
+
     claims_are_sound, documents, compiled = not errors_among(problems), {}, []
-    folders = _attempt_folders(root, listing, problems)
-    for folder in folders:
+    folders = {folder.id: folder for folder in _attempt_folders(root, listing, problems)}
+    for folder in folders.values():
         released = [entry for entry in listing.released if entry.id.attempt == folder.id]
         try:
             documents[folder.id] = document = read_attempt(folder)
@@ -149,23 +148,48 @@ def _compile_paper(root: Path, loaded: LoadedPaper, settings: Settings, scope: S
         except RecordError as error:
             problems += error.problems
     if context is None or len(documents) < len(folders):
+        return None
+    return _ReadPaper(listing, context.paper, folders, documents, compiled)
+
+
+def _within_scope(
+    read: _ReadPaper, group: Sequence[_ReadPaper], settings: Settings, scope: Scope
+) -> list[CompiledAttempt]:
+    everyones, shown = [attempt for one in group for attempt in one.attempts], []
+    for attempt in read.attempts:
+        waits = scope is Scope.CLEARED and awaits_policy(attempt, everyones, settings.format.number)
+        must_be_released = waits or scope is Scope.RELEASED
+        shown.append(as_released(read.folders[attempt.id], attempt, scope) if must_be_released else attempt)
+    return list(filter(None, shown))
+
+
+def _compiled_paper(
+    read: _ReadPaper, attempts: Sequence[CompiledAttempt], group: Sequence[CompiledPaper], edition: Edition
+) -> CompiledPaper | None:
+    if (standing := standing_of(read.paper.value, attempts, group, edition)) is None:
+        return None
+    by_id, listing = {attempt.id: attempt for attempt in attempts}, read.listing
+    oldest_first = tuple(by_id[item.id] for item in standing.attempts)
+    return CompiledPaper(listing.id, read.paper.value, oldest_first, standing, listing.merge, tuple(group))
+
+
+def _compile_paper(root: Path, loaded: LoadedPaper, settings: Settings, scope: Scope) -> None:
+    listing, problems, edition = loaded.listing, loaded.problems, settings.format.edition
+    if (own := _read_paper(root, loaded, settings, scope)) is None:
         return
     if not errors_among(problems):  # An attempt with an error may hold the notice.
-        problems += changed_id_problems(listing, context.paper, compiled)
-    shown = _within_scope(compiled, folders, settings, scope)
-    loaded.unpublished += sorted({one.id for one in compiled} - {one.id for one in shown})
-    problems += [*_supersession_problems(documents, shown), *_listing_problems(context.paper, shown)]
-    loaded.ids = paper_ids(listing, context.paper.value, shown)
-    if shown and not errors_among(problems):
-        others = (load_paper(root, other, settings, scope).compiled for other in listing.group)
-        group = tuple(filter(None, others))
-        standing = standing_of(context.paper.value, shown, group, settings.format.edition)
-        assert standing is not None
-        by_id = {item.id: item for item in shown}
-        attempts = tuple(by_id[item.id] for item in standing.attempts)
-        loaded.compiled = CompiledPaper(
-            listing.id, context.paper.value, attempts, standing, listing.merge, group
-        )
+        problems += changed_id_problems(listing, own.paper, own.attempts, settings)
+    # The problems of the other records of this paper are reported in their own turn.
+    others = list(
+        filter(None, (_read_paper(root, LoadedPaper(other), settings, scope) for other in listing.group))
+    )
+    shown, *shown_elsewhere = (_within_scope(one, [own, *others], settings, scope) for one in (own, *others))
+    loaded.unpublished += sorted({one.id for one in own.attempts} - {one.id for one in shown})
+    loaded.ids = paper_ids(listing, own.paper.value, shown)
+    problems += [*_supersession_problems(own.documents, shown), *_listing_problems(own.paper, shown)]
+    if not errors_among(problems):
+        group = (_compiled_paper(*pair, (), edition) for pair in zip(others, shown_elsewhere, strict=True))
+        loaded.compiled = _compiled_paper(own, shown, list(filter(None, group)), edition)
 
 
 def load_paper(root: Path, listing: PaperListing, settings: Settings, scope: Scope) -> LoadedPaper:

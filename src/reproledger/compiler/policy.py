@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from reproledger.model.compiled import CompiledAttempt, Revision
+from reproledger.rules.v1.standing import AttemptStanding, Standing
 from reproledger.rules.v2.judge import is_pooled
+from reproledger.rules.v2.standing import PooledStanding
 
 _Claim = tuple[str, str]
 """The kind of attempt, and a claim's id."""
@@ -28,18 +30,6 @@ def _fair_misses(revisions: Iterable[Revision]) -> set[_Claim]:
     }
 
 
-def awaiting_policy(attempts: Sequence[CompiledAttempt], ledger_format: int) -> set[str]:
-    """Name the attempts whose unreleased revision would make a finding against the paper, where they made none."""
-    waiting = set()
-    for attempt in attempts:
-        *earlier, latest = attempt.revisions
-        if latest.released or (earlier and earlier[-1].judged.is_finding_against):
-            continue
-        if latest.judged.is_finding_against or (ledger_format > 1 and _adds_pooled_miss(attempt, attempts)):
-            waiting.add(attempt.id)
-    return waiting
-
-
 def _adds_pooled_miss(attempt: CompiledAttempt, attempts: Sequence[CompiledAttempt]) -> bool:
     """In format 2, a miss on a lesser claim counts as soon as any attempt makes that claim a headline."""
     released = [
@@ -50,3 +40,26 @@ def _adds_pooled_miss(attempt: CompiledAttempt, attempts: Sequence[CompiledAttem
     return bool(
         own_misses & _headlines(other.latest for other in attempts) or new_headlines & _fair_misses(released)
     )
+
+
+def awaits_policy(attempt: CompiledAttempt, attempts: Sequence[CompiledAttempt], ledger_format: int) -> bool:
+    """Tell whether an attempt's unreleased revision would make a finding against the paper, where it made none.
+
+    `attempts` are all of the paper's, with those of any record that it was merged with.
+    """
+    *earlier, latest = attempt.revisions
+    if latest.released or (earlier and earlier[-1].judged.is_finding_against):
+        return False
+    return latest.judged.is_finding_against or (ledger_format > 1 and _adds_pooled_miss(attempt, attempts))
+
+
+def misses_through_pooling(standing: Standing) -> dict[str, AttemptStanding]:
+    """Find, by name, the attempts that go against a paper only because another made their lesser miss a headline."""
+    questions = standing.questions if isinstance(standing, PooledStanding) else ()
+    return {
+        f"{attempt.record['paper']}/{attempt.id}": attempt
+        for question in questions
+        for claim in question.claims
+        for attempt, _ in claim.misses
+        if not attempt.judged.is_finding_against
+    }

@@ -11,6 +11,8 @@ import unicodedata
 from collections.abc import Iterable
 from urllib.parse import unquote
 
+from reproledger.formats.addresses import safe_path
+
 _ARXIV = re.compile(
     r"(?:arxiv(?: preprint arxiv)?[: ] ?|(?:https?://)?(?:www\.|export\.)?arxiv\.org/(?:abs|pdf|html)/|10\.48550/arxiv\.)?"
     r"(?:(?P<new>[0-9]{4}\.[0-9]{4,5})|(?P<archive>[a-z]+(?:-[a-z]+)?)(?:\.[a-z-]{2,})?/(?P<old>[0-9]{7}))"
@@ -65,12 +67,19 @@ def lookup_key(text: str) -> str:
     return _folded(text)
 
 
+def is_arxiv_key(key: str) -> bool:
+    """Tell whether a look-up key is an arXiv id."""
+    with contextlib.suppress(ValueError):
+        return parse_arxiv(key) == key
+    return False
+
+
 def registered_ids(keys: Iterable[str]) -> list[str]:
     """Pick out the DOIs and arXiv ids among look-up keys, in order. These are what the release log holds."""
-    found = set()
-    for key in keys:
-        for parse in (parse_arxiv, parse_doi):
-            with contextlib.suppress(ValueError):
-                found.add(parse(key))
-                break
-    return sorted(found)
+    return sorted(key for key in keys if _DOI.fullmatch(key) or is_arxiv_key(key))
+
+
+def unused_ids(dropped: Iterable[str], keys: Iterable[str], papers: Iterable[str]) -> list[str]:
+    """Pick the dropped ids whose addresses are free. A paper whose file is named for one keeps that address for good."""
+    taken = {paper.lower() for paper in papers}
+    return sorted(key for key in set(dropped) - set(keys) if safe_path(key) not in taken)

@@ -36,7 +36,7 @@ from reproledger.rules.v2.answers import attempt_label
 from reproledger.rules.v2.counts import question_label
 from reproledger.rules.v2.imported import verdicts_in
 from reproledger.rules.v2.qualifiers import Rank, RankedQualifier
-from reproledger.rules.v2.questions import AttemptReading
+from reproledger.rules.v2.questions import KINDS, AttemptReading
 from reproledger.rules.v2.standing import PooledStanding
 from reproledger.shapes import PartialDate, Sha256
 
@@ -445,6 +445,12 @@ def attempt_verdict(attempt: AttemptStanding, edition: Edition) -> AttemptVerdic
     return verdict
 
 
+def question_outcomes(row: PaperAnswer) -> list[str]:
+    """Give each question's outcome as `llms.txt` has it: `Replication: mixed.`. There are none in format 1."""
+    questions = cast("dict[str, QuestionRow | None]", row.get("questions", {}))
+    return [f"{kind.capitalize()}: {one['outcome']}." for kind in KINDS if (one := questions.get(kind))]
+
+
 def first_of_each_code(qualifiers: Iterable[QualifierRow]) -> list[QualifierRow]:
     """Choose the qualifiers that a paper's brief form shows."""
     firsts: dict[str, QualifierRow] = {}
@@ -467,7 +473,7 @@ def claim_rows(attempt: AttemptStanding) -> list[ClaimRow]:
     if isinstance(attempt, AttemptReading):
         said = {verdict["claim"]: verdict["words"] for verdict in verdicts_in(attempt.record)}
         for row in rows:
-            row["source_verdict"] = said.get(row["claim"])
+            row["source_verdict"] = said.get(row["claim"]) or None
     return rows
 
 

@@ -15,7 +15,7 @@ from pathlib import Path
 import yaml
 
 from reproledger.compiler.attempts import Scope
-from reproledger.compiler.ids import PaperIds, shared_id_problems
+from reproledger.compiler.ids import PaperIds, shared_id_problems, taken_id_problems
 from reproledger.compiler.papers import load_paper
 from reproledger.errors import FetchError
 from reproledger.folder.document import read_document
@@ -89,6 +89,10 @@ def _compiler_problems(changes: Changes, existing: ExistingLedger, stage: Path) 
         touched += [loaded.ids] if loaded.ids else []
     yield from list(shared_id_problems(changes.root, untouched)) or shared_id_problems(
         stage, untouched + touched
+    )
+    # The notice that this calls for can only be added once the attempt is there.
+    yield from (
+        replace(problem, severity="warning") for problem in taken_id_problems(stage, touched, existing.log)
     )
 
 

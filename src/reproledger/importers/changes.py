@@ -154,12 +154,20 @@ def _complete_attempt(
         existing.released or kept.steps or LOG_FILE in folder.files
     )
     lacking = " is missing, and the attempt is released" if existing.released else " is missing"
+    has_claim_verdicts = any(result.verdict for result in kept.results.values())
+    if has_claim_verdicts and not any(
+        "verdict" in result for result in attempt.data.get("results", {}).values()
+    ):
+        _note_differences(
+            attempt.rows, ["verdict"], f"{file}, where it is on a claim and not on the whole paper"
+        )
+        is_open = False
     results: Data = {}
     held_back = set()
     for row in attempt.rows:
         row.attempt_id = folder.id
         for claim, result in (row.attempt or {}).get("results", {}).items():
-            if kept.source and kept.source.verdict and result.get("verdict") == kept.source.verdict:
+            if not has_claim_verdicts and kept.source and result.get("verdict") == kept.source.verdict:
                 # The attempt has this verdict already, perhaps from an import into format 1.
                 result = {key: value for key, value in result.items() if key != "verdict"}
             if not result:

@@ -17,6 +17,7 @@ from reproledger.folder.document import Document, read_document
 from reproledger.folder.layout import REPORTS_FOLDER
 from reproledger.folder.reading import entries
 from reproledger.folder.release_log import read_release_log
+from reproledger.formats.log_state import LogState
 from reproledger.formats.paper_ids import lookup_key
 from reproledger.importers.batch import Batch, Data, Row, given_keys, validate_at
 from reproledger.importers.values import id_from_title, title_key, without_emails
@@ -47,6 +48,7 @@ class ExistingLedger:
 
     root: Path
     settings: Settings
+    log: LogState
     listings: dict[str, PaperListing]
     papers: dict[str, Document[Paper]]
 
@@ -67,7 +69,8 @@ class ExistingLedger:
 def read_existing(root: Path) -> ExistingLedger:
     """Read the ledger's settings and papers. Raises RecordError: rows cannot be matched to a faulty paper."""
     problems: list[Problem] = []
-    listed = {listing.id: listing for listing in list_papers(root, read_release_log(root), problems)}
+    log = read_release_log(root)
+    listed = {listing.id: listing for listing in list_papers(root, log, problems)}
     settings, papers = read_settings(root, problems, set(listed)), {}
     for listing in listed.values():
         try:
@@ -76,7 +79,7 @@ def read_existing(root: Path) -> ExistingLedger:
             problems += error.problems
     if errors := [problem for problem in errors_among(problems) if problem.code != "import-unfinished"]:
         raise RecordError(errors)
-    return ExistingLedger(root, settings, listed, papers)
+    return ExistingLedger(root, settings, log.state, listed, papers)
 
 
 def same_value(key: str, first: object, second: object) -> bool:
@@ -243,10 +246,11 @@ def _place_verdicts(rows: Sequence[Row]) -> None:
         if None in claims or (len(verdicts) == 1 and len(claims) > 1):
             continue
         for row, attempt in of_attempt:
-            if verdict := attempt["source"].get("verdict"):
+            verdict = (
+                attempt["source"].pop("verdict", "no verdict") if len(verdicts) > 1 else next(iter(verdicts))
+            )
+            if verdict:
                 attempt.setdefault("results", {}).setdefault(row.named_claim, {})["verdict"] = verdict
-                if len(verdicts) > 1:
-                    del attempt["source"]["verdict"]
 
 
 def gather(batch: Batch, existing: ExistingLedger) -> list[GatheredPaper]:

@@ -11,7 +11,6 @@ from reproledger.errors import UsageError
 from reproledger.folder.document import validate
 from reproledger.folder.layout import NOTICES_FOLDER
 from reproledger.folder.yaml_text import dump_yaml
-from reproledger.formats.paper_ids import lookup_key
 from reproledger.model.notice import Notice
 from reproledger.model.problems import Problem, RecordError, errors_among
 from reproledger.release.corrections import (
@@ -60,8 +59,6 @@ def _completed(target: NoticeTarget, fields: dict[str, Any], edits: Edits) -> No
         keep_replaceable_files(target, edits)
         if fields.keys() & {"field", "old", "new"}:
             fields = _with_change(target, fields)
-    elif fields["kind"] == "id_change":
-        fields |= {key: lookup_key(fields[key]) for key in ("old", "new") if key in fields}
     elif fields["kind"] == "redaction":
         if "file" not in fields:
             raise UsageError("a redaction needs --file, the path of a file in the attempt's folder")

@@ -1,11 +1,11 @@
 """Find what a paper has that is not yet released, and why some of it must wait."""
 
 import datetime
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from reproledger.compiler.notices import notice_file
-from reproledger.compiler.policy import awaiting_policy
+from reproledger.compiler.policy import awaits_policy
 from reproledger.folder.layout import attempt_folder
 from reproledger.formats.leaves import (
     LEAF_VERSION,
@@ -42,13 +42,14 @@ class PendingEntry:
 
 @dataclass(frozen=True, slots=True)
 class HeldAttempt:
-    """An attempt that must wait, and why."""
+    """An attempt or a merge that must wait, and why."""
 
     id: str
     reason: str
 
 
-def _policy_hold(name: str, notices: NoticeState, policy: Policy, today: datetime.date) -> str | None:
+def policy_hold(name: str, notices: NoticeState, policy: Policy, today: datetime.date) -> str | None:
+    """Say why the contact policy still holds a finding back, if it does."""
     if not policy.applies or notices.replies:
         return None
     # A date without its day counts from the end of its month or year.
@@ -69,18 +70,31 @@ def _own_hold(
     embargo = attempt.record["declared"]["published_on"]
     if embargo and first_day(embargo) > today:
         return f"`published_on` is {embargo}"
-    return _policy_hold(name, notices, policy, today) if policy else None
+    return policy_hold(name, notices, policy, today) if policy else None
+
+
+def _changes_an_id(attempt: CompiledAttempt) -> bool:
+    return any(notice.source.kind == "id_change" for notice in attempt.notices)
 
 
 def _holds(paper: CompiledPaper, settings: Settings, today: datetime.date) -> dict[str, str]:
     fresh = [attempt for attempt in paper.attempts if not attempt.latest.released]
     notices = {one.id: one.notices for one in paper.standing.attempts}
-    policies = dict.fromkeys(awaiting_policy(paper.attempts, settings.format.number), settings.site.policy)
+    everyones = [attempt for record in (paper, *paper.group) for attempt in record.attempts]
+    policies = {
+        one.id: settings.site.policy for one in fresh if awaits_policy(one, everyones, settings.format.number)
+    }
     holds = {
         one.id: why
         for one in fresh
         if (why := _own_hold(f"{paper.id}/{one.id}", one, notices[one.id], policies.get(one.id), today))
     }
+    for attempt in paper.attempts:
+        # An id must not reach the log without the notice that accounts for it.
+        if attempt.id in holds and not attempt.revisions[0].released and _changes_an_id(attempt):
+            holds = {
+                one.id: f"{attempt.id} carries the paper's change of id, and must wait" for one in fresh
+            } | holds
     cleared = {one.id for one in paper.attempts if one.revisions[0].released}
     # A frozen record must never point at an attempt that readers cannot see.
     waiting = {one.id: one.source.supersedes for one in fresh if one.id not in {*holds, *cleared}}
@@ -138,11 +152,15 @@ def pending_paper_leaves(listing: PaperListing, paper: Paper, day: str) -> Itera
         }
 
 
-def postdated_notices(paper: CompiledPaper, today: datetime.date) -> Iterator[Problem]:
+def postdated_notices(
+    paper: CompiledPaper, pending: Sequence[PendingEntry], today: datetime.date
+) -> Iterator[Problem]:
     """Find the notices that a release made today would log before the day that they name."""
+    names = {entry.leaf["id"] for entry in pending}
     for attempt in paper.attempts:
         for notice in attempt.notices:
-            if not notice.released and first_day(notice.source.date) > today:
+            if f"{paper.id}/{attempt.id}/{notice.id}" in names and first_day(notice.source.date) > today:
                 file = f"{attempt_folder(paper.id, attempt.id)}/{notice_file(notice.id)}"
                 message = f"this notice is dated {notice.source.date}, and a release today is dated {today}"
-                yield Problem(file, 1, "bad-notice", message, "Mend its date, or release on that day.")
+                problem = Problem(file, 1, "bad-notice", message, "Mend its date, or release on that day.")
+                yield replace(problem, severity="warning") if attempt.record["rules"] == 1 else problem

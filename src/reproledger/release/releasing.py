@@ -34,6 +34,7 @@ from reproledger.model.release_log import (
     parse_release_log,
     timestamp_name,
 )
+from reproledger.release.merging import merge_hold, preview_merge
 from reproledger.release.pending import HeldAttempt, PendingEntry
 from reproledger.release.signing import KeyChange, require_no_key_needed, sign_checkpoint
 from reproledger.release.validation import Validation, continuity_problems, validate_ledger
@@ -168,21 +169,29 @@ def _settle_frozen_files(root: Path, leaves: Iterable[Leaf]) -> None:
         _remove_if_empty(aside)
 
 
-def _new_leaves(settings: Settings, log: ReleaseLog, found: Validation, day: str) -> list[AnyLeaf]:
+def _new_leaves(
+    root: Path, settings: Settings, log: ReleaseLog, found: Validation, today: datetime.date
+) -> list[AnyLeaf]:
     """List what this release appends: a new format first, then revisions and notices, then what rests on those."""
     leaves: list[AnyLeaf] = [item.leaf for item in found.pending]
-    if settings.format.number > log.state.format and (log.leaves or leaves):
-        leaves.insert(0, {"v": LEAF_VERSION, "kind": "format", "format": settings.format.number, "date": day})
+    if (number := settings.format.number) > log.state.format and (log.leaves or leaves):
+        leaves.insert(0, {"v": LEAF_VERSION, "kind": "format", "format": number, "date": today.isoformat()})
     released = {entry.id.paper for entry in log.released} | {
         EntryId.of(item.leaf).paper for item in found.pending
     }
     for leaf in found.paper_leaves:
-        if leaf["id"] in released and (leaf["kind"] == "ids" or leaf["into"] in released):
-            leaves.append(leaf)
-        elif leaf["kind"] == "merge":
+        if leaf["kind"] == "ids":
+            leaves += [leaf] if leaf["id"] in released else []
+        elif not {leaf["id"], leaf["into"]} <= released:
             found.held.append(
                 HeldAttempt(leaf["id"], f"its merge waits until both it and {leaf['into']} are released")
             )
+        elif why := merge_hold(
+            preview_merge(root, settings, log, leaf["id"], leaf["into"]), settings.site.policy, today
+        ):
+            found.held.append(HeldAttempt(leaf["id"], why))
+        else:
+            leaves.append(leaf)
     return leaves
 
 
@@ -267,7 +276,7 @@ def make_release(root: Path, request: ReleaseRequest) -> Release:
             ]
         if errors_among(problems):
             raise RecordError(problems)
-        leaves = _new_leaves(settings, log, found, request.today.isoformat())
+        leaves = _new_leaves(root, settings, log, found, request.today)
         logged = [leaf for leaf in leaves if is_about_ledger(leaf)]
         last = log.leaves[-1]["date"] if log.leaves else ""
         if leaves and last > request.today.isoformat():

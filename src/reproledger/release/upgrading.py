@@ -6,15 +6,16 @@ from pathlib import Path
 
 from reproledger.compiler.attempts import Scope
 from reproledger.compiler.ledger import list_papers
-from reproledger.compiler.papers import LoadedPaper, load_paper
-from reproledger.compiler.settings import read_settings, read_site
+from reproledger.compiler.papers import load_paper
+from reproledger.compiler.policy import misses_through_pooling
+from reproledger.compiler.settings import read_site
 from reproledger.folder.reading import text_to_edit
-from reproledger.folder.release_log import read_release_log
 from reproledger.folder.writing import write_atomically
 from reproledger.folder.yaml_edits import set_yaml_value
-from reproledger.model.compiled import Settings
-from reproledger.model.problems import Problem, RecordError, errors_among
+from reproledger.model.compiled import CompiledPaper, PaperListing, Settings
+from reproledger.model.problems import Problem, RecordError
 from reproledger.release.releasing import history_lock
+from reproledger.release.validation import validate_ledger
 from reproledger.rules.versions import NEWEST_FORMAT
 
 
@@ -34,6 +35,8 @@ class ChangedAnswer:
     before: Answer | None
     """None for a paper whose attempts all need the new format."""
     after: Answer
+    new_misses: list[str]
+    """The attempts whose lesser misses start to count, with no contact with the authors on record."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,12 +50,24 @@ class Upgrade:
     """Whether the site keeps its format until the next release."""
 
 
-def _answer(loaded: LoadedPaper, settings: Settings) -> Answer | None:
-    if loaded.compiled is None:
-        return None
-    return Answer(
-        loaded.compiled.standing.outcome, settings.format.edition.paper_answer(loaded.compiled.standing)
+def _answer(paper: CompiledPaper, settings: Settings) -> Answer:
+    return Answer(paper.standing.outcome, settings.format.edition.paper_answer(paper.standing))
+
+
+def _changed_answer(root: Path, listing: PaperListing, upgraded: Settings) -> ChangedAnswer | None:
+    earlier = replace(upgraded, awaits_upgrade=True)
+    old, new = (
+        load_paper(root, listing, settings, Scope.FINISHED).compiled for settings in (earlier, upgraded)
     )
+    if new is None:
+        return None
+    unheard = [
+        name for name, one in misses_through_pooling(new.standing).items() if not one.notices.authors_know
+    ]
+    change = ChangedAnswer(
+        listing.id, _answer(old, earlier) if old else None, _answer(new, upgraded), unheard
+    )
+    return change if change.before != change.after else None
 
 
 def _write_format(root: Path) -> None:
@@ -68,25 +83,11 @@ def _write_format(root: Path) -> None:
 def upgrade(root: Path, dry_run: bool) -> Upgrade:
     """Set the format in site.yaml. Raises RecordError, and changes nothing, if the ledger would then have an error."""
     with contextlib.nullcontext() if dry_run else history_lock(root):
-        problems: list[Problem] = []
-        listings = list_papers(root, read_release_log(root), problems)
-        written = read_settings(root, problems, {listing.id for listing in listings})
-        upgraded = replace(written, site=written.site.model_copy(update={"format": NEWEST_FORMAT}))
-        before, changes = replace(upgraded, awaits_upgrade=True), []
-        is_behind = written.as_published().format.number < NEWEST_FORMAT
-        for listing in listings if is_behind else ():
-            loaded = load_paper(root, listing, upgraded, Scope.FINISHED)
-            problems += loaded.problems
-            old, new = (
-                _answer(load_paper(root, listing, before, Scope.FINISHED), before),
-                _answer(loaded, upgraded),
-            )
-            if new and new != old:
-                changes.append(ChangedAnswer(listing.id, old, new))
-        if errors := errors_among(problems):
-            raise RecordError(errors)
-        if written.site.format < NEWEST_FORMAT and not dry_run:
+        upgraded, log, _ = validate_ledger(root, ledger_format=NEWEST_FORMAT)
+        was = read_site(root).value.format
+        is_behind = (upgraded.logged_format or was) < NEWEST_FORMAT
+        listings = list_papers(root, log, []) if is_behind else []
+        changes = list(filter(None, (_changed_answer(root, listing, upgraded) for listing in listings)))
+        if was < NEWEST_FORMAT and not dry_run:
             _write_format(root)
-        return Upgrade(
-            written.site.format, changes, awaits_release=is_behind and written.logged_format is not None
-        )
+        return Upgrade(was, changes, awaits_release=is_behind and upgraded.logged_format is not None)

@@ -3,7 +3,7 @@
 import contextlib
 import datetime
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import dropwhile
 from pathlib import Path
 from typing import Literal
@@ -196,21 +196,27 @@ def _validate_paper(context: _Context, listed: PaperListing) -> Validation:
         found.pending, found.held = pending_entries(paper, settings, today)
     if today and settings.format.number > 1:
         found.paper_leaves = list(pending_paper_leaves(listed, paper.source, today.isoformat()))
-        found.problems += postdated_notices(paper, today)
+        found.problems += postdated_notices(paper, found.pending, today)
     return found
 
 
 def validate_ledger(
-    root: Path, since: Checkpoint | None = None, release_day: datetime.date | None = None
+    root: Path,
+    since: Checkpoint | None = None,
+    release_day: datetime.date | None = None,
+    ledger_format: int | None = None,
 ) -> tuple[Settings, ReleaseLog, Validation]:
     """Load every paper and gather the warnings. Raises RecordError, with every problem, if one is an error.
 
-    Changes are found only if `since` is given, and what is pending or held only for a `release_day`.
+    Changes are found only if `since` is given, and what is pending or held only for a `release_day`. A
+    `ledger_format` stands in for the one in site.yaml.
     """
     log, total = read_release_log(root), Validation()
     total.problems += continuity_problems(log, since, "the given checkpoint") if since else ()
     papers = list_papers(root, log, total.problems)
     settings = read_settings(root, total.problems, {listed.id for listed in papers})
+    if ledger_format:
+        settings = replace(settings, site=settings.site.model_copy(update={"format": ledger_format}))
     earlier = _Since(since.size, follow_leaves(log.leaves[: since.size])[1]) if since else None
     context = _Context(root, settings, earlier, release_day)
     processes = max(1, min(usable_cores(), len(papers) // _PAPERS_PER_PROCESS))

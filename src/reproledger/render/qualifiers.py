@@ -14,6 +14,8 @@ _NOTICE_CODES = (
     "evidence_redacted",
     "author_replied",
     "id_changed",
+    "open_claim_dropped",
+    "records_merged",
 )
 
 

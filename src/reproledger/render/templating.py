@@ -62,6 +62,7 @@ def make_environment(settings: Settings, theme: Mapping[str, bytes]) -> jinja2.E
         "version": __version__,
         "labels": settings.format.labels,
         "ledger_format": settings.format.number,
+        "findings": settings.format.findings,
         "upgraded_on": settings.upgraded_on,
         "replication_labels": REPLICATION_LABELS,
         "said_once": partial(said_once, labels=settings.format.labels),

@@ -9,7 +9,7 @@ from reproledger.errors import IntegrityError
 from reproledger.formats.addresses import MANIFEST_PATH, brief_json_path, lookup_path
 from reproledger.formats.leaves import EntryId
 from reproledger.formats.log_state import LoggedIds, LogState
-from reproledger.formats.paper_ids import lookup_key
+from reproledger.formats.paper_ids import lookup_key, registered_ids, unused_ids
 from reproledger.formats.rows import PaperRow
 from reproledger.formats.site_files import Lookup
 from reproledger.limits import MAX_RELEASE_ENTRIES
@@ -56,8 +56,8 @@ def read_lookups(files: SiteFiles, manifest: Manifest, log: LogState) -> dict[st
 
 
 def dropped_ids(papers: Mapping[str, LookedUp], log: LogState) -> list[str]:
-    """List the ids that were once released, and that now lead to no paper."""
-    return sorted(log.holders.keys() - {key for paper in papers.values() for key in paper.keys})
+    """List the ids that were once released, and whose addresses now belong to no paper."""
+    return unused_ids(log.holders, (key for paper in papers.values() for key in paper.keys), papers)
 
 
 def _changes_of_id(row: PaperRow, entries: PaperEntries) -> Iterator[tuple[NoticeData, int | None]]:
@@ -98,3 +98,9 @@ def check_ids(row: PaperRow, looked_up: LookedUp, entries: PaperEntries) -> None
             raise IntegrityError(
                 f"ledger.json: {paper} has lost {min(lost)}, released as entry {before.entry} of the log, with no notice"
             )
+
+
+def unreleased_ids(looked_up: LookedUp) -> list[str]:
+    """List the DOIs and arXiv ids that lead to a paper, and that the release log does not hold for it."""
+    logged = looked_up.logged[-1].ids if looked_up.logged else ()
+    return [key for key in registered_ids(looked_up.keys) if key not in logged]

@@ -30,7 +30,7 @@ from reproledger.verify.attempt import SiteContext, check_attempt, check_release
 from reproledger.verify.faults import crash_message, json_in, needs_newer, unknown_codes
 from reproledger.verify.fetching import fetch_bytes, fetch_if_present
 from reproledger.verify.findings import Gap, GapKind
-from reproledger.verify.ids import LookedUp, check_ids
+from reproledger.verify.ids import LookedUp, check_ids, unreleased_ids
 from reproledger.verify.manifest import ManifestAttempt, ManifestFile, check_listed_file, listed_bytes
 from reproledger.verify.prose import check_llms_lines, check_markdown, check_page, check_redirect
 from reproledger.verify.release_log import PaperEntries
@@ -245,7 +245,7 @@ def _check_prose(site: SiteContext, case: PaperCase, row: PaperRow, tally: Tally
         tally.add_page(page, check_page(files, page, attempt["answer"], row.get("questions")))
         tally.add_page(copy, check_markdown(files, copy, attempt["answer"], outcome))
     for name in case.other_names:
-        tally.add_page(f"{paper_path(name)}index.html", check_redirect(files, name, case.id))
+        tally.add_page(f"{paper_path(name)}index.html", check_redirect(files, name, row))
     if case.llms_lines is None:
         tally.add_page("llms.txt", is_checked=False)
     else:
@@ -280,6 +280,16 @@ def _check_paper(site: SiteContext, case: PaperCase, tally: Tally) -> None:
         check_brief_json(json_in(_required_file(site, case, brief), brief), row, brief)
     tally.counts.update(papers=1, claims=len(case.claims), badges=_check_badges(site, case, expected))
     check_ids(row, case.looked_up, case.own.entries)
+    is_logged = (
+        site.format_number not in (None, 1) and case.own.entries.known and not case.own.entries.has_unknown
+    )
+    for key in unreleased_ids(case.looked_up) if is_logged else ():
+        if site.require_released:
+            raise IntegrityError(f"{case.id}: its id {key} is on the site, but not in the release log")
+        tally.add_gaps(
+            case.id,
+            [Gap("unreleased", None, f"its id {key} is not released, so no checkpoint vouches for it")],
+        )
     if expected.is_worded:
         _check_prose(site, case, row, tally)
 

@@ -12,7 +12,7 @@ from tests.support.releases import release
 AGENT = {"id": "agent-a", "name": "Agent Alpha", "kind": "agent", "model": "made-up-1"}
 ANSWER = (
     "So far, with the paper's data: 1 of 3 claims held; 1 differed, with other code; 1 was not tested; "
-    "on new data, not replicated so far (1 of 3 claims missed; 2 not tested)."
+    "on new data, not replicated so far (1 claim did not hold; 2 not tested)."
 )
 
 
@@ -42,10 +42,10 @@ def test_a_papers_page_opens_with_the_answer_what_was_tested_and_who_did_it(site
         "9 March 2026."
     )
     assert [words(group) for group in opening.find_class("tested")[0]] == [
-        "Held: the result matched 1 of 3 The first result It gave 0.512 against a published 0.50.",
-        "Differed, in a test that does not count against the paper 1 of 3 The second result It gave 0.9 against a published "
-        "0.50. That does not count because the code was not the authors' own.",
-        "Not tested 1 of 3 The third result The data were not at hand.",
+        "Held: the result passed its check 1 of 3 claims The first result It gave 0.512 against a published 0.50.",
+        "Differed, but not in a fair test 1 of 3 claims The second result It gave 0.9 against a published "
+        "0.50. That does not count against the paper because the code was not the authors' own.",
+        "Not tested 1 of 3 claims The third result The data were not at hand.",
     ]
     assert not document.xpath(
         "//main//h2[not(ancestor::details[not(@open)] or ancestor::*[@class='tested'])]"
@@ -60,7 +60,14 @@ def test_the_page_the_card_and_the_badge_turn_amber_together(site):
 
 def test_a_reproduction_and_a_replication_do_not_disagree_in_the_grid(site):
     (grid,) = page(site).find_class("comparison")
-    assert texts(grid, "tag") == ["Held", "Missed", "Differed", "Not tested", "Not tested", "Not tested"]
+    assert texts(grid, "tag") == [
+        "Did not hold",
+        "Held",
+        "Not tested",
+        "Differed",
+        "Not tested",
+        "Not tested",
+    ]
 
 
 def test_an_attempt_of_rules_1_keeps_its_outcome_and_leads_with_todays_reading(site):

@@ -228,13 +228,13 @@ def upgraded(ledger) -> MadeUpLedger:
         claim(name, text=f"{name} {HOSTILE}", where=None if name == "differed" else "Table 2")
         for name in results
     ]
-    ledger.paper("pooled", claims=claims, doi="10.5555/mistyped")
+    ledger.paper("pooled", title=HOSTILE, claims=claims, doi="10.5555/mistyped")
     ledger.attempt("first", "pooled", results=results)
     ledger.attempt("anew", "pooled", kind="replication", results={"held": "0.9"})
     ledger.paper("pooled-again", claims=claims)
     ledger.attempt("first", "pooled-again", results={"contested": "0.9"})
     assert ledger.cli("merge", "pooled-again", "pooled", "--reason", HOSTILE).code == 0
     release(ledger, ledger.key, on=utc_today().isoformat())
-    ledger.paper("pooled", claims=claims)
+    ledger.paper("pooled", title=HOSTILE, claims=claims)
     ledger.notice("id_change", paper="pooled", old="10.5555/mistyped", reason=HOSTILE)
     return ledger

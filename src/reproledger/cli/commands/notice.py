@@ -14,7 +14,7 @@ from reproledger.model.identifiers import slug_fault
 from reproledger.release.merging import merge_papers
 from reproledger.release.notices import AddedNotice, add_notice
 from reproledger.release.redactions import Removal
-from reproledger.release.releasing import utc_today
+from reproledger.release.releasing import history_lock, utc_today
 from reproledger.rules.v1.phrases import counted_noun
 from reproledger.rules.versions import NEWEST_RULES
 
@@ -157,8 +157,19 @@ def merge_command(paper: str, into: str, root: Path, reason: str, as_json: bool)
     INTO leads, and the attempts on PAPER count for it. Every address of PAPER stays, and gives the same answer.
     Once it is released, a merge cannot be undone.
     """
-    file = merge_papers(root, paper, into, reason)
+    with history_lock(root):
+        file, preview = merge_papers(root, paper, into, reason)
+    answer = NEWEST_RULES.edition.paper_answer
+    apart = {name: standing and answer(standing) for name, standing in preview.apart.items()}
+    merged = preview.merged and answer(preview.merged)
+    for claim in preview.unlike_claims():
+        say(
+            f"warning: the claim {claim!r} has more than one published value, and will count as one claim",
+            err=True,
+        )
     if as_json:
-        print_json({"paper": paper, "into": into, "file": file})
-    else:
-        say(f"Wrote `merged_into` in {file}.\n`reproledger release` logs the merge, which is then permanent.")
+        print_json({"paper": paper, "into": into, "file": file, "apart": apart, "merged": merged})
+        return
+    for name, words in [*apart.items(), ("As one", merged)]:
+        say(f"{name}: {words or 'no attempt yet.'}")
+    say(f"Wrote `merged_into` in {file}. `reproledger release` logs the merge, which is then permanent.")

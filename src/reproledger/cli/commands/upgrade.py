@@ -23,10 +23,12 @@ def _change_lines(change: ChangedAnswer) -> Iterator[str]:
     if before:
         yield f"    was: {before.answer}"
     yield f"    now: {after.answer}"
+    for name in change.new_misses:
+        yield f"    warning: a miss in {name} starts to count. Tell the authors before you release the upgrade."
 
 
 def _moves(change: ChangedAnswer) -> bool:
-    return change.before is None or change.before.outcome != change.after.outcome
+    return bool(change.new_misses) or change.before is None or change.before.outcome != change.after.outcome
 
 
 def _lines(done: Upgrade, dry_run: bool) -> Iterator[str]:
@@ -35,7 +37,7 @@ def _lines(done: Upgrade, dry_run: bool) -> Iterator[str]:
         yield from _change_lines(change)
     if done.changes:
         moved = sum(map(_moves, done.changes))
-        yield f"{counted_noun(moved, 'paper')} with another outcome, and {len(done.changes) - moved:,} only reworded."
+        yield f"{counted_noun(moved, 'paper')} changed in substance, and {len(done.changes) - moved:,} only reworded."
     if done.was == NEWEST_FORMAT:
         yield f"{SITE_FILE} already says format {NEWEST_FORMAT}."
     else:

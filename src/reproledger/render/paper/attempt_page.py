@@ -50,7 +50,6 @@ class Download(NamedTuple):
     """One revision's bundle and inclusion proof."""
 
     revision: Revision
-    outcome: str
     path: str
     size: str
     proof: str | None
@@ -86,7 +85,6 @@ def _downloads(paper: str, attempt: AttemptView) -> list[Download]:
     return [
         Download(
             revision,
-            released_label(revision.record),
             archive_path(paper, attempt.id, revision.number, attempt.standing.basis),
             size_words(_zip_size(revision)),
             proof_path(paper, attempt.id, revision.number) if revision.released else None,
@@ -116,6 +114,7 @@ def attempt_files(view: PaperView, attempt: AttemptView) -> Iterator[Output]:
         rubric=rubric_view(compiled.rubric, compiled.reference_rubric) if compiled.rubric else None,
         rubric_file=files.address(members[RUBRIC_FILE]) if compiled.rubric else None,
         percent=percent,
+        released_label=released_label,
         downloads=_downloads(view.paper.id, attempt),
     )
     yield Output(f"{attempt.path}index.html", page, attempt=attempt.id)

@@ -96,9 +96,9 @@ def _derived(judged: JudgedClaim) -> str | None:
     return f"{ratio} published" if ratio else None
 
 
-def _reason(result: ResultData, row: ClaimRow) -> str | None:
+def _reason(result: ResultData, row: ClaimRow, site: SiteView) -> str | None:
     if "deviation" in result:
-        return f"{'Changed test' if 'source_verdict' in row else 'Deviation'}: {row['reason']}"
+        return f"{'Changed test' if site.settings.format.number > 1 else 'Deviation'}: {row['reason']}"
     if "judged" in result:
         return f"Judged by {result['by']}: {row['reason']}"
     return f"Reason: {row['reason']}" if row["reason"] else None
@@ -172,7 +172,7 @@ def claim_views(
                 label=label,
                 tone=tone,
                 is_uncounted_miss=_is_uncounted_miss(attempt.latest.judged, judged),
-                reason=_reason(result, row),
+                reason=_reason(result, row, site),
                 remarks=_remarks(row, entry["qualifiers"]),
                 notices=[notice for notice in notices if notice.source.claim == claim["id"]],
             )

@@ -12,6 +12,7 @@ from reproledger.rules.v1.standing import AttemptStanding
 from reproledger.rules.v2.answers import worth_telling
 from reproledger.rules.v2.counts import excuses, grouped_claims, source_names
 from reproledger.rules.v2.phrases import claim_name, listed, result_against_published
+from reproledger.rules.v2.qualifiers import distance
 from reproledger.rules.v2.questions import ClaimResult, PooledClaim, Question
 from reproledger.rules.v2.standing import PooledStanding
 
@@ -23,12 +24,12 @@ _CODE = {
 }
 # For each group of claims: its heading, and the verdict or outcome whose colour it takes.
 _HEADINGS = {
-    "held": ("Held: the result matched", "held"),
-    "missed": ("Missed: the result did not match", "missed"),
-    "contested": ("Matched in some attempts and not in others", "mixed"),
-    "outnumbered": ("Undecided: more attempts differed than matched", "untested"),
-    "differed": ("Differed, in a test that does not count against the paper", "untested"),
-    "deviation": ("Tested only in another way, which does not count", "untested"),
+    "held": ("Held: the result passed its check", "held"),
+    "missed": ("Did not hold: the result failed its check", "missed"),
+    "contested": ("Held in some attempts and not in others", "mixed"),
+    "outnumbered": ("Undecided: more attempts differed than held", "untested"),
+    "differed": ("Differed, but not in a fair test", "untested"),
+    "deviation": ("Tried only in a changed test, which does not count", "untested"),
     "blocked": ("Could not be run from the paper’s materials", "untested"),
     "unsupported": ("The run gave no value", "untested"),
     "untested": ("Not tested", "untested"),
@@ -80,8 +81,10 @@ def _result_words(judged: JudgedClaim) -> str:
     if "judged" in judged.result:
         return f"in a judge’s opinion: {judged.result.get('reason')}"
     check, words = judged.checks.main, f"it gave {result_against_published(judged)}"
-    is_bare = check is not None and check.band is not None and judged.claim["published"] is None
-    return f"{words}, where the check asks for {check.tolerance()}" if check and is_bare else words
+    is_far_hold = judged.verdict == "held" and distance(judged) > 1
+    if check and check.band and (is_far_hold or judged.claim["published"] is None):
+        return f"{words} (the check: {check.tolerance()})"
+    return words
 
 
 def _detail(group: str, claim: PooledClaim, result: ClaimResult) -> str:
@@ -90,11 +93,14 @@ def _detail(group: str, claim: PooledClaim, result: ClaimResult) -> str:
         return as_sentence(str(reason)) if reason else ""
     parts = [_result_words(result.judged)]
     if len(claim.tests) > 1:
-        counts = {"held": claim.holds, "was missed": claim.misses, "differed": claim.differences}
+        parts = [f"in one of them, {parts[0]}"]
+        counts = {"held": claim.holds, "did not hold": claim.misses, "differed": claim.differences}
         tally = listed([f"{words} in {len(results)}" for words, results in counts.items() if results])
-        parts = [f"of {len(claim.tests)} attempts, it {tally}"]
+        parts.insert(0, f"of {len(claim.tests)} attempts, it {tally}")
     if group in ("differed", "outnumbered"):
-        parts.append(f"that does not count because {listed([excuse.why for excuse in excuses(result)])}")
+        parts.append(
+            f"that does not count against the paper because {listed([excuse.why for excuse in excuses(result)])}"
+        )
     return " ".join(map(as_sentence, parts))
 
 

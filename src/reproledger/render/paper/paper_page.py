@@ -67,6 +67,8 @@ def _claim_grid(attempts: list[AttemptView], deciding: set[str], keeps_kinds_apa
     kept = {attempt.id for attempt in ranked[-_MOST_COLUMNS:]}
     # Newest first: on a phone the first columns are the ones in view.
     columns = [attempt for attempt in reversed(tested) if attempt.id in kept]
+    if keeps_kinds_apart:  # A lone miss among many holds must not be the column that is out of view.
+        columns.sort(key=lambda attempt: not attempt.standing.judged.is_finding_against)
     claims: dict[str, dict[str, ClaimView]] = {}
     for attempt in reversed(tested):
         for claim in attempt.claims:

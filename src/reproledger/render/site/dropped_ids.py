@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import orjson
 
 from reproledger.formats.addresses import paper_path, safe_path
-from reproledger.formats.paper_ids import lookup_key
+from reproledger.formats.paper_ids import lookup_key, unused_ids
 from reproledger.render.files import Output
 from reproledger.render.paper.badges import badges_at
 from reproledger.render.views import PaperView, Section, SectionInput
@@ -20,16 +20,17 @@ def _ids_part(view: PaperView) -> bytes:
     notices = [notice for attempt in view.entry["attempts"] for notice in attempt["notices"]]
     dropped = [notice for notice in notices if notice["kind"] == "id_change" and "old" in notice]
     keys = list(view.paper.source.lookup_keys(view.paper.id))
-    return orjson.dumps([keys, [{**notice, "title": view.title} for notice in dropped]])
+    return orjson.dumps([view.paper.id, keys, [{**notice, "title": view.title} for notice in dropped]])
 
 
 def _dropped_id_files(given: SectionInput) -> Iterator[Output]:
-    taken, dropped = set(), defaultdict(list)
-    for keys, notices in given.json_parts():
-        taken.update(keys)
+    papers, keys, dropped = [], [], defaultdict(list)
+    for paper, its_keys, notices in given.json_parts():
+        papers.append(paper)
+        keys += its_keys
         for notice in notices:
             dropped[lookup_key(notice["old"])].append(notice)
-    for key in sorted(dropped.keys() - taken):
+    for key in unused_ids(dropped, keys, papers):
         path = f"{paper_path(safe_path(key))}index.html"
         values = {"key": key, "answer": NO_REPORT_ANSWER, "notices": dropped[key]}
         yield Output(path, given.site.page("papers/dropped-id.html", path, **values))

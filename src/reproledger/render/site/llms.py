@@ -8,13 +8,12 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from reproledger.formats.rows import AttemptRow, ClaimRow, PaperRow
+from reproledger.formats.rows import AttemptRow, ClaimRow, PaperRow, question_outcomes
 from reproledger.limits import MAX_LLMS_PAPERS
 from reproledger.model.markdown_text import sparing_literal
 from reproledger.render.files import Output
 from reproledger.render.paper.opening import run_by_words
 from reproledger.render.views import PaperView, Section, SectionInput, SiteView
-from reproledger.rules.v2.standing import PooledStanding
 
 _HOW_TO_ANSWER = """\
 How to answer "does this paper reproduce?" from this ledger:
@@ -67,9 +66,7 @@ def _guide(view: SiteView) -> str:
 
 def _question_facts(view: PaperView) -> list[str]:
     """What format 2 adds to a paper's answer: each question's outcome, who ran it, and any merge."""
-    if not isinstance(standing := view.paper.standing, PooledStanding):
-        return []
-    facts = [f"{question.kind.capitalize()}: {question.outcome}." for question in standing.questions]
+    facts = question_outcomes(view.entry)
     facts += [f"Run by {names}."] if (names := run_by_words(view)) else []
     return facts + ([f"Merged into {view.paper.merge['into']}."] if view.paper.merge else [])
 

@@ -90,7 +90,6 @@ def _methods_page(given: SectionInput) -> Iterator[Output]:
         "methods.html",
         _METHODS_PATH,
         rules=rules.version,
-        findings=given.site.settings.format.findings,
         parameters={kind: check.parameters for kind, check in rules.check_kinds.items()},
         cases=list(_worked_cases() if rules.version == 1 else _counted_cases()),
         qualifiers=rules.qualifiers,

@@ -9,18 +9,19 @@ from reproledger.rules.v1.phrases import as_sentence, counted_noun
 from reproledger.rules.v1.record import Outcome, QualifierData
 from reproledger.rules.v2.counts import (
     claim_counts,
-    common_excuse,
     extent,
     grouped_claims,
     has_plain_yes,
+    is_unfinished,
     question_label,
     short_counts,
     source_names,
+    uncounted_doubts,
     verdict_counts,
 )
-from reproledger.rules.v2.judge import FINDINGS, audit_verdict
+from reproledger.rules.v2.judge import audit_verdict
 from reproledger.rules.v2.labels import OUTCOME_TERMS
-from reproledger.rules.v2.phrases import claim_name, listed, result_against_published, were
+from reproledger.rules.v2.phrases import claim_name, listed, result_against_published
 from reproledger.rules.v2.qualifiers import QUALIFIERS, distance
 from reproledger.rules.v2.questions import AttemptReading, Question, question_of
 from reproledger.rules.v2.set_aside import Finding, SetAside
@@ -32,7 +33,7 @@ _OPENINGS: dict[Outcome, str] = {
     "missed_so_far": "So far",
     "could_not_run": "No result",
 }
-_DATA = {"reproduction": "with the paper's data", "replication": "on new data"}
+WHICH_DATA = {"reproduction": "with the paper's data", "replication": "on new data"}
 _AUDIT_CLAUSES = {
     "disqualified": "an audit found a serious fault in the attempt",
     "unverifiable": "an audit could not confirm that the code ran",
@@ -52,7 +53,7 @@ NO_REPORT_ANSWER = "There is no report here under this id."
 
 def _opening(question: Question) -> str:
     if question.outcome == "partially_reproduced":
-        return extent(question)
+        return extent(question) + (", so far" if is_unfinished(question) else "")
     if question.outcome == "could_not_reproduce":
         return "Not in this attempt" if len(question.attempts) == 1 else "Not in these attempts"
     return _OPENINGS.get(question.outcome, OUTCOME_TERMS[question.outcome].label)
@@ -65,8 +66,9 @@ def _uncounted_clause(question: Question) -> str:
         if attempt.basis == "imported"
         else "a benchmark run"
     )
-    if not attempt.record["benchmark"]:
-        return f"{_AUDIT_CLAUSES[audit_verdict(attempt.judged) or '']}, so it says nothing about the paper"
+    if audit := _AUDIT_CLAUSES.get(audit_verdict(attempt.judged) or ""):
+        benchmark = f" ({run})" if attempt.record["benchmark"] else ""
+        return f"{audit}{benchmark}, so it says nothing about the paper"
     if attempt.reading == "no_verdict":
         return f"{run} has no verdict"
     return f"{run} did not fully succeed, which tests whoever ran it and not the paper"
@@ -81,16 +83,14 @@ def _computed_clauses(question: Question) -> Iterator[str]:
     subject = f"the one {noun}" if total == 1 else f"{first.claims} of {counted_noun(total, noun)}"
     yield f"{subject} {first.words}"
     yield from (f"{count.claims} {count.words}" for count in rest)
-    if doubted := [claim for claim in question.claims if claim.state == "held" and claim.differences]:
-        yield f"{len(doubted)} that held also differed in another attempt, {common_excuse(doubted)}"
-    # These decide nothing and have no qualifier, so a plain yes would hide them.
-    if lesser := sum(bool(claim.misses) for claim in question.lesser):
-        yield f"{counted_noun(lesser, 'lesser claim')} {were(lesser)} missed"
+    yield from uncounted_doubts(question)
 
 
 def _unclear_verdicts(question: Question) -> str:
     attempts = counted_noun(len(question.attempts), question.kind)
-    said = sorted({f"“{verdict['words'].replace('_', ' ')}”" for verdict in question.verdicts})
+    said = sorted(
+        {f"“{verdict['words'].replace('_', ' ')}”" for verdict in question.verdicts if verdict["words"]}
+    )
     return f"{source_names(question)} lists {attempts} " + (
         f"as {listed(said)}" if said else "but gives no verdict"
     )
@@ -102,7 +102,7 @@ def _version(question: Question) -> str:
 
 
 def _leading_clauses(question: Question, names_data: bool) -> list[str]:
-    data = f" {_DATA[question.kind]}" if names_data else ""
+    data = f" {WHICH_DATA[question.kind]}" if names_data else ""
     opening = _opening(question) + (data and f",{data}")
     if not question.is_counted:
         return [f"{_opening(question)}: {_uncounted_clause(question)}"]
@@ -115,7 +115,7 @@ def _leading_clauses(question: Question, names_data: bool) -> list[str]:
     if question.outcome == "missed_so_far" and grouped_claims(question).keys() == {"missed", "untested"}:
         missed = question.counts["missed"]
         claims = "one claim" if missed == 1 else f"{missed} claims"
-        return [f"The {claims} tested so far{data} {were(missed)} missed{_version(question)}", *rest]
+        return [f"The {claims} tested so far{data} did not hold{_version(question)}", *rest]
     return [f"{opening}: {first}{_version(question)}", *rest]
 
 
@@ -131,17 +131,20 @@ def _further_clause(question: Question, where: str) -> str:
 
 
 def worth_telling(standing: PooledStanding) -> list[Question]:
-    """Pick the outranked questions that hold something against the paper, which no better news may hide."""
+    """Pick the outranked questions that go against the paper, or for it where the answer goes against it."""
+    adverse = {question.kind for question in standing.questions if question.is_adverse}
     return [
         question
         for question in standing.outranked
-        if question.is_adverse or any(claim.differences for claim in question.claims)
+        if question.is_adverse
+        or any(claim.differences for claim in question.claims)
+        or (question.is_finding and question.kind in adverse)
     ]
 
 
 def where_outranked(question: Question) -> str:
     """Say where an outranked question's attempts were made."""
-    return "elsewhere" if question.basis == "imported" else "here"
+    return "elsewhere" if question.basis == "imported" else "in re-runs here"
 
 
 def in_the_answer(qualifiers: Sequence[QualifierData], questions: Sequence[Question]) -> list[str]:
@@ -150,7 +153,9 @@ def in_the_answer(qualifiers: Sequence[QualifierData], questions: Sequence[Quest
     codes = []
     for item in qualifiers:
         qualifier = QUALIFIERS[item["code"]]
-        if qualifier.rank == "answer" and (qualifier.is_mark or item["claim"] in headlines):
+        # One that an attempter declared names no claim to stand beside.
+        is_declared = qualifier.rank == "claim" and item["claim"] is None
+        if is_declared or (qualifier.rank == "answer" and (qualifier.is_mark or item["claim"] in headlines)):
             codes.append(qualifier.code)
     return list(dict.fromkeys(codes))
 
@@ -166,9 +171,9 @@ def _qualifier_clauses(qualifiers: Sequence[QualifierData], questions: Sequence[
     )
     for code in sorted(in_the_answer(qualifiers, questions), key=lambda code: QUALIFIERS[code].is_mark):
         if code == "far_from_published" and farthest and distance(farthest) > 1:
-            yield f"{claim_name(farthest.claim)} held only loosely, at {result_against_published(farthest)}"
+            yield f"{claim_name(farthest.claim)} passed its check, but gave {result_against_published(farthest)}"
         elif code != "audit_lowered" or has_partial_credit:  # Any other audit has been told of already.
-            yield QUALIFIERS[code].clause
+            yield QUALIFIERS[code].clause or f"the report notes: {QUALIFIERS[code].label}"
 
 
 def _sentence(clauses: Sequence[str]) -> str:
@@ -187,7 +192,7 @@ def paper_answer(standing: PooledStanding) -> str:
         leading, *others = standing.questions
         clauses = _leading_clauses(leading, names_data=bool(others) or leading.kind == "replication")
         clauses += _not_recomputed(standing.questions)
-        clauses += [_further_clause(question, _DATA[question.kind]) for question in others]
+        clauses += [_further_clause(question, WHICH_DATA[question.kind]) for question in others]
     for question in worth_telling(standing):
         clauses.append(_further_clause(question, where_outranked(question)))
     return _sentence([*clauses, *_qualifier_clauses(standing.qualifiers, standing.questions)])
@@ -195,8 +200,6 @@ def paper_answer(standing: PooledStanding) -> str:
 
 def attempt_label(attempt: AttemptReading) -> str:
     """Name what one attempt found, in two or three words."""
-    if attempt.record["benchmark"] and attempt.reading in FINDINGS and attempt.reading != "reproduced":
-        return "Unsuccessful benchmark run"
     return question_label(replace(question_of([attempt]), outcome=attempt.reading))
 
 
@@ -207,8 +210,8 @@ def attempt_answer(attempt: AttemptReading) -> str:
         question = replace(question, outcome=attempt.reading)
     clauses = _leading_clauses(question, names_data=question.kind == "replication")
     if attempt.status != "current":
-        said = clauses[0][0].lower() + clauses[0][1:]
-        return f"{attempt.status.capitalize()}: this attempt no longer counts (it had said {'; '.join([said, *clauses[1:]])})."
+        said = _sentence(clauses)
+        return f"{attempt.status.capitalize()}: this attempt no longer counts. It had said: “{said}”"
     return _sentence(
         [*clauses, *_not_recomputed([question]), *_qualifier_clauses(attempt.qualifiers, [question])]
     )
@@ -217,7 +220,7 @@ def attempt_answer(attempt: AttemptReading) -> str:
 def _finding_words(taken: SetAside, finding: Finding) -> str:
     claim = taken.claim_of(finding)
     name = claim_name(claim) if claim else "the paper"
-    own = {"held": f"found that {name} held", "missed": f"found that {name} was missed"}
+    own = {"held": f"found that {name} held", "missed": f"found that {name} did not hold"}
     own["headline"] = f"made {name} a headline claim"
     return own.get(finding.said) or f"listed {name} as “{OUTCOME_TERMS[finding.said].label.lower()}”"
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from reproledger.rules.v1.badge import BadgeText
 from reproledger.rules.v1.record import Outcome
-from reproledger.rules.v2.answers import in_the_answer, where_outranked, worth_telling
+from reproledger.rules.v2.answers import WHICH_DATA, in_the_answer, where_outranked, worth_telling
 from reproledger.rules.v2.counts import question_label, short_counts, source_names, verdict_counts
 from reproledger.rules.v2.qualifiers import QUALIFIERS
 from reproledger.rules.v2.questions import Question
@@ -35,11 +35,11 @@ def tone(standing: PooledStanding) -> Outcome:
 def _question_words(question: Question, is_first: bool = True) -> str:
     label = question_label(question).lower()
     if question.basis == "imported":
-        counts = verdict_counts(question, short=True) if question.is_finding else label
+        counts = verdict_counts(question) if question.is_finding else label
         opening = f"{label}: " if question.outcome == "mixed" else ""
         return f"{opening}{counts} (imported from {source_names(question)})"
     if not question.is_counted:
-        return label
+        return f"{label}: the attempt does not count"
     opening, counts = "so far" if question.outcome.endswith("_so_far") else label, short_counts(question)
     return f"{opening}: {counts}" if is_first else f"{label} ({counts})"
 
@@ -49,7 +49,10 @@ def badge_text(standing: PooledStanding) -> BadgeText:
     questions = standing.questions
     parts = [_question_words(questions[0]) if questions else "report withdrawn"]
     qualifiers = [QUALIFIERS[code] for code in in_the_answer(standing.qualifiers, questions)]
-    parts += [f"{question.kind}: {_question_words(question, is_first=False)}" for question in questions[1:]]
+    parts += [
+        f"{question.kind} {WHICH_DATA[question.kind]}: {_question_words(question, is_first=False)}"
+        for question in questions[1:]
+    ]
     for question in worth_telling(standing):
         parts.append(f"{where_outranked(question)}: {_question_words(question, is_first=False)}")
     parts += [qualifier.label for qualifier in qualifiers if qualifier.is_mark]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from reproledger.rules.v1.phrases import counted_noun
 from reproledger.rules.v1.record import Outcome
-from reproledger.rules.v2.imported import NO, PARTLY, YES
+from reproledger.rules.v2.imported import ANY_YES, NO, PARTLY, YES
 from reproledger.rules.v2.labels import OUTCOME_TERMS, REPLICATION_LABELS
 from reproledger.rules.v2.phrases import listed, shortened, were
 from reproledger.rules.v2.questions import ClaimResult, PooledClaim, Question
@@ -37,16 +37,17 @@ _CHANGED_TEST = Excuse("in a changed test", "the test was not the paper's own")
 _FAILED_RUN = Excuse("in a run that failed", "the run did not end cleanly")
 _OTHER_CODE = Excuse("with other code", "the code was not the authors' own")
 _SECOND_HAND = Excuse(
-    "from a second-hand value", "the published value was not checked against the paper itself"
+    "against a second-hand value", "the published value was not checked against the paper itself"
 )
 _NOT_LOCATED = Excuse(
-    "from a value not located in the paper", "the record does not say where the paper states it"
+    "against a value whose place in the paper is not given",
+    "the record does not say where the paper states it",
 )
 
 # For an open claim with no result either way, the first of these that any attempt gives it.
 _UNDECIDED = {
-    "deviation": ("{were} tested only in another way", "not tested as published"),
-    "blocked": ("could not be run from the paper's materials", "could not be run"),
+    "deviation": ("{were} tried only in a changed test", "tried only in a changed test"),
+    "blocked": ("could not be run from the paper's materials", "blocked by the paper's materials"),
     "unsupported": ("got no value from the run", "without a value"),
     "untested": ("{were} not tested", "not tested"),
 }
@@ -91,7 +92,7 @@ def _split_count(claims: Sequence[PooledClaim], held: str) -> Count:
     holds, tests = sum(len(claim.holds) for claim in alike), sum(len(claim.tests) for claim in alike)
     misses = sum(len(claim.misses) for claim in alike)
     share = f"{held} in {holds} of {tests} {'attempts' if len(tallies) == 1 else 'tests'}"
-    missed = [f"{were(len(claims))} missed in {misses}"] if misses else []
+    missed = [f"not in {misses}"] if misses else []
     differed = [f"differed in {rest}, {common_excuse(claims)}"] if (rest := tests - holds - misses) else []
     return Count(len(claims), listed([share, *missed, *differed]), listed([share, *differed]))
 
@@ -101,7 +102,7 @@ def _count(group: str, claims: Sequence[PooledClaim], held: str) -> Count:
     if group == "held":
         return Count(number, held, "held")
     if group == "missed":
-        return Count(number, f"{were(number)} missed", "missed")
+        return Count(number, "did not hold", "did not hold")
     if group in ("contested", "outnumbered"):
         return _split_count(claims, held)
     if group == "differed":
@@ -127,14 +128,33 @@ def claim_counts(question: Question) -> list[Count]:
     return [_count(group, claims, held) for group, claims in grouped_claims(question).items()]
 
 
+def uncounted_doubts(question: Question) -> list[str]:
+    """Count the results against a paper that decide nothing and have no qualifier, so that a plain yes would hide them."""
+    doubts = []
+    if doubted := [claim for claim in question.claims if claim.state == "held" and claim.differences]:
+        results = sum(len(claim.differences) for claim in doubted)
+        doubts.append(f"{counted_noun(results, 'other result')} differed, {common_excuse(doubted)}")
+    if lesser := sum(bool(claim.misses) for claim in question.lesser):
+        doubts.append(f"{counted_noun(lesser, 'lesser claim')} did not hold")
+    return doubts
+
+
 def short_counts(question: Question) -> str:
     """Give a computed question's counts in few words: `5 of 7 claims held; 2 not tested`."""
     if not question.claims:
         return "no headline claim"
     (first, *rest), total = claim_counts(question), len(question.claims)
     is_plain = total == 1 and question.claims[0].holds and question.claims[0].state != "held"
-    opening = first.short if is_plain else f"{first.claims} of {counted_noun(total, 'claim')} {first.short}"
-    return "; ".join([opening, *(f"{count.claims} {count.short}" for count in rest)])
+    # At a glance, "1 of 20 did not hold" would read as if the other 19 had.
+    share = (
+        counted_noun(first.claims, "claim")
+        if not question.counts["held"] and rest
+        else f"{first.claims} of {counted_noun(total, 'claim')}"
+    )
+    opening = first.short if is_plain else f"{share} {first.short}"
+    return "; ".join(
+        [opening, *(f"{count.claims} {count.short}" for count in rest), *uncounted_doubts(question)]
+    )
 
 
 def source_names(question: Question) -> str:
@@ -144,10 +164,8 @@ def source_names(question: Question) -> str:
 
 
 def _verdict_tally(question: Question) -> Counter[Outcome]:
-    """A yes with only partial credit is still a yes. Whatever is no finding is counted as inconclusive."""
-    said = (
-        YES if verdict["outcome"] == "held_so_far" else verdict["outcome"] for verdict in question.verdicts
-    )
+    """Whatever is no finding is counted as inconclusive."""
+    said = (YES if verdict["outcome"] in ANY_YES else verdict["outcome"] for verdict in question.verdicts)
     return Counter(outcome if outcome in (YES, PARTLY, NO) else "inconclusive" for outcome in said)
 
 
@@ -156,10 +174,10 @@ def has_plain_yes(question: Question) -> bool:
     return bool(_verdict_tally(question)[YES])
 
 
-def verdict_counts(question: Question, short: bool = False) -> str:
+def verdict_counts(question: Question) -> str:
     """Count an imported finding's verdicts: `failed in 6 of 7 replications and partly replicated in 1`."""
     done = "replicated" if question.kind == "replication" else "reproduced"
-    verbs = {YES: done, NO: "failed", PARTLY: f"partly {done}", "inconclusive": "gave no clear result"}
+    verbs = {YES: done, NO: "failed", PARTLY: f"partly {done}", "inconclusive": "had no clear result"}
     tally, total = _verdict_tally(question), len(question.verdicts)
     (verb, count), *rest = [(verb, tally[outcome]) for outcome, verb in verbs.items() if tally[outcome]]
     subjects = {verdict["claim"] for verdict in question.verdicts}
@@ -167,7 +185,7 @@ def verdict_counts(question: Question, short: bool = False) -> str:
         others = [f"{count} {verb}" for verb, count in rest]
         return listed([f"{count} of {counted_noun(total, 'claim')} {verb}", *others])
     noun = "test" if subjects != {None} else question.kind if verb == "failed" else "attempt"
-    first = f"{verb} in {count} of {total if short and verb == 'failed' else counted_noun(total, noun)}"
+    first = f"{verb} in {count} of {counted_noun(total, noun)}"
     return listed([first, *(f"{verb} in {count}" for verb, count in rest)])
 
 
@@ -184,10 +202,15 @@ def extent(question: Question) -> str:
     return extent_of(held, missed, held + missed + _verdict_tally(question)[PARTLY])
 
 
+def is_unfinished(question: Question) -> bool:
+    """Tell whether a computed question leaves more claims open than it decides."""
+    return 2 * question.counts["open"] > len(question.claims) > 0
+
+
 def question_label(question: Question) -> str:
     """Name a question's outcome in two or three words."""
     is_replication = question.kind == "replication"
     if question.outcome == "partially_reproduced":
-        return f"{extent(question)} {'replicated' if is_replication else 'reproduced'}"
+        return f"{extent(question)} {'replicated' if is_replication else 'reproduced'}{' so far' * is_unfinished(question)}"
     label = OUTCOME_TERMS[question.outcome].label
     return REPLICATION_LABELS.get(question.outcome, label) if is_replication else label

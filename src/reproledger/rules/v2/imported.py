@@ -11,6 +11,8 @@ from reproledger.rules.v1.record import Inputs, Outcome
 from reproledger.rules.v2.record import Record2, SourceVerdict
 
 YES, PARTLY, NO = "reproduced", "partially_reproduced", "could_not_reproduce"
+ANY_YES = (YES, "held_so_far")
+"""The second is a yes to which an audit gave only partial credit."""
 
 
 def verdicts_in(inputs: Inputs) -> list[SourceVerdict]:
@@ -20,7 +22,13 @@ def verdicts_in(inputs: Inputs) -> list[SourceVerdict]:
         words = source["verdict"] if source else None
         return [{"claim": None, "words": words, "outcome": imported_outcome(words)}] if words else []
     verdicts = cast(Record2, inputs).get("source_verdicts", [])
-    return [verdict for verdict in verdicts if verdict["claim"]] or verdicts
+    on_claims = {verdict["claim"]: verdict for verdict in verdicts if verdict["claim"]}
+    # Beside claims that have a verdict, a claim without one is still open.
+    undecided = sorted({claim["id"] for claim in inputs["claims"]} - on_claims.keys())
+    still_open: list[SourceVerdict] = [
+        {"claim": claim, "words": "", "outcome": "no_verdict"} for claim in undecided
+    ]
+    return [*on_claims.values(), *still_open] if on_claims else verdicts
 
 
 def combined_outcome(verdicts: Iterable[SourceVerdict]) -> Outcome:
@@ -29,11 +37,12 @@ def combined_outcome(verdicts: Iterable[SourceVerdict]) -> Outcome:
     for verdict in verdicts:
         by_claim.setdefault(verdict["claim"], set()).add(verdict["outcome"])
     outcomes = {outcome for said in by_claim.values() for outcome in said}
-    has_yes = bool(outcomes & {YES, "held_so_far"})
+    has_yes = not outcomes.isdisjoint(ANY_YES)
     if PARTLY in outcomes or (has_yes and NO in outcomes):
         return PARTLY
     if NO in outcomes:
-        return NO
+        failed = [claim for claim, said in by_claim.items() if NO in said]
+        return NO if None in failed or 2 * len(failed) >= len(by_claim) else "missed_so_far"
     if has_yes:
         # A yes on the whole paper covers every claim. Otherwise a claim without one is still open.
         is_whole = YES in by_claim.get(None, ()) or all(YES in said for said in by_claim.values())

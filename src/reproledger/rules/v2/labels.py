@@ -20,24 +20,26 @@ OUTCOME_TERMS: dict[Outcome, Term] = {
     ),
     "held_so_far": Term(
         "Held so far",
-        "Some headline claims held, and none was missed in a fair test. The rest have had no fair test yet, "
+        "Some headline claims held, and none failed a fair test. The rest have had no fair test yet, "
         "or an audit gave only partial credit.",
-        "What was not tested counts neither for the paper nor against it.",
+        "What has had no fair test counts neither for the paper nor against it.",
     ),
     "partially_reproduced": Term(
-        "Partly reproduced", "Some headline claims held, and some were missed in a fair test.", _NOT_PROOF
+        "Partly reproduced", "Some headline claims held, and some failed a fair test.", _NOT_PROOF
     ),
     "missed_so_far": Term(
-        "Missed so far",
-        "A headline claim was missed in a fair test and none has held, but most have had no fair test yet.",
+        "Not held so far",
+        "A headline claim failed a fair test and none has clearly held, but most are still undecided.",
         "It says nothing about the claims that were not tested.",
     ),
     "could_not_reproduce": Term(
         "Could not reproduce",
-        "No headline claim held, and at least half were missed in a fair test.",
+        "No headline claim has clearly held, and at least half failed a fair test.",
         _NOT_PROOF,
     ),
-    "mixed": v1.OUTCOME_TERMS["mixed"]._replace(label="Attempts disagree"),
+    "mixed": v1.OUTCOME_TERMS["mixed"]._replace(
+        label="Attempts disagree", means="What held in one attempt did not hold in another."
+    ),
     "could_not_run": v1.OUTCOME_TERMS["could_not_run"],
     "not_verified": v1.OUTCOME_TERMS["not_verified"],
     "inconclusive": v1.OUTCOME_TERMS["inconclusive"]._replace(
@@ -59,6 +61,7 @@ REPLICATION_LABELS: dict[Outcome, str] = {
 
 VERDICT_TERMS: dict[Verdict, Term] = {
     **v1.VERDICT_TERMS,
+    "missed": v1.VERDICT_TERMS["missed"]._replace(label="Did not hold"),
     "blocked": v1.VERDICT_TERMS["blocked"]._replace(label="Could not run"),
     "untested": Term(
         "Not tested", "Not tested as published, for our own reasons: budget, a changed test, no result."

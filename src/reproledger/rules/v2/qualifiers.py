@@ -84,7 +84,7 @@ def _deviation_sentence(name: str, judged: JudgedClaim, record: Record) -> str:
 
 def _stricter_sentence(name: str, judged: JudgedClaim, record: Record) -> str:
     pairs = zip(judged.checks.stricter, judged.stricter_held)
-    return f"{name} held, but missed a stricter check: " + "; ".join(
+    return f"{name} held, but did not meet a stricter check: " + "; ".join(
         check.tolerance() for check, held in pairs if not held
     )
 
@@ -102,16 +102,27 @@ def _of_claim(words: str) -> Callable[[str, JudgedClaim, Record], str]:
 _TABLE = (
     _kept("paper_retracted", "paper retracted", rank="answer", clause="the paper has been retracted", is_mark=True),
     _kept(
-        "finding_set_aside", "finding set aside",
+        "finding_set_aside", "earlier finding set aside",
         means="A result that once counted was taken away by a correction, an audit, a withdrawal or a later attempt.",
-        rank="answer", clause="an earlier finding was set aside", is_mark=True,
+        rank="answer", clause="an earlier report's finding was set aside", is_mark=True,
+    ),
+    RankedQualifier(
+        "open_claim_dropped", "open claim dropped",
+        "A headline claim would still be open, had attempts not been withdrawn or superseded.",
+        declarable=False,
+        rank="answer", clause="a claim stopped being open only because an attempt was taken back", is_mark=True,
     ),
     _kept("disputed", "disputed", rank="answer", clause="a result is disputed", is_mark=True),
-    _kept("corrected", "corrected", rank="answer", clause="a report was corrected", is_mark=True),
+    _kept("corrected", "report corrected", rank="answer", clause="a report was corrected", is_mark=True),
     RankedQualifier(
         "id_changed", "paper id changed", "A DOI or an arXiv id was dropped from this paper, or moved to it from another.",
         declarable=False,
         rank="answer", clause="the paper's DOI or arXiv id was changed", is_mark=True,
+    ),
+    RankedQualifier(
+        "records_merged", "records merged", "Two records of this paper were merged, and the attempts of both count.",
+        declarable=False,
+        rank="answer", clause="two records of the paper were merged", is_mark=True,
     ),
     _kept("author_replied", "authors replied", rank="answer", clause="the authors have replied", is_mark=True),
     _kept(
@@ -119,7 +130,7 @@ _TABLE = (
         rank="answer", clause="a value was read from a file that the run did not write",
     ),
     _kept(
-        "audit_lowered", "lowered by an audit",
+        "audit_lowered", "attempt marked down by an audit",
         rank="answer", clause="an audit gave only partial credit",
     ),
     RankedQualifier(
@@ -134,7 +145,7 @@ _TABLE = (
         rank="answer", clause="output had been seen before the checks were fixed",
     ),
     RankedQualifier(
-        "far_from_published", "far from the published value",
+        "far_from_published", "passed, but far from the published value",
         "A claim held, but its result is over 20% from the published value or, for a percentage, over 5 points.",
         on_claim=lambda judged: judged.verdict == "held" and distance(judged) > 1,
         claim_sentence=lambda name, judged, _: f"{_gave(name, judged)}, which its check accepts",
@@ -152,9 +163,9 @@ _TABLE = (
         rank="answer", clause="the attempts did not use the same check",
     ),
     _kept(
-        "stricter_missed", "stricter check missed",
+        "stricter_missed", "stricter check not met",
         claim_sentence=_stricter_sentence,
-        rank="answer", clause="a stricter check was missed",
+        rank="answer", clause="a stricter check was not met",
     ),
     _kept(
         "judged", "by opinion",
@@ -169,7 +180,7 @@ _TABLE = (
     _kept("read_after_output", "read by a later rule", rank="claim"),
     _kept("run_failed", "run failed", rank="claim"),
     _kept(
-        "deviation", "tested in another way",
+        "deviation", "changed test",
         means="A claim was tested in another way than the paper's, so the result does not count.",
         claim_sentence=_deviation_sentence,
         rank="claim", can_be_made_up_for=True,

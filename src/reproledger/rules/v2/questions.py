@@ -15,7 +15,7 @@ from typing import Literal, NamedTuple
 from reproledger.rules.v1.claims import JudgedClaim
 from reproledger.rules.v1.record import Basis, ClaimData, NoticeData, Outcome
 from reproledger.rules.v1.standing import AttemptStanding
-from reproledger.rules.v2.imported import NO, YES, combined_outcome, verdicts_in
+from reproledger.rules.v2.imported import ANY_YES, NO, combined_outcome, verdicts_in
 from reproledger.rules.v2.judge import FINDINGS, after_audit, audit_verdict, is_pooled, outcome_of
 from reproledger.rules.v2.record import SourceVerdict
 
@@ -133,7 +133,7 @@ class Question:
         """Headline claims by their state or, for an import, verdicts by theirs."""
         if self.basis == "computed":
             return Counter(claim.state for claim in self.claims)
-        states: dict[Outcome, ClaimState] = {YES: "held", NO: "missed"}
+        states: dict[Outcome, ClaimState] = {**dict.fromkeys(ANY_YES, "held"), NO: "missed"}
         counts: Counter[ClaimState] = Counter(states.get(one["outcome"], "open") for one in self.verdicts)
         counts["contested"] = self.disputed_verdicts
         return counts
@@ -148,13 +148,14 @@ def pooled_claims(attempts: Sequence[AttemptReading]) -> list[PooledClaim]:
     return [PooledClaim(tuple(of_claim)) for of_claim in results.values()]
 
 
-def _pooled_outcome(claims: Sequence[PooledClaim], attempts: Sequence[AttemptReading]) -> Outcome:
+def _pooled_outcome(claims: Sequence[PooledClaim]) -> Outcome:
     held = [claim for claim in claims if claim.state == "held"]
     missed = {claim.claim["id"] for claim in claims if claim.state == "missed"}
     if not missed and any(claim.state == "contested" for claim in claims):
         return "mixed"
-    # Of some attempt's own headlines, so that adding untested claims cannot soften a red.
-    own_headlines = [{judged.id for judged in attempt.judged.headlines} for attempt in attempts]
+    # Of the headlines of an attempt that missed, so that an attempt that tests nothing can neither soften nor make a red.
+    missing = (result.attempt for claim in claims if claim.state == "missed" for result in claim.misses)
+    own_headlines = [{judged.id for judged in attempt.judged.headlines} for attempt in missing]
     half_missed = any(own and 2 * len(own & missed) >= len(own) for own in own_headlines)
     verdicts = {result.judged.verdict for claim in claims for result in claim.results}
     outcome = outcome_of(len(held), len(missed), len(claims), half_missed, verdicts)
@@ -167,18 +168,30 @@ def _computed_question(attempts: tuple[AttemptReading, ...]) -> Question:
     claims = pooled_claims(attempts)
     headlines = tuple(claim for claim in claims if claim.is_headline)
     lesser = tuple(claim for claim in claims if not claim.is_headline)
-    outcome = _pooled_outcome(headlines, attempts)
+    outcome = _pooled_outcome(headlines)
     return Question(attempts[0].kind, "computed", outcome, attempts, claims=headlines, lesser=lesser)
 
 
-def _imported_question(attempts: tuple[AttemptReading, ...]) -> Question:
-    verdicts: list[SourceVerdict] = []
+def _pooled_verdicts(attempts: Sequence[AttemptReading]) -> list[SourceVerdict]:
+    """Each verdict after its audit. A claim that has none from any attempt is there once, as `no_verdict`."""
+    given: list[SourceVerdict] = []
+    still_open: dict[str | None, SourceVerdict] = {}
     for attempt in attempts:
         for verdict in verdicts_in(attempt.record):
-            outcome = after_audit(verdict["outcome"], audit_verdict(attempt.judged))
-            if outcome != "no_verdict":
-                verdicts.append({**verdict, "outcome": outcome})
-    yes, no = ({one["claim"] for one in verdicts if one["outcome"] == said} for said in (YES, NO))
+            if verdict["outcome"] != "no_verdict":
+                given.append(
+                    {**verdict, "outcome": after_audit(verdict["outcome"], audit_verdict(attempt.judged))}
+                )
+            elif verdict["claim"]:
+                still_open[verdict["claim"]] = verdict
+    decided = {verdict["claim"] for verdict in given}
+    return given + [verdict for claim, verdict in still_open.items() if claim not in decided]
+
+
+def _imported_question(attempts: tuple[AttemptReading, ...]) -> Question:
+    verdicts = _pooled_verdicts(attempts)
+    yes = {one["claim"] for one in verdicts if one["outcome"] in ANY_YES}
+    no = {one["claim"] for one in verdicts if one["outcome"] == NO}
     disputed = (yes & no) | (no if None in yes else set()) | (yes if None in no else set())
     return Question(
         attempts[0].kind,

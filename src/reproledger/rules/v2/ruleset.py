@@ -94,7 +94,7 @@ class Ruleset2(Ruleset):
     def judge(self, inputs: Inputs) -> JudgedRecord:
         record = cast(Record2, inputs)
         require_sound_verdicts(record)
-        with_verdicts, claims = {verdict["claim"] for verdict in verdicts_in(record)}, []
+        with_verdicts, claims = {verdict["claim"] for verdict in verdicts_in(record) if verdict["words"]}, []
         for claim in inputs["claims"]:
             judged = self.judge_claim(claim, inputs["results"].get(claim["id"], {}), inputs["declared"])
             # The register did test it, though it gives no value to check.
@@ -120,9 +120,6 @@ class Ruleset2(Ruleset):
             "qualifiers": frozen_qualifiers(inputs, claims, outcome != unaudited, self.qualifiers),
             "audit": audit,
         }
-
-    def headline_outcome(self, headlines: Sequence[JudgedClaim]) -> Outcome:
-        return judge.headline_outcome(headlines)
 
     def after_audit(self, outcome: Outcome, audit: AuditVerdict) -> Outcome:
         return judge.after_audit(outcome, audit)

@@ -12,7 +12,7 @@ from reproledger.rules.v1.claims import JudgedRecord
 from reproledger.rules.v1.record import ClaimData
 from reproledger.rules.v2.imported import verdicts_in
 from reproledger.rules.v2.judge import FINDINGS, JudgedRevision, is_pooled
-from reproledger.rules.v2.questions import AttemptReading
+from reproledger.rules.v2.questions import AttemptReading, Question, pooled_claims
 
 
 class Finding(NamedTuple):
@@ -114,3 +114,19 @@ def set_aside(attempts: Sequence[AttemptReading]) -> Iterator[SetAside]:
             always_counted = set.intersection(*map(findings.of, _revisions(attempt)))
             if lost := ever_counted(replaced) - always_counted:
                 yield SetAside(replaced, _in_order(lost), "successor", supersedes["reason"])
+
+
+def drops_an_open_claim(question: Question, attempts: Sequence[AttemptReading]) -> bool:
+    """Tell whether a claim would still be open, had attempts that differed on it or left it untested not been taken back."""
+    if question.basis != "computed" or not question.is_counted:
+        return False
+    alike = [
+        one
+        for one in attempts
+        if (one.kind, one.basis) == (question.kind, "computed") and is_pooled(one.judged)
+    ]
+    settled = {claim.claim["id"]: claim.state == "held" for claim in question.claims}
+    return any(
+        claim.is_headline and claim.state == "open" and settled.get(claim.claim["id"], True)
+        for claim in (pooled_claims(alike) if len(alike) > len(question.attempts) else ())
+    )

@@ -16,7 +16,7 @@ from reproledger.rules.v2.judge import reading_of, unaudited_outcome
 from reproledger.rules.v2.notices import NOTICE_KINDS
 from reproledger.rules.v2.qualifiers import QUALIFIERS
 from reproledger.rules.v2.questions import KINDS, AttemptReading, Question, question_of
-from reproledger.rules.v2.set_aside import SetAside, set_aside
+from reproledger.rules.v2.set_aside import SetAside, drops_an_open_claim, set_aside
 
 _ASSURANCE_LEVELS = tuple(ASSURANCE_TERMS)
 _NEW_ON_CLAIMS = [one for one in QUALIFIERS.values() if one.on_claim and one.code not in v1.QUALIFIERS]
@@ -103,7 +103,7 @@ def _is_made_up_for(item: QualifierData, question: Question) -> bool:
 
 
 def _from_attempts(
-    questions: Sequence[Question], current: Sequence[AttemptReading]
+    questions: Sequence[Question], readings: Sequence[AttemptReading], taken_away: Sequence[SetAside]
 ) -> Iterator[tuple[QualifierData, AttemptReading]]:
     for question in questions:
         for attempt in sorted(question.attempts, key=_lead_order, reverse=True):
@@ -111,8 +111,16 @@ def _from_attempts(
         for claim in question.claims:
             if claim.checks_differ:
                 yield {"code": "check_changed", "claim": claim.claim["id"]}, claim.results[-1].attempt
-    for attempt in current:
-        yield from ((item, attempt) for item in attempt.qualifiers if QUALIFIERS[item["code"]].is_mark)
+    for attempt in readings:
+        if attempt.status == "current":
+            yield from ((item, attempt) for item in attempt.qualifiers if QUALIFIERS[item["code"]].is_mark)
+        elif attempt.status == "superseded" and all(taken.attempt is not attempt for taken in taken_away):
+            # Its successor counts the same verdicts, so what others have said of those still stands.
+            yield from (
+                (item, attempt)
+                for item in attempt.qualifiers
+                if item["code"] in ("disputed", "author_replied")
+            )
 
 
 def paper_standing(
@@ -127,7 +135,8 @@ def paper_standing(
         is_answered = any(other.kind == question.kind for other in questions)
         (outranked if is_answered else questions).append(question)
 
-    taken_away, qualified = tuple(set_aside(readings)), tuple(_from_attempts(questions, current))
+    taken_away = tuple(set_aside(readings))
+    qualified = tuple(_from_attempts(questions, readings, taken_away))
     found = [item for item, _ in qualified]
     if any(item["code"] == "author_replied" for item in found):
         found = [item for item in found if item["code"] != "authors_not_contacted"]
@@ -135,6 +144,10 @@ def paper_standing(
     found += applied(
         "id_changed", any(one["kind"] == "id_change" for _, notices in attempts for one in notices)
     )
+    found += applied(
+        "open_claim_dropped", any(drops_an_open_claim(question, readings) for question in questions)
+    )
+    found += applied("records_merged", len({attempt.record["paper"] for attempt in readings}) > 1)
 
     deciding, claims = (questions[0].attempts, questions[0].claims) if questions else ((), ())
     return PooledStanding(
