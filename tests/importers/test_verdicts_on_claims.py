@@ -83,7 +83,7 @@ def test_so_does_a_headline_claim_that_the_register_does_not_mention(ledger_2):
     ledger_2.paper(claims=[claim(), claim("other")])
     source = {"name": "Made-up Register"}
     ledger_2.attempt(source=source, results={"error": {"verdict": "yes"}})
-    assert ledger_2.entry()["answer"].startswith("So far: 1 of 2 claims reproduced and 1 had no clear result")
+    assert ledger_2.entry()["answer"].startswith("So far: 1 of 2 claims reproduced and 1 had no verdict")
     ledger_2.attempt("second", source=source, results={"other": {"verdict": "yes"}})
     assert ledger_2.entry()["answer"].startswith("Yes: 2 of 2 claims reproduced, ")
 
@@ -91,3 +91,12 @@ def test_so_does_a_headline_claim_that_the_register_does_not_mention(ledger_2):
 def test_a_verdict_that_was_a_claims_is_not_silently_spread_over_later_rows(ledger_2):
     import_table(ledger_2, table("1,a,1,0.1,failed"))
     assert statuses(import_table(ledger_2, table("1,a,1,0.1,failed", "1,b,1,0.1,failed"))) == ["differs"] * 2
+
+
+@pytest.mark.parametrize(("verdict", "outcome"), [("failed", "missed_so_far"), ("yes", "held_so_far")])
+def test_one_row_on_one_claim_leaves_the_others_open(ledger_2, verdict, outcome):
+    ledger_2.paper(
+        PAPER, doi="10.5555/demo.6", title="A Made-up Study", claims=[claim(name) for name in "abc"]
+    )
+    import_table(ledger_2, table(f"1,a,,,{verdict}"))
+    assert ledger_2.entry(PAPER)["outcome"] == outcome

@@ -124,7 +124,7 @@ def test_after_a_merge_both_records_give_the_answer_of_all_their_attempts(two):
 
     notice(two, "withdrawal", attempt="missed/first")
     two.build()
-    assert two.badge("held") == "reproduced: 1 of 1 claim held; earlier finding set aside; records merged"
+    assert two.badge("held") == "reproduced: 1 of 1 claim held; negative finding set aside; records merged"
 
 
 def test_a_released_merge_cannot_be_undone_and_the_unmerged_badge_is_wrong(two, tmp_path):
@@ -216,3 +216,40 @@ def test_merge_shows_the_answers_and_warns_of_a_claim_that_differs(two):
     two.attempt(paper="other", results={"error": "100"})
     ran = two.cli("merge", "other", "missed")
     assert "As one: Attempts disagree" in ran.out and "'error' has more than one published value" in ran.err
+
+
+def release_a_lesser_miss(ledger):
+    """Release two records, of which one missed a lesser claim that the other has as a headline."""
+    ledger.site(format="2", policy={"require_contact": True})
+    for name, results in [("lesser", {"other": "0.9"}), ("headline", {})]:
+        ledger.paper(name, claims=[claim(), claim("other", headline=name == "headline")])
+        ledger.attempt(paper=name, results={"error": "0.5"} | results)
+    release(ledger)
+
+
+def test_two_merges_in_one_release_are_weighed_together(ledger_2):
+    ledger_2.paper("lead")
+    ledger_2.attempt(paper="lead")
+    release_a_lesser_miss(ledger_2)
+    ledger_2.cli("merge", "lesser", "lead")
+    assert "As one: Partly" in ledger_2.cli("merge", "headline", "lead").out
+    (held,) = ledger_2.cli("release", "--json").json["held"]
+    assert "makes a miss in lesser/first count" in held["reason"]
+    assert ledger_2.entry("lead")["outcome"] == "held_so_far"
+
+
+def test_an_attempt_that_is_held_does_not_let_a_merge_through(ledger_2):
+    release_a_lesser_miss(ledger_2)
+    ledger_2.paper("lesser", claims=[claim(), claim("other")])
+    ledger_2.attempt("second", "lesser")
+    ledger_2.cli("merge", "lesser", "headline")
+    assert sorted(held["id"] for held in ledger_2.cli("release", "--json").json["held"]) == [
+        "lesser",
+        "lesser/second",
+    ]
+    assert ledger_2.entry("headline")["outcome"] == "held_so_far"
+
+
+def test_a_merge_into_a_paper_without_attempts_shows_the_answer(two):
+    two.paper("empty")
+    assert "As one: Not in this attempt" in two.cli("merge", "missed", "empty").out

@@ -40,7 +40,7 @@ def test_clearing_where_the_paper_states_it_leaves_a_mark(missed):
         "Attempt “first” had found that “Error on the made-up problem” did not hold, and a correction took that away: "
         "A made-up reason."
     )
-    assert missed.badge().endswith("; earlier finding set aside; report corrected")
+    assert missed.badge().endswith("; negative finding set aside; report corrected")
 
 
 def test_a_late_audit_leaves_a_mark(missed):
@@ -48,7 +48,7 @@ def test_a_late_audit_leaves_a_mark(missed):
     notice(missed, "correction")
     missed.write(f"{FOLDER}/audit.yaml", {"auditor": CHECKER, "score": "3", "execution_verified": "true"})
     assert "an audit took that away" in set_aside_sentence(published(missed))
-    assert missed.badge() == "reproduced: 1 of 1 claim held; earlier finding set aside; report corrected"
+    assert missed.badge() == "reproduced: 1 of 1 claim held; negative finding set aside; report corrected"
 
 
 @pytest.mark.parametrize("claims", [[claim("renamed")], [claim(headline=False), claim("renamed")]])

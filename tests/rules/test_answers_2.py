@@ -3,6 +3,7 @@
 import pytest
 
 from reproledger.errors import RuleError
+from reproledger.rules.v2.answers import attempt_label
 from reproledger.rules.versions import RULES_2
 from tests.support.records import frozen_claim, record
 from tests.support.standings import EDITION_2, codes, paper
@@ -50,17 +51,17 @@ ON_NEW_DATA = {"kind": "replication"}
         ),
         (
             [claims(held=2, fair_miss=1) | {"code": "third_party"}],
-            "So far: 2 of 3 claims held; 1 differed, with other code.",
-            "so far: 2 of 3 claims held; 1 differed, with other code",
+            "So far: 2 of 3 claims held; 1 differed, with other code throughout.",
+            "so far: 2 of 3 claims held; 1 differed, with other code throughout",
         ),
         (
             [HOLD] * 10 + [MISS],
-            "Attempts disagree: the one claim held in 10 of 11 attempts and not in 1.",
+            "Attempts disagree: the one claim held in 10 of 11 attempts and did not in 1.",
             "attempts disagree: held in 10 of 11 attempts",
         ),
         (
             [HOLD] + [MISS] * 10,
-            "Attempts disagree: the one claim held in 1 of 11 attempts and not in 10.",
+            "Attempts disagree: the one claim held in 1 of 11 attempts and did not in 10.",
             "attempts disagree: held in 1 of 11 attempts",
         ),
         (
@@ -102,7 +103,7 @@ def test_every_mark_reaches_the_badge_ahead_of_other_qualifiers():
     ]
     badge = EDITION_2.badge_text(paper(HOLD | {"audit": "partial"}, *others, retracted=True)).message
     assert badge.endswith(
-        "; paper retracted; earlier finding set aside; disputed; authors replied; attempt marked down by an audit"
+        "; paper retracted; negative finding set aside; disputed; authors replied; attempt marked down by an audit"
     )
 
 
@@ -197,7 +198,7 @@ def test_a_successor_with_the_same_verdicts_does_not_end_a_dispute():
 def test_the_badge_counts_what_a_plain_yes_would_hide():
     lesser = {"claims": {"a": "held", "b": "fair_miss"}, "lesser": ["b"]}
     assert words(paper(lesser, OTHER_CODE))[1] == (
-        "reproduced: 1 of 1 claim held; 1 other result differed, with other code; 1 lesser claim did not hold"
+        "reproduced: 1 of 1 claim held; 1 other attempt differed, with other code; 1 lesser claim did not hold"
     )
 
 
@@ -214,4 +215,36 @@ def test_a_declared_qualifier_with_no_claim_to_stand_beside_goes_into_the_answer
 
 
 def test_a_partial_result_with_most_claims_open_says_so_far():
-    assert words(paper(claims(held=3, fair_miss=1, untested=16)))[0].startswith("Mostly, so far: 3 of 20")
+    assert words(paper(claims(held=3, fair_miss=1, untested=16)))[0].startswith("Mostly so far: 3 of 20")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_disputed"),
+    [(OTHER_CODE, OTHER_CODE, True), (MISS, MISS, False), (OTHER_CODE, HOLD, False)],
+)
+def test_a_dispute_ends_with_the_last_attempt_that_gives_the_disputed_verdict(first, second, is_disputed):
+    last = OTHER_CODE if is_disputed else HOLD
+    standing = paper(
+        first | {"id": "first", "notices": ["dispute"]},
+        second | {"id": "second", "supersedes": "first"},
+        last | {"supersedes": "second"},
+    )
+    assert ("disputed" in codes(standing)) == is_disputed
+
+
+@pytest.mark.parametrize(
+    ("taken", "said"), [(MISS, "negative finding set aside"), (HOLD, "earlier finding set aside")]
+)
+def test_the_badge_says_if_what_was_set_aside_went_against_the_paper(taken, said):
+    assert words(paper(taken | {"notices": ["withdrawal"]}, HOLD))[1].endswith(f"; {said}")
+
+
+def test_a_benchmark_run_that_failed_is_not_labelled_as_a_finding():
+    (run,) = paper(claims(held=1, fair_miss=3) | {"benchmark": True}).attempts
+    assert attempt_label(run) == "Unsuccessful benchmark run"
+
+
+def test_a_claim_that_a_register_never_judged_is_not_said_to_be_unclear():
+    verdicts = {"a": "yes", "b": "no", **dict.fromkeys("cde", "no verdict")}
+    answer, _ = words(paper({"claim_verdicts": verdicts}))
+    assert answer.startswith("Partly so far: 1 of 5 claims reproduced, 1 failed and 3 had no verdict, ")

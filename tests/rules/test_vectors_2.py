@@ -43,7 +43,7 @@ def test_outcome(vector):
     assert paper(attempt | {"rules": 1}).attempts[0].reading == vector["outcome"]
     if "extent" in vector:
         assert EDITION_2.paper_answer(paper(attempt)).startswith(
-            (f"{vector['extent']}: ", f"{vector['extent']}, so far: ")
+            (f"{vector['extent']}: ", f"{vector['extent']} so far: ")
         )
 
 
@@ -55,4 +55,5 @@ def test_paper(vector):
         del question["label"]
     found = {key: row[key] for key in ("outcome", "question", "questions")}
     marks = {"colour": colour(standing), "finding_set_aside": "finding_set_aside" in codes(standing)}
-    assert found | marks == vector["expected"]
+    marks["open_claim_dropped"] = "open_claim_dropped" in codes(standing)
+    assert found | marks == {"open_claim_dropped": False} | vector["expected"]

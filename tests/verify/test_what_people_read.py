@@ -159,3 +159,13 @@ def test_an_edited_tag_or_outcome_of_a_question_is_wrong(ledger_2):
     site = ForgedSite(ledger_2.build())
     site.replace("llms.txt", "Reproduction: could_not_reproduce", "Reproduction: reproduced")
     assert_wrong(site, "llms.txt")
+
+
+def test_an_address_or_a_title_that_looks_like_markup_of_ours_is_no_fault(ledger):
+    ledger.site(base_url="https://example.org/papers/")
+    ledger.paper(title="Can data-answer or big-data-answers be trusted?")
+    ledger.attempt(report="# Data answer\n\nMade up.")
+    release(ledger)
+    ledger.build()
+    ran = ledger.verify()
+    assert ran.code == 0 and "except" not in ran.out.splitlines()[0]

@@ -53,7 +53,7 @@ def awaits_policy(attempt: CompiledAttempt, attempts: Sequence[CompiledAttempt],
     return latest.judged.is_finding_against or (ledger_format > 1 and _adds_pooled_miss(attempt, attempts))
 
 
-def misses_through_pooling(standing: Standing) -> dict[str, AttemptStanding]:
+def misses_through_pooling(standing: Standing | None) -> dict[str, AttemptStanding]:
     """Find, by name, the attempts that go against a paper only because another made their lesser miss a headline."""
     questions = standing.questions if isinstance(standing, PooledStanding) else ()
     return {

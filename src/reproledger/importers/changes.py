@@ -150,14 +150,16 @@ def _complete_attempt(
 ) -> set[Row]:
     """Add what an attempt in the ledger lacks, if it may still change. Return the rows that are held back."""
     folder, file, kept = existing.folder, existing.document.file, existing.document.value
+    verdicts = {result.get("verdict") for result in attempt.data.get("results", {}).values()}
+    if kept.source and kept.source.verdict and verdicts == {kept.source.verdict}:
+        # Format 1 had no verdicts on claims, so an import into it gave this one to the attempt.
+        attempt.data["source"] = attempt.data["source"] | {"verdict": kept.source.verdict}
     is_open = _agrees_with(attempt, existing) and not (
         existing.released or kept.steps or LOG_FILE in folder.files
     )
     lacking = " is missing, and the attempt is released" if existing.released else " is missing"
     has_claim_verdicts = any(result.verdict for result in kept.results.values())
-    if has_claim_verdicts and not any(
-        "verdict" in result for result in attempt.data.get("results", {}).values()
-    ):
+    if has_claim_verdicts and not any(verdicts):
         _note_differences(
             attempt.rows, ["verdict"], f"{file}, where it is on a claim and not on the whole paper"
         )
@@ -168,7 +170,6 @@ def _complete_attempt(
         row.attempt_id = folder.id
         for claim, result in (row.attempt or {}).get("results", {}).items():
             if not has_claim_verdicts and kept.source and result.get("verdict") == kept.source.verdict:
-                # The attempt has this verdict already, perhaps from an import into format 1.
                 result = {key: value for key, value in result.items() if key != "verdict"}
             if not result:
                 continue

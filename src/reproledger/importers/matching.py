@@ -246,10 +246,7 @@ def _place_verdicts(rows: Sequence[Row]) -> None:
         if None in claims or (len(verdicts) == 1 and len(claims) > 1):
             continue
         for row, attempt in of_attempt:
-            verdict = (
-                attempt["source"].pop("verdict", "no verdict") if len(verdicts) > 1 else next(iter(verdicts))
-            )
-            if verdict:
+            if verdict := attempt["source"].pop("verdict", "no verdict" if len(verdicts) > 1 else None):
                 attempt.setdefault("results", {}).setdefault(row.named_claim, {})["verdict"] = verdict
 
 

@@ -1,8 +1,10 @@
 """Say that two paper files are records of one paper, and work out what the next release will make of them."""
 
 import datetime
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Self
 
 from reproledger.compiler.attempts import Scope
 from reproledger.compiler.ledger import list_papers
@@ -19,7 +21,6 @@ from reproledger.model.fields import printable
 from reproledger.model.paper import Paper
 from reproledger.model.problems import Problem, RecordError, did_you_mean
 from reproledger.model.release_log import ReleaseLog
-from reproledger.model.site import Policy
 from reproledger.release.notice_target import Edits
 from reproledger.release.pending import policy_hold
 from reproledger.release.validation import validate_ledger
@@ -47,24 +48,42 @@ class MergePreview:
         )
 
 
-def preview_merge(root: Path, settings: Settings, log: ReleaseLog, paper: str, into: str) -> MergePreview:
-    """Judge two papers apart and together, with all their finished attempts."""
-    listings = {listing.id: listing for listing in list_papers(root, log, [])}
+@dataclass(frozen=True, slots=True)
+class Records:
+    """A ledger's papers, to be judged in other groups than the release log has them in."""
 
-    def standing(listing: PaperListing) -> Standing | None:
-        compiled = load_paper(root, listing, settings, Scope.FINISHED).compiled
-        return compiled.standing if compiled else None
+    root: Path
+    settings: Settings
+    listings: Mapping[str, PaperListing]
 
-    leader = listings[into]
-    merged = standing(replace(leader, group=(*leader.group, listings[paper])))
-    return MergePreview({name: standing(listings[name]) for name in (paper, into)}, merged)
+    @classmethod
+    def read(cls, root: Path, settings: Settings, log: ReleaseLog) -> Self:
+        return cls(root, settings, {listing.id: listing for listing in list_papers(root, log, [])})
+
+    def standing(self, papers: Sequence[str], scope: Scope) -> Standing | None:
+        """Judge some papers as one, with every record that is already merged into any. None if they have no attempt."""
+        named = [self.listings[paper] for paper in papers]
+        records = {one.id: one for listing in named for one in (listing, *listing.group)}
+        for record in records.values():
+            group = tuple(other for other in records.values() if other is not record)
+            if compiled := load_paper(self.root, replace(record, group=group), self.settings, scope).compiled:
+                return compiled.standing
+        return None
 
 
-def merge_hold(preview: MergePreview, policy: Policy, today: datetime.date) -> str | None:
-    """Say why the contact policy holds a merge back, if it would make a miss count that did not before."""
-    known = {name for one in preview.apart.values() if one for name in misses_through_pooling(one)}
-    for name, attempt in misses_through_pooling(preview.merged).items() if preview.merged else ():
-        if name not in known and (reason := policy_hold(name, attempt.notices, policy, today)):
+def merge_hold(records: Records, papers: Sequence[str], today: datetime.date) -> str | None:
+    """Say why the contact policy holds back a merge of these papers, if it would make a miss count that does not in public."""
+    known = {
+        name for paper in papers for name in misses_through_pooling(records.standing([paper], Scope.RELEASED))
+    }
+    # What is finished may be released with the merge, or be held.
+    finished, released = (
+        misses_through_pooling(records.standing(papers, scope)) for scope in (Scope.FINISHED, Scope.RELEASED)
+    )
+    for name, attempt in (released | finished).items():
+        if name not in known and (
+            reason := policy_hold(name, attempt.notices, records.settings.site.policy, today)
+        ):
             return f"its merge makes a miss in {name} count, so {reason}"
     return None
 
@@ -91,8 +110,13 @@ def merge_papers(root: Path, paper: str, into: str, reason: str) -> tuple[str, M
         raise RecordError([Problem(file, 1, "yaml", message, "Lay it out with one key on each line.")])
     try:
         edits.write(file, text)
-        settings, log, _ = validate_ledger(root)
+        settings, log, found = validate_ledger(root)
     except BaseException:
         edits.undo()
         raise
-    return file, preview_merge(root, settings, log, paper, into)
+    records, joining = (
+        Records.read(root, settings, log),
+        [one.paper for one in found.ids if one.merged_into == into],
+    )
+    apart = {name: records.standing([name], Scope.FINISHED) for name in (paper, into)}
+    return file, MergePreview(apart, records.standing([into, *joining], Scope.FINISHED))

@@ -7,7 +7,9 @@ and are found wherever they are after that.
 
 import contextlib
 import datetime
+import functools
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -34,7 +36,7 @@ from reproledger.model.release_log import (
     parse_release_log,
     timestamp_name,
 )
-from reproledger.release.merging import merge_hold, preview_merge
+from reproledger.release.merging import Records, merge_hold
 from reproledger.release.pending import HeldAttempt, PendingEntry
 from reproledger.release.signing import KeyChange, require_no_key_needed, sign_checkpoint
 from reproledger.release.validation import Validation, continuity_problems, validate_ledger
@@ -179,6 +181,8 @@ def _new_leaves(
     released = {entry.id.paper for entry in log.released} | {
         EntryId.of(item.leaf).paper for item in found.pending
     }
+    records = functools.cache(lambda: Records.read(root, settings, log))
+    joining: dict[str, list[str]] = defaultdict(list)
     for leaf in found.paper_leaves:
         if leaf["kind"] == "ids":
             leaves += [leaf] if leaf["id"] in released else []
@@ -186,11 +190,10 @@ def _new_leaves(
             found.held.append(
                 HeldAttempt(leaf["id"], f"its merge waits until both it and {leaf['into']} are released")
             )
-        elif why := merge_hold(
-            preview_merge(root, settings, log, leaf["id"], leaf["into"]), settings.site.policy, today
-        ):
+        elif why := merge_hold(records(), [leaf["into"], *joining[leaf["into"]], leaf["id"]], today):
             found.held.append(HeldAttempt(leaf["id"], why))
         else:
+            joining[leaf["into"]].append(leaf["id"])
             leaves.append(leaf)
     return leaves
 

@@ -20,7 +20,10 @@ from reproledger.verify.faults import require_equal
 from reproledger.verify.fetching import SiteFiles, fetch_if_present
 
 _NEVER_SHOWN = re.compile(r"<!--.*?(?:-->|\Z)|<template\b.*?(?:</template>|\Z)", re.DOTALL | re.IGNORECASE)
-_ANY_ANSWER = re.compile(r"<[^<>]*(?:data-answer|class=[\"']?(?:[^<>\"']* )?answer[\"' >])", re.IGNORECASE)
+_ANY_ANSWER = re.compile(
+    r"""<(?:[^<>"]|"[^<>"]*")*?[\s/"'](?:data-answer[\s=/>]|class=["']?(?:[^<>"']* )?answer["' >])""",
+    re.IGNORECASE,
+)
 # The theme of version 1 has the class alone. It never reserved it, so there another text is no fault.
 _PLAIN_ANSWER = re.compile(r'<p class="answer"( data-answer)?>([^<]*)</p>')
 _MARKED_LABEL = re.compile(r'<span class="tag (\w+)" data-question="(\w+)">([^<]*)</span>')
@@ -30,7 +33,8 @@ _PLAIN_REFRESH = re.compile(r'<meta http-equiv="refresh" content="0; url=([^"]*)
 _MARKDOWN_ANSWER = re.compile(r"# .*\n\n(?:[\w .]+\n\n)*\*\*(.*)\*\*\n\n- Outcome: (\w+)")
 _LLMS_LINE = re.compile(r"- \[[^\]]*\]\((.*?)\): (.*)")
 _LLMS_LIST = re.compile(r"(?:^|/)(llms/[0-9]+\.txt)$")
-_LLMS_PAPER = re.compile(r".*/papers/([^/]+)(?:/|/index\.\w+)?$")
+_LLMS_PAPER = re.compile(r"(?:.*/)?papers/([^/]+)(?:/|/index\.\w+)?$")
+_LLMS_BASE = re.compile(r"\]\((\S*)ledger\.json\): ")
 
 
 def _text(site: SiteFiles, path: str) -> str | None:
@@ -86,14 +90,16 @@ def check_redirect(site: SiteFiles, name: str, row: PaperRow) -> bool:
 def read_llms_lines(site: SiteFiles) -> dict[str, list[str]] | None:
     """Gather what `llms.txt` and its lists say of each paper. None if the site has no such file."""
     said: dict[str, list[str]] = {}
-    paths = ["llms.txt"]
+    paths, base_url = ["llms.txt"], ""
     for path in paths:
         if (text := _text(site, path)) is None:
             if path == paths[0]:
                 return None
             raise IntegrityError(f"{path}: llms.txt links to it, and the site has no such file")
+        if path == paths[0] and (base := _LLMS_BASE.search(text)):
+            base_url = base[1]  # It may itself end in `papers/`.
         for line in filter(None, map(_LLMS_LINE.fullmatch, text.split("\n"))):
-            if paper := _LLMS_PAPER.match(line[1]):
+            if paper := _LLMS_PAPER.match(line[1].removeprefix(base_url)):
                 said.setdefault(paper[1], []).append(_unescaped(line[2]))
             elif path == paths[0] and (listing := _LLMS_LIST.search(line[1])) and listing[1] not in paths:
                 paths.append(listing[1])

@@ -11,7 +11,7 @@ from tests.support.releases import release
 
 AGENT = {"id": "agent-a", "name": "Agent Alpha", "kind": "agent", "model": "made-up-1"}
 ANSWER = (
-    "So far, with the paper's data: 1 of 3 claims held; 1 differed, with other code; 1 was not tested; "
+    "So far, with the paper's data: 1 of 3 claims held; 1 differed, with other code throughout; 1 was not tested; "
     "on new data, not replicated so far (1 claim did not hold; 2 not tested)."
 )
 

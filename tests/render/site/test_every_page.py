@@ -138,7 +138,6 @@ def test_hostile_text_stays_text_on_every_page(either_site):
         page = parsed(either_site.ledger, path)
         assert not page.xpath("//*[@data-planted or @onload or starts-with(@href, 'javascript:')]"), path
     for path in (
-        "",
         "ledger/",
         "ledger/venue/",
         "bundles/",
@@ -147,6 +146,10 @@ def test_hostile_text_stays_text_on_every_page(either_site):
         "papers/hostile/",
     ):
         assert HOSTILE in words(parsed(either_site.ledger, path).find(".//main")), path
+
+
+def test_hostile_text_stays_text_among_the_latest_reports(site):
+    assert HOSTILE in words(parsed(site.ledger, "").find(".//main"))
 
 
 def assert_accessible(page):

@@ -19,7 +19,7 @@ from reproledger.rules.v2.counts import (
     uncounted_doubts,
     verdict_counts,
 )
-from reproledger.rules.v2.judge import audit_verdict
+from reproledger.rules.v2.judge import FINDINGS, audit_verdict
 from reproledger.rules.v2.labels import OUTCOME_TERMS
 from reproledger.rules.v2.phrases import claim_name, listed, result_against_published
 from reproledger.rules.v2.qualifiers import QUALIFIERS, distance
@@ -53,7 +53,7 @@ NO_REPORT_ANSWER = "There is no report here under this id."
 
 def _opening(question: Question) -> str:
     if question.outcome == "partially_reproduced":
-        return extent(question) + (", so far" if is_unfinished(question) else "")
+        return extent(question) + (" so far" if is_unfinished(question) else "")
     if question.outcome == "could_not_reproduce":
         return "Not in this attempt" if len(question.attempts) == 1 else "Not in these attempts"
     return _OPENINGS.get(question.outcome, OUTCOME_TERMS[question.outcome].label)
@@ -66,9 +66,11 @@ def _uncounted_clause(question: Question) -> str:
         if attempt.basis == "imported"
         else "a benchmark run"
     )
-    if audit := _AUDIT_CLAUSES.get(audit_verdict(attempt.judged) or ""):
-        benchmark = f" ({run})" if attempt.record["benchmark"] else ""
-        return f"{audit}{benchmark}, so it says nothing about the paper"
+    audit = audit_verdict(attempt.judged) or ""
+    if not attempt.record["benchmark"]:
+        return f"{_AUDIT_CLAUSES[audit]}, so it says nothing about the paper"
+    if audit in ("disqualified", "unverifiable"):
+        return f"{_AUDIT_CLAUSES[audit]} ({run}), so it says nothing about the paper"
     if attempt.reading == "no_verdict":
         return f"{run} has no verdict"
     return f"{run} did not fully succeed, which tests whoever ran it and not the paper"
@@ -160,7 +162,14 @@ def in_the_answer(qualifiers: Sequence[QualifierData], questions: Sequence[Quest
     return list(dict.fromkeys(codes))
 
 
-def _qualifier_clauses(qualifiers: Sequence[QualifierData], questions: Sequence[Question]) -> Iterator[str]:
+def sets_aside_a_failure(standing: PooledStanding) -> bool:
+    """Tell whether a finding that was set aside went against the paper, which is what a reader most needs to know of it."""
+    return any(taken.was_adverse for taken in standing.set_aside)
+
+
+def _qualifier_clauses(
+    qualifiers: Sequence[QualifierData], questions: Sequence[Question], hides_failure: bool = False
+) -> Iterator[str]:
     """What bears on the results comes first, and then what has happened since."""
     holds = [hold.judged for question in questions for claim in question.claims for hold in claim.holds]
     farthest = max(holds, key=distance, default=None)
@@ -172,6 +181,8 @@ def _qualifier_clauses(qualifiers: Sequence[QualifierData], questions: Sequence[
     for code in sorted(in_the_answer(qualifiers, questions), key=lambda code: QUALIFIERS[code].is_mark):
         if code == "far_from_published" and farthest and distance(farthest) > 1:
             yield f"{claim_name(farthest.claim)} passed its check, but gave {result_against_published(farthest)}"
+        elif code == "finding_set_aside" and hides_failure:
+            yield "an earlier report's negative finding was set aside"
         elif code != "audit_lowered" or has_partial_credit:  # Any other audit has been told of already.
             yield QUALIFIERS[code].clause or f"the report notes: {QUALIFIERS[code].label}"
 
@@ -195,12 +206,16 @@ def paper_answer(standing: PooledStanding) -> str:
         clauses += [_further_clause(question, WHICH_DATA[question.kind]) for question in others]
     for question in worth_telling(standing):
         clauses.append(_further_clause(question, where_outranked(question)))
-    return _sentence([*clauses, *_qualifier_clauses(standing.qualifiers, standing.questions)])
+    clauses += _qualifier_clauses(standing.qualifiers, standing.questions, sets_aside_a_failure(standing))
+    return _sentence(clauses)
 
 
 def attempt_label(attempt: AttemptReading) -> str:
     """Name what one attempt found, in two or three words."""
-    return question_label(replace(question_of([attempt]), outcome=attempt.reading))
+    question = question_of([attempt])
+    if not question.is_counted and attempt.reading in FINDINGS:
+        return "Unsuccessful benchmark run"
+    return question_label(replace(question, outcome=attempt.reading))
 
 
 def attempt_answer(attempt: AttemptReading) -> str:

@@ -4,7 +4,13 @@ from __future__ import annotations
 
 from reproledger.rules.v1.badge import BadgeText
 from reproledger.rules.v1.record import Outcome
-from reproledger.rules.v2.answers import WHICH_DATA, in_the_answer, where_outranked, worth_telling
+from reproledger.rules.v2.answers import (
+    WHICH_DATA,
+    in_the_answer,
+    sets_aside_a_failure,
+    where_outranked,
+    worth_telling,
+)
 from reproledger.rules.v2.counts import question_label, short_counts, source_names, verdict_counts
 from reproledger.rules.v2.qualifiers import QUALIFIERS
 from reproledger.rules.v2.questions import Question
@@ -55,7 +61,8 @@ def badge_text(standing: PooledStanding) -> BadgeText:
     ]
     for question in worth_telling(standing):
         parts.append(f"{where_outranked(question)}: {_question_words(question, is_first=False)}")
-    parts += [qualifier.label for qualifier in qualifiers if qualifier.is_mark]
+    sharper = {"finding_set_aside": "negative finding set aside"} if sets_aside_a_failure(standing) else {}
+    parts += [sharper.get(qualifier.code, qualifier.label) for qualifier in qualifiers if qualifier.is_mark]
     parts += [qualifier.label for qualifier in qualifiers if not qualifier.is_mark][:1]
     label = questions[0].kind if questions else "reproduction"
     return BadgeText(label, "; ".join(parts), _COLOURS.get(tone(standing), _GREY))

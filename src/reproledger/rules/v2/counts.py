@@ -92,13 +92,13 @@ def _split_count(claims: Sequence[PooledClaim], held: str) -> Count:
     holds, tests = sum(len(claim.holds) for claim in alike), sum(len(claim.tests) for claim in alike)
     misses = sum(len(claim.misses) for claim in alike)
     share = f"{held} in {holds} of {tests} {'attempts' if len(tallies) == 1 else 'tests'}"
-    missed = [f"not in {misses}"] if misses else []
+    missed = [f"did not in {misses}"] if misses else []
     differed = [f"differed in {rest}, {common_excuse(claims)}"] if (rest := tests - holds - misses) else []
     return Count(len(claims), listed([share, *missed, *differed]), listed([share, *differed]))
 
 
-def _count(group: str, claims: Sequence[PooledClaim], held: str) -> Count:
-    number = len(claims)
+def _count(group: str, claims: Sequence[PooledClaim], question: Question) -> Count:
+    number, held = len(claims), "replicated" if question.kind == "replication" else "held"
     if group == "held":
         return Count(number, held, "held")
     if group == "missed":
@@ -106,7 +106,12 @@ def _count(group: str, claims: Sequence[PooledClaim], held: str) -> Count:
     if group in ("contested", "outnumbered"):
         return _split_count(claims, held)
     if group == "differed":
-        words = f"differed, {common_excuse(claims)}"
+        excuse = common_excuse(claims)
+        # Else it reads as if the claims that held had been run with the authors' code.
+        has_authors_code = any(one.record["declared"]["code"] == "authors" for one in question.attempts)
+        if excuse == _OTHER_CODE.short and question.counts["held"] and not has_authors_code:
+            excuse += " throughout"
+        words = f"differed, {excuse}"
         return Count(number, words, words)
     words, short = _UNDECIDED[group]
     return Count(number, words.format(were=were(number)), short)
@@ -124,16 +129,17 @@ def grouped_claims(question: Question) -> dict[str, list[PooledClaim]]:
 
 def claim_counts(question: Question) -> list[Count]:
     """Count a computed question's headline claims, so that each is in exactly one count."""
-    held = "replicated" if question.kind == "replication" else "held"
-    return [_count(group, claims, held) for group, claims in grouped_claims(question).items()]
+    return [_count(group, claims, question) for group, claims in grouped_claims(question).items()]
 
 
 def uncounted_doubts(question: Question) -> list[str]:
     """Count the results against a paper that decide nothing and have no qualifier, so that a plain yes would hide them."""
     doubts = []
     if doubted := [claim for claim in question.claims if claim.state == "held" and claim.differences]:
-        results = sum(len(claim.differences) for claim in doubted)
-        doubts.append(f"{counted_noun(results, 'other result')} differed, {common_excuse(doubted)}")
+        attempts = {
+            (one.attempt.record["paper"], one.attempt.id) for claim in doubted for one in claim.differences
+        }
+        doubts.append(f"{counted_noun(len(attempts), 'other attempt')} differed, {common_excuse(doubted)}")
     if lesser := sum(bool(claim.misses) for claim in question.lesser):
         doubts.append(f"{counted_noun(lesser, 'lesser claim')} did not hold")
     return doubts
@@ -164,9 +170,11 @@ def source_names(question: Question) -> str:
 
 
 def _verdict_tally(question: Question) -> Counter[Outcome]:
-    """Whatever is no finding is counted as inconclusive."""
+    """Any verdict that is no finding is counted as inconclusive."""
     said = (YES if verdict["outcome"] in ANY_YES else verdict["outcome"] for verdict in question.verdicts)
-    return Counter(outcome if outcome in (YES, PARTLY, NO) else "inconclusive" for outcome in said)
+    return Counter(
+        outcome if outcome in (YES, PARTLY, NO, "no_verdict") else "inconclusive" for outcome in said
+    )
 
 
 def has_plain_yes(question: Question) -> bool:
@@ -177,7 +185,13 @@ def has_plain_yes(question: Question) -> bool:
 def verdict_counts(question: Question) -> str:
     """Count an imported finding's verdicts: `failed in 6 of 7 replications and partly replicated in 1`."""
     done = "replicated" if question.kind == "replication" else "reproduced"
-    verbs = {YES: done, NO: "failed", PARTLY: f"partly {done}", "inconclusive": "had no clear result"}
+    verbs = {
+        YES: done,
+        NO: "failed",
+        PARTLY: f"partly {done}",
+        "inconclusive": "had no clear result",
+        "no_verdict": "had no verdict",
+    }
     tally, total = _verdict_tally(question), len(question.verdicts)
     (verb, count), *rest = [(verb, tally[outcome]) for outcome, verb in verbs.items() if tally[outcome]]
     subjects = {verdict["claim"] for verdict in question.verdicts}
@@ -203,8 +217,9 @@ def extent(question: Question) -> str:
 
 
 def is_unfinished(question: Question) -> bool:
-    """Tell whether a computed question leaves more claims open than it decides."""
-    return 2 * question.counts["open"] > len(question.claims) > 0
+    """Tell whether a question leaves more claims open than it decides."""
+    undecided = question.counts["open"] - _verdict_tally(question)[PARTLY]
+    return 2 * undecided > len(question.claims or question.verdicts)
 
 
 def question_label(question: Question) -> str:

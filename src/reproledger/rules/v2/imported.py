@@ -22,13 +22,16 @@ def verdicts_in(inputs: Inputs) -> list[SourceVerdict]:
         words = source["verdict"] if source else None
         return [{"claim": None, "words": words, "outcome": imported_outcome(words)}] if words else []
     verdicts = cast(Record2, inputs).get("source_verdicts", [])
-    on_claims = {verdict["claim"]: verdict for verdict in verdicts if verdict["claim"]}
-    # Beside claims that have a verdict, a claim without one is still open.
-    undecided = sorted({claim["id"] for claim in inputs["claims"]} - on_claims.keys())
-    still_open: list[SourceVerdict] = [
-        {"claim": claim, "words": "", "outcome": "no_verdict"} for claim in undecided
-    ]
-    return [*on_claims.values(), *still_open] if on_claims else verdicts
+    on_claims = [verdict for verdict in verdicts if verdict["claim"]]
+    if not on_claims:
+        return verdicts
+    if any(verdict["claim"] is None and verdict["outcome"] != "no_verdict" for verdict in verdicts):
+        return on_claims
+    # With no verdict on the whole paper, a headline claim without one is still open.
+    headlines = {claim["id"] for claim in inputs["claims"] if claim["headline"]}
+    for claim in sorted(headlines - {verdict["claim"] for verdict in on_claims}):
+        on_claims.append({"claim": claim, "words": "", "outcome": "no_verdict"})
+    return on_claims
 
 
 def combined_outcome(verdicts: Iterable[SourceVerdict]) -> Outcome:

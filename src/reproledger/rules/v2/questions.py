@@ -153,10 +153,11 @@ def _pooled_outcome(claims: Sequence[PooledClaim]) -> Outcome:
     missed = {claim.claim["id"] for claim in claims if claim.state == "missed"}
     if not missed and any(claim.state == "contested" for claim in claims):
         return "mixed"
-    # Of the headlines of an attempt that missed, so that an attempt that tests nothing can neither soften nor make a red.
+    # Of all headlines, or those of an attempt that missed: one that tests nothing can neither soften nor make a red.
     missing = (result.attempt for claim in claims if claim.state == "missed" for result in claim.misses)
-    own_headlines = [{judged.id for judged in attempt.judged.headlines} for attempt in missing]
-    half_missed = any(own and 2 * len(own & missed) >= len(own) for own in own_headlines)
+    groups = [{judged.id for judged in attempt.judged.headlines} for attempt in missing]
+    groups.append({claim.claim["id"] for claim in claims})
+    half_missed = any(group and 2 * len(group & missed) >= len(group) for group in groups)
     verdicts = {result.judged.verdict for claim in claims for result in claim.results}
     outcome = outcome_of(len(held), len(missed), len(claims), half_missed, verdicts)
     return (

@@ -10,9 +10,17 @@ from typing import Literal, NamedTuple
 
 from reproledger.rules.v1.claims import JudgedRecord
 from reproledger.rules.v1.record import ClaimData
-from reproledger.rules.v2.imported import verdicts_in
+from reproledger.rules.v2.imported import ANY_YES, verdicts_in
 from reproledger.rules.v2.judge import FINDINGS, JudgedRevision, is_pooled
-from reproledger.rules.v2.questions import AttemptReading, Question, pooled_claims
+from reproledger.rules.v2.questions import (
+    AttemptReading,
+    ClaimResult,
+    PooledClaim,
+    Question,
+    differs,
+    pooled_claims,
+    question_of,
+)
 
 
 class Finding(NamedTuple):
@@ -31,6 +39,11 @@ class SetAside(NamedTuple):
     findings: list[Finding]
     how: Literal["correction", "audit", "withdrawal", "successor"]
     reason: str | None
+
+    @property
+    def was_adverse(self) -> bool:
+        """Whether any of them went against the paper."""
+        return any(finding.said not in ("held", "headline", *ANY_YES) for finding in self.findings)
 
     def claim_of(self, finding: Finding) -> ClaimData | None:
         """Look up the claim that a finding is about, if it is about one."""
@@ -116,17 +129,32 @@ def set_aside(attempts: Sequence[AttemptReading]) -> Iterator[SetAside]:
                 yield SetAside(replaced, _in_order(lost), "successor", supersedes["reason"])
 
 
+def _is_repeated(result: ClaimResult, claim: PooledClaim) -> bool:
+    """Whether the attempt's successor has the same result, so that the two are one test."""
+    successor = (result.attempt.record["paper"], result.attempt.superseded_by)
+    return any(
+        (other.attempt.record["paper"], other.attempt.id) == successor
+        and (other.judged.verdict, differs(other.judged)) == (result.judged.verdict, differs(result.judged))
+        for other in claim.results
+    )
+
+
 def drops_an_open_claim(question: Question, attempts: Sequence[AttemptReading]) -> bool:
-    """Tell whether a claim would still be open, had attempts that differed on it or left it untested not been taken back."""
-    if question.basis != "computed" or not question.is_counted:
-        return False
+    """Tell whether an answer in which something held would have one more open claim, had no attempt been taken back."""
     alike = [
         one
         for one in attempts
-        if (one.kind, one.basis) == (question.kind, "computed") and is_pooled(one.judged)
+        if (one.kind, one.basis) == (question.kind, question.basis) and is_pooled(one.judged)
     ]
-    settled = {claim.claim["id"]: claim.state == "held" for claim in question.claims}
-    return any(
-        claim.is_headline and claim.state == "open" and settled.get(claim.claim["id"], True)
-        for claim in (pooled_claims(alike) if len(alike) > len(question.attempts) else ())
-    )
+    if not question.counts["held"] or len(alike) == len(question.attempts):
+        return False
+    if question.basis == "imported":
+        subjects = {verdict["claim"] for verdict in question.verdicts}
+        undecided = {one["claim"] for one in question_of(alike).verdicts if one["outcome"] not in FINDINGS}
+        return None not in subjects and not undecided <= {None, *subjects}
+    states = {claim.claim["id"]: claim.state for claim in question.claims}
+    for claim in pooled_claims(alike):
+        tests = PooledClaim(tuple(result for result in claim.results if not _is_repeated(result, claim)))
+        if claim.is_headline and tests.state == "open" and states.get(claim.claim["id"], "held") == "held":
+            return True
+    return False

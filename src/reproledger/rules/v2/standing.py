@@ -12,6 +12,7 @@ from reproledger.rules.v1.notices import NoticeState, state_after
 from reproledger.rules.v1.qualifiers import applied, by_weight
 from reproledger.rules.v1.record import NoticeData, QualifierData
 from reproledger.rules.v1.standing import Standing
+from reproledger.rules.v2.imported import verdicts_in
 from reproledger.rules.v2.judge import reading_of, unaudited_outcome
 from reproledger.rules.v2.notices import NOTICE_KINDS
 from reproledger.rules.v2.qualifiers import QUALIFIERS
@@ -102,8 +103,28 @@ def _is_made_up_for(item: QualifierData, question: Question) -> bool:
     return False
 
 
+def _verdicts(attempt: AttemptReading) -> set[tuple[str, str | None, str]]:
+    if attempt.basis == "imported":
+        return {(attempt.kind, one["claim"], one["outcome"]) for one in verdicts_in(attempt.record)}
+    return {
+        (attempt.kind, one.id, one.verdict) for one in attempt.judged.headlines if one.verdict != "untested"
+    }
+
+
+def _lives_on(attempt: AttemptReading, readings: Sequence[AttemptReading]) -> bool:
+    """Whether a current attempt, after any number of successors, gives every verdict that a superseded one gave."""
+    by_name, heir = {(one.record["paper"], one.id): one for one in readings}, attempt
+    for (
+        _
+    ) in readings:  # A bound, because a verifier may be shown attempts that supersede each other in a circle.
+        if heir.superseded_by is None:
+            break
+        heir = by_name[heir.record["paper"], heir.superseded_by]
+    return heir.status == "current" and set() < _verdicts(attempt) <= _verdicts(heir)
+
+
 def _from_attempts(
-    questions: Sequence[Question], readings: Sequence[AttemptReading], taken_away: Sequence[SetAside]
+    questions: Sequence[Question], readings: Sequence[AttemptReading]
 ) -> Iterator[tuple[QualifierData, AttemptReading]]:
     for question in questions:
         for attempt in sorted(question.attempts, key=_lead_order, reverse=True):
@@ -114,8 +135,8 @@ def _from_attempts(
     for attempt in readings:
         if attempt.status == "current":
             yield from ((item, attempt) for item in attempt.qualifiers if QUALIFIERS[item["code"]].is_mark)
-        elif attempt.status == "superseded" and all(taken.attempt is not attempt for taken in taken_away):
-            # Its successor counts the same verdicts, so what others have said of those still stands.
+        elif attempt.status == "superseded" and _lives_on(attempt, readings):
+            # What others have said of those verdicts still stands.
             yield from (
                 (item, attempt)
                 for item in attempt.qualifiers
@@ -136,7 +157,7 @@ def paper_standing(
         (outranked if is_answered else questions).append(question)
 
     taken_away = tuple(set_aside(readings))
-    qualified = tuple(_from_attempts(questions, readings, taken_away))
+    qualified = tuple(_from_attempts(questions, readings))
     found = [item for item, _ in qualified]
     if any(item["code"] == "author_replied" for item in found):
         found = [item for item in found if item["code"] != "authors_not_contacted"]
