@@ -12,7 +12,7 @@ from pathlib import Path
 import reproledger
 from bench.content import made_up_paper
 from bench.ledger import SITE, write_file, write_ledger_paper
-from reproledger.compiler.lint import paper_problems
+from reproledger.compiler.claim_lint import paper_problems
 from reproledger.errors import IntegrityError, RuleError, UnsupportedError
 from reproledger.folder.document import parse_document
 from reproledger.formats.addresses import safe_path

@@ -13,6 +13,8 @@ from reproledger.render.schemas import OUTPUT_FORMATS, FieldRow, csv_tables, fie
 from reproledger.rules.v1 import limits as rule_limits
 from reproledger.rules.v1.imported import SOURCE_VERDICTS
 from reproledger.rules.v2 import labels
+from reproledger.rules.v2 import limits as limits_2
+from reproledger.rules.v2.imported import source_outcome
 from reproledger.rules.v2.qualifiers import QUALIFIERS
 from reproledger.rules.versions import NEWEST_RULES
 
@@ -113,7 +115,9 @@ def _limits() -> str:
         return f"{value // limits.MIB:,} MiB" if "BYTES" in name and value % limits.MIB == 0 else f"{value:,}"
 
     values = {
-        name: value for name, value in (vars(limits) | vars(rule_limits)).items() if name.startswith("MAX_")
+        name: value
+        for name, value in (vars(limits) | vars(rule_limits) | vars(limits_2)).items()
+        if name.startswith("MAX_")
     }
     return _table(("Limit", "Value"), ((f"`{name}`", shown(name, value)) for name, value in values.items()))
 
@@ -136,7 +140,11 @@ def _block(kind: str, *arguments: str) -> str:
             )
             return _table(("Code", "Rank", "Means"), ranked)
         case "source-verdicts":
-            rows = (("; ".join(words), f"`{outcome}`") for outcome, words in SOURCE_VERDICTS.items())
+            known = [words for spellings in SOURCE_VERDICTS.values() for words in spellings]
+            rows = (
+                ("; ".join(words for words in known if source_outcome(words) == outcome), f"`{outcome}`")
+                for outcome in SOURCE_VERDICTS
+            )
             return _table(("The source says", "Outcome"), rows)
         case "commands":
             return "\n".join(_help(cli, None, "reproledger"))

@@ -6,11 +6,12 @@ import re
 import pytest
 
 from docs.generate import refreshed
+from reproledger.folder.yaml_text import parse_yaml
 from reproledger.render.schemas import input_schemas
 from tests.support.ledgers import REPOSITORY
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
-MAKERS_OF_PROBLEMS = {"_problem_in_file": 3, "Problem": 2, "problem": 1, "refusal": 1}
+MAKERS_OF_PROBLEMS = {"_problem_in_file": 3, "Problem": 2, "problem": 1, "refusal": 1, "Doubt": 0}
 
 
 def text_of(name):
@@ -69,3 +70,21 @@ def test_the_example_records_give_the_example_answer(ledger_2):
         ledger_2.write(path, record)
     quoted = " ".join(re.findall(r"^> (.*)", text_of("docs/rules.md"), re.MULTILINE))
     assert ledger_2.entry("2501.01230")["answer"] == quoted
+
+
+CHOICES = re.findall(
+    r"```yaml\n(claims:.*?)```\n```yaml\n(.*?)```\n\n> (.*?)\n",
+    text_of("docs/choosing-a-check.md"),
+    re.DOTALL,
+)
+
+
+def test_every_example_of_a_check_is_tried():
+    assert 2 * len(CHOICES) == text_of("docs/choosing-a-check.md").count("```yaml") > 10
+
+
+@pytest.mark.parametrize(("claims", "results", "answer"), CHOICES, ids=range(len(CHOICES)))
+def test_an_example_of_a_check_gives_its_answer_and_no_warning(ledger_2, claims, results, answer):
+    ledger_2.paper(**parse_yaml(claims, ""))
+    ledger_2.attempt(**parse_yaml(results, ""))
+    assert (ledger_2.problems(), ledger_2.entry()["answer"]) == ([], answer)

@@ -43,7 +43,7 @@ class Verification:
 def load_ledger(root: str | os.PathLike[str]) -> Ledger:
     """Read and judge a ledger folder, writing nothing. Raises RecordError with every problem."""
     from reproledger.compiler.ledger import load_ledger as load
-    from reproledger.formats.rows import claim_rows
+    from reproledger.formats.claim_rows import claim_rows
     from reproledger.render.paper.data import paper_row
 
     ledger = load(require_root(Path(root)))

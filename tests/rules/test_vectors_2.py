@@ -1,13 +1,15 @@
 """The published vectors of rules 2. Their expected values were worked out from the rules' text, not by this code."""
 
 import json
+from fractions import Fraction
 
 import pytest
 
 from reproledger.errors import RuleError
 from reproledger.formats.rows import paper_verdict
+from reproledger.rules.v2.distributions import critical_value
 from tests.support.ledgers import REPOSITORY
-from tests.support.records import frozen_claim, record
+from tests.support.records import frozen_claim, judged, record
 from tests.support.standings import EDITION_2, codes, colour, paper, revision
 
 VECTORS = json.loads((REPOSITORY / "docs/rules-2.vectors.json").read_text(encoding="utf-8"))
@@ -22,6 +24,21 @@ def test_every_check_of_rules_1_gives_the_same_verdict():
         except RuleError:
             verdict = "error"
         assert verdict == vector["verdict"], vector
+
+
+@pytest.mark.parametrize("vector", VECTORS["critical_values"], ids=str)
+def test_critical_value(vector):
+    freedom = vector["freedom"] and Fraction(vector["freedom"])
+    assert critical_value(Fraction(vector["level"]), freedom) == Fraction(vector["value"])
+
+
+@pytest.mark.parametrize("vector", VECTORS["claims"], ids=lambda vector: vector["name"])
+def test_claim(vector):
+    try:
+        made = judged(vector["claim"], vector["result"], vector.get("kind", "reproduction")).frozen()
+    except RuleError:
+        made = {"comparison": None, "verdict": "error"}
+    assert (made["comparison"], made["verdict"]) == (vector["comparison"], vector["verdict"])
 
 
 @pytest.mark.parametrize("vector", VECTORS["far_from_published"], ids=str)

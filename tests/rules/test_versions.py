@@ -8,9 +8,9 @@ from reproledger.model.paper import Check
 from reproledger.rules.v1 import checks
 from reproledger.rules.v1.labels import OUTCOME_TERMS
 from reproledger.rules.v1.qualifiers import Qualifier
-from reproledger.rules.v1.record import CheckData
 from reproledger.rules.v1.ruleset import Ruleset
-from reproledger.rules.versions import RULES_1
+from reproledger.rules.v2.record import CheckData2
+from reproledger.rules.versions import NEWEST_RULES, RULES_1
 from reproledger.shapes import departures
 from tests.support.ledgers import REPOSITORY
 from tests.support.records import record
@@ -31,8 +31,8 @@ def test_the_scaffolds_keep_the_bytes_by_which_released_bundles_are_read():
 
 
 def test_each_parameter_of_a_check_can_be_written_and_frozen():
-    taken = {name for kind in RULES_1.check_kinds.values() for name in kind.parameters}
-    assert {"kind", *taken} == Check.model_fields.keys() == CheckData.__annotations__.keys()
+    taken = {name for kind in NEWEST_RULES.check_kinds.values() for name in kind.parameters}
+    assert {"kind", *taken} == Check.model_fields.keys() == CheckData2.__annotations__.keys()
 
 
 class EvenCheck(checks.Check):

@@ -56,6 +56,13 @@ def record(results, claims=None, id="first", benchmark=False, audit=None, rules=
     )
 
 
+def judged(fields, result, kind="reproduction"):
+    """One claim under rules 2. Unlike in `claim`, there is no published value unless one is given."""
+    declared = {"source": None, "kind": kind, "code": "authors"}
+    frozen = Result.model_validate({"observed": result} if isinstance(result, str) else result).frozen()
+    return RULESETS[2].judge_claim(frozen_claim(**{"published": None} | fields), frozen, declared)
+
+
 def standing(*attempts, retracted=False):
     """Each attempt is a record, or a record with its notices."""
     pairs = [item if isinstance(item, tuple) else (item, []) for item in attempts]

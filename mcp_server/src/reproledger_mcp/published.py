@@ -72,6 +72,24 @@ class Notice(Model):
     text: Text | None = None
 
 
+class Cell(Model):
+    row: Text
+    column: Text
+    published_text: Text
+    observed_text: Text | None
+    verdict: Text
+
+
+class Variation(Model):
+    """Another analysis of the same claim. It never changes the verdict."""
+
+    label: Text
+    observed_text: Text | None
+    verdict: Text
+    fixes_error: bool
+    """Whether it mends a mistake in the paper's code."""
+
+
 class Claim(Model):
     """One of the paper's claims, and what the attempt found."""
 
@@ -82,15 +100,21 @@ class Claim(Model):
     where: Text | None = None
     published_text: Text | None = None
     observed_text: Text | None = None
+    noise_low: float | None = None
+    noise_high: float | None = None
+    """The ends of the result's 95% interval."""
     baseline: float | None = None
     unit: Text | None = None
     tolerance: Text | None = None
     verdict: Text
+    """`undetermined` means that the test cannot tell. It is neither a hold nor a miss."""
     counted: bool
     """Whether it held, or was missed in a fair test. Other misses do not count against the paper."""
     reason: Text | None = None
     source_verdict: Text | None = None
     """The register's verdict on this claim alone."""
+    cells: list[Cell] | None = None
+    variations: list[Variation] | None = None
 
 
 class Question(Model):

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from enum import Enum
 
 from reproledger.compiler.attachments import Attachments, attachment_problems, read_attachments
+from reproledger.compiler.claim_lint import paper_problems
 from reproledger.compiler.event_logs import anchor_problems, claim_drift, plan_drift, read_history
 from reproledger.compiler.format_2 import newer_keys, newer_log
 from reproledger.compiler.freezing import corrected_revision, first_revision, redactions_among
-from reproledger.compiler.lint import attempt_problems, plan_problems, result_problems
+from reproledger.compiler.lint import attempt_problems, plan_problems, result_problems, slips
 from reproledger.compiler.notices import (
     backdated_notices,
     idle_corrections,
@@ -72,7 +73,8 @@ class PaperContext:
 def read_attempt(folder: AttemptFolder) -> Document[Attempt]:
     """Read `attempt.yaml`. Raises RecordError."""
     file = folder.attempt_file()
-    return parse_document(Attempt, folder.read(folder.member(file), MAX_YAML_BYTES), folder.shown(file))
+    data = folder.read(folder.member(file), MAX_YAML_BYTES)
+    return parse_document(Attempt, data, folder.shown(file), folder.read_grid)
 
 
 def _is_benchmark(attempt: Document[Attempt], settings: Settings) -> bool:
@@ -95,14 +97,18 @@ def _rules_for(history: History | None, settings: Settings) -> Ruleset:
 
 
 def _format_problems(
-    folder: AttemptFolder, attempt: Document[Attempt], history: History | None, settings: Settings
+    context: PaperContext, folder: AttemptFolder, attempt: Document[Attempt], history: History | None
 ) -> list[Problem]:
-    rules = _rules_for(history, settings)
-    return (
-        [newer_log(folder)]
-        if rules.version > settings.format.rules.version
-        else [*newer_keys(attempt, rules)]
-    )
+    """What keeps an unreleased attempt from being judged by its rules, and not by later ones."""
+    settings, rules = context.settings, _rules_for(history, context.settings)
+    if rules.version > settings.format.rules.version:
+        return [newer_log(folder)]
+    problems = list(newer_keys(attempt, rules))
+    if rules.version < settings.site.format and not (history and history.terms):
+        # The paper's claims have been checked under the newer rules only.
+        problems += errors_among(paper_problems(folder.paper, context.paper, context.claims, rules))
+        return problems or list(result_problems(attempt, context.claims, rules))
+    return problems
 
 
 def _unreleased(
@@ -147,6 +153,7 @@ def _unreleased(
     except RuleError as error:
         located = list(result_problems(attempt, context.claims, rules))
         raise RecordError(located or [attempt.problem((), "bad-result", str(error))]) from None
+    context.require(slips(attempt, revision.judged))
     if history:
         context.require(anchor_problems(folder, history, revision.members, context.settings.timestamp_roots))
     return [revision], attachments
@@ -212,7 +219,7 @@ def compile_attempt(
     if released:
         revisions, attachments = _released(context, folder, attempt, history, notices, released)
     else:
-        too_new = _format_problems(folder, attempt, history, context.settings)
+        too_new = _format_problems(context, folder, attempt, history)
         if too_new and context.settings.awaits_upgrade:
             return None  # It appears with the release that logs the upgrade.
         context.require(too_new)
@@ -235,7 +242,9 @@ def compile_attempt(
             ),
         ]
     )
-    return _compiled(value, revisions, notices, history, attachments, draft=value.draft or not finished)
+    return _compiled(
+        value, revisions, notices, history, attachments, context.settings, draft=value.draft or not finished
+    )
 
 
 def _compiled(
@@ -244,9 +253,10 @@ def _compiled(
     notices: Sequence[CompiledNotice],
     history: History | None,
     attachments: Attachments,
+    settings: Settings,
     draft: bool,
 ) -> CompiledAttempt:
-    report = attachments.report
+    report = attachments.report and printable(split_front_matter(attachments.report)[1])
     return CompiledAttempt(
         id=revisions[-1].record["attempt"],
         source=source,
@@ -254,7 +264,7 @@ def _compiled(
         notices=tuple(notices),
         draft=draft,
         history=history,
-        report=report and with_live_values(printable(split_front_matter(report)[1]), revisions[-1].judged),
+        report=report and with_live_values(report, revisions[-1].judged, settings.format.number),
         audit=attachments.audit.value if attachments.audit else None,
         rubric=attachments.rubric,
         reference_rubric=attachments.reference_rubric,
@@ -269,7 +279,9 @@ def _is_shown_early(notice: CompiledNotice, scope: Scope) -> bool:
     return notice.source.kind != "correction"
 
 
-def as_released(folder: AttemptFolder, attempt: CompiledAttempt, scope: Scope) -> CompiledAttempt | None:
+def as_released(
+    folder: AttemptFolder, attempt: CompiledAttempt, scope: Scope, settings: Settings
+) -> CompiledAttempt | None:
     """Take from an attempt what must wait for its release. Gives None if that is all of it."""
     revisions = [revision for revision in attempt.revisions if revision.released]
     notices = [notice for notice in attempt.notices if notice.released or _is_shown_early(notice, scope)]
@@ -278,4 +290,4 @@ def as_released(folder: AttemptFolder, attempt: CompiledAttempt, scope: Scope) -
     if attempt.latest.released:
         return replace(attempt, notices=tuple(notices))
     attachments = read_attachments(folder, revisions[-1].members)
-    return _compiled(attempt.source, revisions, notices, attempt.history, attachments, draft=False)
+    return _compiled(attempt.source, revisions, notices, attempt.history, attachments, settings, draft=False)

@@ -17,8 +17,10 @@ from reproledger.rules.v1.history import History
 from reproledger.rules.v1.limits import MAX_LOG_BYTES
 from reproledger.rules.v1.members import LOG_FILE, evidence_path, is_pinned_by_log, pinned_digests
 from reproledger.rules.v1.record import ClaimData, CorrectionData
+from reproledger.rules.v2.record import DECIDING_KEYS, PUBLISHED_KEYS
 from reproledger.rules.versions import ruleset_of_log
 
+_CORRECTED_AS = {"ci": "published_ci_low", "table": "'published[ROW, COLUMN]'"}
 RESTORE_LOG = (
     "A log and its evidence are never edited: restore them from git, and see that .gitattributes is in place."
 )
@@ -99,7 +101,7 @@ def claim_drift(
 ) -> Iterator[Problem]:
     """Find where the paper's file differs from the copy of its claims that an attempt is judged by."""
     copies = {claim["id"]: claim for claim in frozen}
-    corrected = {(item["claim"], item["field"], item["old"]) for item in corrections}
+    corrected = [(item["claim"], item["field"], item["old"]) for item in corrections]
     listed = {claim.id for claim in paper.value.claims}
     for claim_id in [claim["id"] for claim in frozen if claim["headline"] and claim["id"] not in listed]:
         message = f"{name} is judged by the headline claim {claim_id!r}, which is no longer listed here"
@@ -107,11 +109,16 @@ def claim_drift(
         yield paper.problem(("claims",), "claim-changed", message, remedy, "warning")
     for index, claim in enumerate(paper.value.claims):
         copy, now = dict(copies.get(claim.id, {})), dict(claim.frozen())
-        for key in ("published", "unit", "source", "check", "headline") if copy else ():
-            if copy[key] == now[key]:
+        for key in ("published", "unit", "source", "check", "headline", *DECIDING_KEYS) if copy else ():
+            if copy.get(key) == now.get(key):
                 continue
-            message = f"claim {claim.id!r}: `{key}` is {now[key]} here, but {name} is judged by {copy[key]}"
-            if key in ("check", "headline"):
+            message = (
+                f"claim {claim.id!r}: `{key}` is {now.get(key)} here, but {name} is judged by {copy.get(key)}"
+            )
+            if key == "table":
+                message = f"claim {claim.id!r}: the table here is not the one that {name} is judged by"
+            is_copied = key in ("published", "unit", "source") or (key in PUBLISHED_KEYS and key in copy)
+            if not is_copied:
                 yield paper.problem(
                     ("claims", index, key),
                     "claim-changed",
@@ -120,9 +127,10 @@ def claim_drift(
                     "warning",
                 )
                 continue
+            field = _CORRECTED_AS.get(key, f"published_{key}" if key in PUBLISHED_KEYS else key)
             first = "" if released else "put the sealed value back and release the attempt; then "
-            remedy = f"If that value was mis-copied, {first}use `reproledger notice correction {name} --claim {claim.id} --field {key}`."
-            if (claim.id, key, now[key]) in corrected:
+            remedy = f"If that value was mis-copied, {first}use `reproledger notice correction {name} --claim {claim.id} --field {field}`."
+            if (claim.id, field, now.get(key)) in corrected:
                 remedy = "A correction has replaced this value: write the new one here too."
             is_error = not released and key != "source"
             yield paper.problem(

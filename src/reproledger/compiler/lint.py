@@ -1,85 +1,28 @@
-"""What a schema cannot see: checks that make no sense, and results or rules that fit no claim."""
+"""What a schema cannot see in `attempt.yaml`: results or reading rules that fit no claim, or look like a slip."""
 
-import re
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 
+from reproledger.compiler.claim_lint import uncertainty_doubts
+from reproledger.compiler.format_2 import remedy_for_value
 from reproledger.errors import RuleError
 from reproledger.folder.document import Document
-from reproledger.folder.yaml_text import Place
-from reproledger.formats.paper_ids import lookup_key, parse_arxiv
 from reproledger.model.attempt import Attempt
-from reproledger.model.paper import Paper
+from reproledger.model.plan import ReadingRule
 from reproledger.model.problems import Problem, did_you_mean
-from reproledger.rules.v1.checks import Published
-from reproledger.rules.v1.numbers import parse_number
+from reproledger.rules.v1.checks import ClaimChecks
+from reproledger.rules.v1.claims import JudgedClaim, JudgedRecord
 from reproledger.rules.v1.record import ClaimData
 from reproledger.rules.v1.ruleset import Ruleset
-
-_NUMBER_IN_PROSE = re.compile(r"[0-9]*\.?[0-9]+")
-
-
-def _quote_lacks_number(claim: ClaimData, published: Published) -> bool:
-    digits = _NUMBER_IN_PROSE.search((claim["published"] or "").replace(",", ""))
-    if not claim["quote"] or not digits or published.number is None:
-        return False
-    quoted = _NUMBER_IN_PROSE.findall(f"{claim['quote']} {claim['quote'].replace(',', '')}")
-    return parse_number(digits[0]).value not in {parse_number(text[:100]).value for text in quoted}
-
-
-def _claim_problems(
-    paper: Document[Paper], index: int, claim: ClaimData, rules: Ruleset
-) -> Iterator[Problem]:
-    at: Place = ("claims", index)
-    checks = rules.checks_of(claim)
-    stricter = [((*at, "stricter", number), check) for number, check in enumerate(checks.stricter)]
-    for place, check in [((*at, "check"), checks.main), *stricter]:
-        try:
-            band = check.band if check else None
-            published = checks.published.number
-        except RuleError as error:
-            where = (
-                (*at, error.field)
-                if error.field in ("published", "unit")
-                else (*place, error.field or "kind")
-            )
-            yield paper.problem(where, "bad-check", f"claim {claim['id']!r}: {error}")
-            return
-        if band and published and not band.holds(published.value):
-            message = f"claim {claim['id']!r}: the published value would itself miss this check"
-            yield paper.problem(
-                place, "check-excludes-published", message, "Look at its bounds again.", "warning"
-            )
-    kinds = {check.reads for check in checks.all}
-    if claim["stricter"] and (claim["check"] is None or len(kinds) > 1):
-        message = f"claim {claim['id']!r}: `stricter` needs a `check` that reads the same kind of result"
-        yield paper.problem((*at, "stricter"), "bad-check", message)
-    elif _quote_lacks_number(claim, checks.published):
-        message = f"claim {claim['id']!r}: the quote does not hold the published value, {claim['published']}"
-        yield paper.problem(
-            (*at, "quote"), "quote-lacks-number", message, "Check both against the paper.", "warning"
-        )
-
-
-def paper_problems(
-    paper_id: str, paper: Document[Paper], claims: Sequence[ClaimData], rules: Ruleset
-) -> Iterator[Problem]:
-    """Find the claims that repeat an id or whose checks make no sense, and a file name that contradicts `arxiv`."""
-    seen = set()
-    for index, claim in enumerate(claims):
-        if claim["id"].lower() in seen:
-            yield paper.problem(
-                ("claims", index, "id"), "id-collision", f"a second claim has the id {claim['id']!r}"
-            )
-        seen.add(claim["id"].lower())
-        yield from _claim_problems(paper, index, claim, rules)
-    if paper.value.arxiv and lookup_key(paper_id) != paper.value.arxiv:
-        try:
-            message = (
-                f"the file is named for arXiv {parse_arxiv(paper_id)}, but `arxiv` says {paper.value.arxiv}"
-            )
-        except ValueError:
-            return
-        yield paper.problem(("arxiv",), "bad-id", message, "One of the two has a typo.", "warning")
+from reproledger.rules.v2.claims import (
+    assessment_of,
+    cells_of,
+    measurement_of,
+    number_of,
+    variations_of,
+    width,
+)
+from reproledger.rules.v2.estimates import FEWEST_RUNS
 
 
 def attempt_problems(attempt: Document[Attempt], has_log: bool) -> Iterator[Problem]:
@@ -119,9 +62,81 @@ def result_problems(
         try:
             rules.judge_claim(by_id[claim_id], result.frozen(), declared)
         except RuleError as error:
-            yield attempt.problem(
-                ("results", claim_id, error.field or ""), "bad-result", f"{claim_id}: {error}"
+            remedy = remedy_for_value(
+                result.baseline if error.field == "baseline" else result.observed, rules
             )
+            yield attempt.problem(
+                ("results", claim_id, error.field or ""), "bad-result", f"{claim_id}: {error}", remedy
+            )
+
+
+def _is_off_by_100(judged: JudgedClaim) -> bool:
+    """Whether a bare value that missed would hold as a percentage, or as a proportion."""
+    check, one, number = judged.checks.main, assessment_of(judged), number_of(judged, "observed")
+    if (
+        not (check and one and number)
+        or number[1]
+        or judged.result.get("as_given")
+        or check.data.get("of") == "ratio"
+    ):
+        return False
+    if one.comparison != "missed" or one.value is None or one.band is None or width(one.band) is None:
+        return False
+    # The band of a ratio with one end is closed at 0 only to keep the sign.
+    has_two_ends = check.kind != "ratio" or width(check.band) is not None
+    return has_two_ends and any(one.band.holds(one.value * factor) for factor in (100, Fraction(1, 100)))
+
+
+def slips(attempt: Document[Attempt], judged: JudgedRecord) -> Iterator[Problem]:
+    """Find what an unreleased attempt probably does not mean. What is an error under rules 2 is a warning under rules 1."""
+    value, is_strict = attempt.value, judged.record["rules"] > 1 and attempt.value.source is None
+    for actor in (one for one in value.reviewed_by if one.id in {runner.id for runner in value.by}):
+        message, remedy = (
+            f"{actor.id} ran this attempt, and so cannot be its reviewer",
+            "Remove them from `reviewed_by`.",
+        )
+        yield attempt.problem(
+            ("reviewed_by",), "self-review", message, remedy, "error" if is_strict else "warning"
+        )
+    for name, claim in judged.claims.items():
+        at = ("results" if value.results else "read", name)
+        values = [claim, *cells_of(claim).values(), *(variation.judged for variation in variations_of(claim))]
+        if slip := next(filter(_is_off_by_100, values if value.results else ()), None):
+            message = (
+                f"{name}: {slip.result['observed']} misses the published {slip.claim['published']}, "
+                "but would hold if multiplied or divided by 100"
+            )
+            remedy = "Write it as the paper does." + (
+                " If it is right as it is, add `as_given: true`." if is_strict else ""
+            )
+            yield attempt.problem(at, "off-by-100", message, remedy, "error" if is_strict else "warning")
+        doubts = {
+            doubt
+            for one in values
+            if (found := measurement_of(one)) and one.checks.main
+            for estimate in filter(None, (found.observed, found.baseline))
+            for doubt in uncertainty_doubts(estimate.written, one.checks.main, has_runs=True)
+        }
+        for code, message, remedy in sorted(doubts):
+            yield attempt.problem(at, code, f"the result for {name}: {message}", remedy, "warning")
+
+
+def _reading_fault(name: str, rule: ReadingRule, checks: ClaimChecks, seeds: int) -> str | None:
+    if checks.main is None or checks.main.reads == "opinion":
+        return f"claim {name!r} has no check that a value could be read for"
+    if any(check.needs_baseline for check in checks.all) and rule.baseline is None:
+        return f"the check of {name!r} needs a `baseline` rule"
+    if checks.main.reads == "text" and seeds > 1:
+        return f"{name!r} is a text, which cannot be averaged over seeds"
+    if rule.table != ("table" in checks.published.claim):
+        return (
+            f"a claim that is a table is read with `table: true`, and no other is; {name!r} is read otherwise"
+        )
+    if rule.statistics() and seeds > 1:
+        return f"{name!r} is read over several seeds, which give its `sd` and `n`; no other statistic can be combined"
+    if 1 < seeds < FEWEST_RUNS and any(check.kind == "significance" for check in checks.all):
+        return f"the significance of {name!r} cannot be tested over fewer than {FEWEST_RUNS} seeds"
+    return None
 
 
 def plan_problems(
@@ -138,13 +153,5 @@ def plan_problems(
             yield attempt.problem(
                 (*at, "step"), "bad-plan", f"there is no step {rule.step!r}", did_you_mean(rule.step, steps)
             )
-        elif checks.main is None or checks.main.reads == "opinion":
-            yield attempt.problem(
-                at, "bad-plan", f"claim {claim_id!r} has no check that a value could be read for"
-            )
-        elif any(check.needs_baseline for check in checks.all) and rule.baseline is None:
-            yield attempt.problem(at, "bad-plan", f"the check of {claim_id!r} needs a `baseline` rule")
-        elif checks.main.reads == "text" and len(steps[rule.step].seeds) > 1:
-            yield attempt.problem(
-                at, "bad-plan", f"{claim_id!r} is a text, which cannot be averaged over seeds"
-            )
+        elif fault := _reading_fault(claim_id, rule, checks, len(steps[rule.step].seeds)):
+            yield attempt.problem(at, "bad-plan", fault)

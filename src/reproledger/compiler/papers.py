@@ -1,13 +1,13 @@
 """Compile one paper with its attempts. Papers are independent, so this is the unit of caching."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from reproledger.compiler.attempts import PaperContext, Scope, as_released, compile_attempt, read_attempt
+from reproledger.compiler.claim_lint import paper_problems
 from reproledger.compiler.ids import PaperIds, changed_id_problems, logged_paper_problems, paper_ids
-from reproledger.compiler.lint import paper_problems
 from reproledger.compiler.policy import awaits_policy
 from reproledger.folder.attempt_folder import AttemptFolder
 from reproledger.folder.document import Document, read_document
@@ -124,7 +124,9 @@ def _read_paper(root: Path, loaded: LoadedPaper, settings: Settings, scope: Scop
     try:
         paper = read_document(Paper, root, listing.file)
         loaded.source, claims = paper.value, [claim.frozen() for claim in paper.value.claims]
-        problems += paper_problems(listing.id, paper, claims, settings.format.rules)
+        problems += paper_problems(
+            listing.id, paper, claims, replace(settings, awaits_upgrade=False).format.rules
+        )
         problems += logged_paper_problems(listing, paper, settings)
         loaded.ids = paper_ids(listing, paper.value, ())
         context = PaperContext(paper, claims, settings, scope, problems)
@@ -159,7 +161,9 @@ def _within_scope(
     for attempt in read.attempts:
         waits = scope is Scope.CLEARED and awaits_policy(attempt, everyones, settings.format.number)
         must_be_released = waits or scope is Scope.RELEASED
-        shown.append(as_released(read.folders[attempt.id], attempt, scope) if must_be_released else attempt)
+        shown.append(
+            as_released(read.folders[attempt.id], attempt, scope, settings) if must_be_released else attempt
+        )
     return list(filter(None, shown))
 
 

@@ -15,8 +15,9 @@ from reproledger.folder.layout import (
     YAML_SUFFIXES,
     attempt_folder,
 )
-from reproledger.folder.reading import read_member, too_large, walk_files
+from reproledger.folder.reading import decode_text, read_member, too_large, walk_files
 from reproledger.formats.bundle import Member
+from reproledger.limits import MAX_YAML_BYTES
 from reproledger.model.problems import Problem, RecordError
 from reproledger.rules.v1.members import AUDIT_FILE, RECORD_FILE, SUMS_FILE, evidence_path, is_bundled
 
@@ -42,6 +43,7 @@ class AttemptFolder:
     files: dict[str, str]
     """From the path inside the folder to the path on disk."""
     _members: dict[str, Member] = field(default_factory=dict)
+    _grids: set[str] = field(default_factory=set)
 
     @classmethod
     def scan(cls, root: Path, paper: str, attempt: str) -> "AttemptFolder":
@@ -87,6 +89,13 @@ class AttemptFolder:
             raise too_large(self.shown(member.path), limit)
         return member.read()
 
+    def read_grid(self, path: str) -> str:
+        """Give the text of a CSV file that `attempt.yaml` names as a table. Raises ValueError."""
+        if path not in self.files:
+            raise ValueError(f"there is no file {self.shown(path)}")
+        self._grids.add(path)
+        return decode_text(self.read(self.member(path), MAX_YAML_BYTES))
+
     def open_evidence(self, sha256: str) -> IO[bytes] | None:
         """Open a piece of evidence by its digest, if it is here."""
         if (path := evidence_path(sha256)) not in self.files:
@@ -98,5 +107,9 @@ class AttemptFolder:
         """Warn of each file that is neither bundled nor one of the ledger's own."""
         message = "this file is not published"
         remedy = f"Move it to {ARTIFACT_FOLDER}/, {EVIDENCE_FOLDER}/ or {FIGURES_FOLDER}/ if it belongs in the bundle."
-        strays = (path for path in self.files if not is_bundled(path) and not path.startswith(_UNBUNDLED))
+        strays = (
+            path
+            for path in self.files
+            if not (is_bundled(path) or path.startswith(_UNBUNDLED) or path in self._grids)
+        )
         return [Problem(self.shown(path), 1, "stray-file", message, remedy, "warning") for path in strays]

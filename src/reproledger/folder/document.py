@@ -10,9 +10,10 @@ from typing import Any, Generic, Literal, TypeVar
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from reproledger.folder.reading import decode_text, read_limited
+from reproledger.folder.reading import decode_text, read_limited, walk_files
 from reproledger.folder.yaml_text import Place, line_of, parse_yaml
 from reproledger.limits import MAX_YAML_BYTES
+from reproledger.model.grids import GridFiles
 from reproledger.model.problems import Problem, RecordError, did_you_mean, nearest
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
@@ -126,25 +127,35 @@ def _without_empty_keys(model: type[BaseModel], data: Any, error: ValidationErro
     return dropped
 
 
-def validate(model: type[ModelT], data: Any, file: str, text: str) -> ModelT:
+def validate(model: type[ModelT], data: Any, file: str, text: str, grids: GridFiles | None = None) -> ModelT:
     """Fit parsed data to a model. Raises RecordError with every problem, each at its line in `text`."""
     try:
-        return model.model_validate({} if data is None else data)
+        return model.model_validate({} if data is None else data, context=grids)
     except ValidationError as error:
         if _without_empty_keys(model, data, error):
-            return validate(model, data, file, text)
+            return validate(model, data, file, text, grids)
         shown = error.errors()[:100]
         raise RecordError(
             Problem(file, line_of(text, item["loc"]), *_explain(model, item)) for item in shown
         ) from None
 
 
-def parse_document(model: type[ModelT], data: bytes, file: str) -> Document[ModelT]:
+def parse_document(
+    model: type[ModelT], data: bytes, file: str, grids: GridFiles | None = None
+) -> Document[ModelT]:
     """Read the bytes of a YAML file into a model. Raises RecordError."""
     text = decode_text(data)
-    return Document(file, text, validate(model, parse_yaml(text, file), file, text))
+    return Document(file, text, validate(model, parse_yaml(text, file), file, text, grids))
 
 
 def read_document(model: type[ModelT], root: Path, file: str) -> Document[ModelT]:
-    """Read a YAML file of the ledger into a model. Raises RecordError."""
-    return parse_document(model, read_limited(f"{root}/{file}", file, MAX_YAML_BYTES), file)
+    """Read a YAML file of the ledger into a model, and its tables from the folder of its name. Raises RecordError."""
+    folder = file.rpartition(".")[0]
+
+    def read_grid(name: str) -> str:
+        found = dict(walk_files(root, folder))
+        if name not in found:
+            raise ValueError(f"there is no file {folder}/{name}")
+        return decode_text(read_limited(found[name].path, f"{folder}/{name}", MAX_YAML_BYTES))
+
+    return parse_document(model, read_limited(f"{root}/{file}", file, MAX_YAML_BYTES), file, read_grid)

@@ -170,11 +170,14 @@ def case_collisions(folder: str, names: Iterable[tuple[str, str]]) -> Iterator[P
 def yaml_files(root: Path, folder: str, problems: list[Problem]) -> dict[str, str]:
     """Find the records of a folder, as id to file. Other files are reported, never silently passed over."""
     require_inside(root, folder)
-    found = []
-    for entry in entries(root, folder):
+    found, listed = [], entries(root, folder)
+    names = {entry.name for entry in listed}
+    for entry in listed:
         file, stem = f"{folder}/{entry.name}", yaml_stem(entry.name)
         if entry.name.startswith(".") or entry.name.lower() == "readme.md":
             continue
+        if entry.is_dir() and any(f"{entry.name}{suffix}" in names for suffix in (".yaml", ".yml")):
+            continue  # It holds that record's tables.
         if stem is None or not entry.is_file():
             remedy = "Name it `<id>.yaml` if it is a record."
             problems.append(Problem(file, 1, "stray-file", "this is not read", remedy, "warning"))

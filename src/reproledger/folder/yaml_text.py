@@ -159,7 +159,16 @@ class _TextDumper(yaml.SafeDumper):
             "tag:yaml.org,2002:str", text, '"' if odd_breaks else "|" if "\n" in text else None
         )
 
+    def represent_rows(self, items: list[Any]) -> yaml.SequenceNode:
+        """A list of lists is a table, and each of its rows takes one line."""
+        node = self.represent_sequence("tag:yaml.org,2002:seq", items)
+        for row in node.value:
+            if isinstance(row, yaml.SequenceNode):
+                row.flow_style = True
+        return node
 
+
+_TextDumper.add_representer(list, _TextDumper.represent_rows)
 _TextDumper.add_representer(str, _TextDumper.represent_text)
 
 

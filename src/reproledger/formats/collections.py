@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from reproledger.formats.rows import AttemptSummary, Tier
 from reproledger.formats.site_files import Versioned
@@ -184,6 +184,21 @@ class CollectionRun(RunName, AttemptSummary):
     """The audit's flags."""
 
 
+class CriterionCount(TypedDict):
+    """How a collection's replications fare by one criterion. An effect that lacks what it needs is left out."""
+
+    criterion: str
+    """`sign`, `significance`, `within_band`, `consistent`, or `source` for the verdicts of the register."""
+    label: str
+    """The same in words. It may be reworded."""
+    held: int
+    """The number that meet it."""
+    missed: int
+    """The number that fail it."""
+    undetermined: int
+    """The number for which it cannot tell."""
+
+
 class CollectionFile(Versioned):
     """A campaign or a benchmark: its figures, its papers and every run."""
 
@@ -215,3 +230,5 @@ class CollectionFile(Versioned):
     """The whole set: the papers that the collection lists, and any other that has a run."""
     runs: list[CollectionRun]
     """Every run, with repeats and those withdrawn or superseded."""
+    criteria: NotRequired[list[CriterionCount]]
+    """Format 2: present if its replications give effects, on a `scale` or with `effect` or a statistical check."""

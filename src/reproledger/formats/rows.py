@@ -1,4 +1,4 @@
-"""The rows of `ledger.json` and `claims.json`: their shapes, and every field that follows from records and notices.
+"""The rows of `ledger.json`: their shapes, and every field that follows from records and notices.
 
 The site adds titles and names to these. The verifier computes the same fields from the bundles, and compares.
 The docstrings of the shapes are published as the field reference.
@@ -6,35 +6,27 @@ The docstrings of the shapes are published as the field reference.
 
 from __future__ import annotations
 
-import contextlib
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Literal, TypedDict, cast
 
-from reproledger.errors import RuleError
 from reproledger.formats.addresses import archive_path, attempt_path
-from reproledger.rules.v1.checks import Side, measured
-from reproledger.rules.v1.claims import JudgedClaim
 from reproledger.rules.v1.numbers import parse_number
 from reproledger.rules.v1.record import (
     AmountData,
     Assurance,
     AuditVerdict,
     Basis,
-    CheckData,
-    CheckKind,
     NoticeData,
     Outcome,
     QualifierData,
     Record,
     SourceData,
     Status,
-    Verdict,
 )
 from reproledger.rules.v1.ruleset import Edition
 from reproledger.rules.v1.standing import AttemptStanding, Standing
 from reproledger.rules.v2.answers import attempt_label
 from reproledger.rules.v2.counts import question_label
-from reproledger.rules.v2.imported import verdicts_in
 from reproledger.rules.v2.qualifiers import Rank, RankedQualifier
 from reproledger.rules.v2.questions import KINDS, AttemptReading
 from reproledger.rules.v2.standing import PooledStanding
@@ -225,6 +217,19 @@ class Questions(TypedDict):
     """On new data."""
 
 
+class RobustnessRow(TypedDict):
+    """How a paper's claims fared when the analysis was varied. It never changes the outcome."""
+
+    text: str
+    """The robustness line, with what any register says. It may be reworded."""
+    held: int
+    """The number of variations that held."""
+    missed: int
+    """The number that did not."""
+    undetermined: int
+    """The number with no clear result."""
+
+
 class PaperAnswer(TypedDict):
     """The fields of a paper that follow from its standing, apart from its qualifiers."""
 
@@ -248,6 +253,8 @@ class PaperAnswer(TypedDict):
     """Format 2: the question that `outcome` answers; null when no attempt is left."""
     questions: NotRequired[Questions]
     """Format 2: the answer to each question, claim by claim over all current attempts."""
+    robustness: NotRequired[RobustnessRow]
+    """Format 2: present if an attempt that counts has variations, or its register speaks of robustness."""
 
 
 class PaperVerdict(PaperAnswer):
@@ -299,57 +306,6 @@ class PaperRow(PaperName, PaperVerdict):
     """Every published attempt, oldest first, with those withdrawn or superseded."""
 
 
-class ClaimRow(TypedDict):
-    """One claim in one attempt."""
-
-    id: str
-    """`<paper>/<attempt>/<claim>`."""
-    paper: str
-    """The paper's id."""
-    attempt: str
-    """The attempt's id."""
-    status: Status
-    """The attempt's status. Keep only `current` rows to count what stands."""
-    basis: Basis
-    """Whether the attempt was `computed` or `imported`."""
-    claim: str
-    """The claim's id within the paper."""
-    text: str | None
-    """The claim in words."""
-    where: str | None
-    """Where the paper states it."""
-    headline: bool
-    """Whether the claim decides the outcome."""
-    kind: CheckKind | None
-    """The kind of check; null for an imported number without one."""
-    check: CheckData | None
-    """The check and its parameters, as written."""
-    tolerance: str | None
-    """The check in words. It may be reworded."""
-    unit: str | None
-    """The unit of the values."""
-    published: float | None
-    """The paper's value, if it is a number."""
-    observed: float | None
-    """The attempt's value, if it is a number."""
-    baseline: float | None
-    """The baseline measured in the same attempt."""
-    published_text: str | None
-    """The paper's value as printed. The rules use this, not the rounded binary number."""
-    observed_text: str | None
-    """The attempt's value as written."""
-    verdict: Verdict
-    """The verdict on the claim."""
-    comparison: Literal["held", "missed"] | None
-    """What the check gave, even where a deviation keeps it from counting."""
-    counted: bool
-    """Whether it held, or was fairly missed, in a computed attempt."""
-    reason: str | None
-    """Why it was not tested, how the test deviated, or the judge's reason."""
-    source_verdict: NotRequired[str | None]
-    """Format 2: the register's verdict on this claim, if it gives one."""
-
-
 def qualifier_row(item: QualifierData, text: str, edition: Edition) -> QualifierRow:
     """Add to a qualifier its sentence and, where the edition has ranks, its rank."""
     row = cast(QualifierRow, {**item, "text": text})  # The order of the frozen keys shows in published files.
@@ -399,6 +355,13 @@ def paper_verdict(standing: Standing, edition: Edition) -> PaperVerdict:
             "reproduction": _question_row(standing, "reproduction"),
             "replication": _question_row(standing, "replication"),
         }
+        if found := standing.robustness:
+            verdict["robustness"] = {
+                "text": found.line,
+                "held": found.held,
+                "missed": found.missed,
+                "undetermined": found.undetermined,
+            }
     return verdict
 
 
@@ -467,57 +430,9 @@ def attempt_addresses(record: Record, base_url: str) -> AttemptAddresses:
     return {"url": url, "bundle": archive if basis == "computed" else None, "archive": archive}
 
 
-def claim_rows(attempt: AttemptStanding) -> list[ClaimRow]:
-    """Make an attempt's rows of `claims.json`."""
-    rows = [_claim_row(judged, attempt) for judged in attempt.judged.claims.values()]
-    if isinstance(attempt, AttemptReading):
-        said = {verdict["claim"]: verdict["words"] for verdict in verdicts_in(attempt.record)}
-        for row in rows:
-            row["source_verdict"] = said.get(row["claim"]) or None
-    return rows
-
-
-def _claim_row(judged: JudgedClaim, attempt: AttemptStanding) -> ClaimRow:
-    claim, result, check, published = judged.claim, judged.result, judged.checks.main, judged.checks.published
-    paper = attempt.record["paper"]
-    reasons = [result.get(key) for key in ("deviation", "untested", "blocked", "unsupported", "reason")]
-    return {
-        "id": f"{paper}/{attempt.id}/{judged.id}",
-        "paper": paper,
-        "attempt": attempt.id,
-        "status": attempt.status,
-        "basis": attempt.basis,
-        "claim": judged.id,
-        "text": claim["text"],
-        "where": claim["where"],
-        "headline": claim["headline"],
-        "kind": check.kind if check else None,
-        "check": cast(CheckData, dict(sorted(check.data.items()))) if check else None,
-        "tolerance": check.tolerance() if check else None,
-        "unit": published.unit,
-        "published": float(published.number.value) if published.number else None,
-        "observed": _json_number(judged, "observed"),
-        "baseline": _json_number(judged, "baseline"),
-        "published_text": claim["published"],
-        "observed_text": result.get("observed"),
-        "verdict": judged.verdict,
-        "comparison": judged.frozen()["comparison"],
-        "counted": judged.counted,
-        "reason": next((str(reason) for reason in reasons if reason), None),
-    }
-
-
 def _log_head(record: Record) -> str | None:
     return record["log"]["head"] if record["log"] else None
 
 
 def _amount(amount: AmountData | None) -> AmountRow | None:
     return {"amount": float(parse_number(amount["amount"]).value), "unit": amount["unit"]} if amount else None
-
-
-def _json_number(judged: JudgedClaim, side: Side) -> float | None:
-    check = judged.checks.main
-    if side in judged.result and (check is None or check.reads == "number"):
-        with contextlib.suppress(RuleError):  # An unchecked import may hold words.
-            return float(measured(judged.result, side)[0])
-    return None

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, TypedDict
 
-from reproledger.formats.rows import ClaimRow, PaperAnswer, PaperName, PaperRow, QualifierRow
+from reproledger.formats.claim_rows import ClaimRow
+from reproledger.formats.rows import PaperAnswer, PaperName, PaperRow, QualifierRow
 from reproledger.shapes import Sha256
 
 if TYPE_CHECKING:

@@ -12,7 +12,8 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from reproledger.formats.rows import ClaimRow, PaperRow
+from reproledger.formats.claim_rows import ClaimRow
+from reproledger.formats.rows import PaperRow
 from reproledger.shapes import fields_of, is_shape
 
 # Where the list separator is `;`, a spreadsheet starts a new cell after each one, even inside quotes.

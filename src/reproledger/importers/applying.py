@@ -60,8 +60,11 @@ def _lay_out(changes: Changes, stage: Path) -> None:
         (stage / path).parent.mkdir(parents=True, exist_ok=True)
         (stage / path).write_bytes(change.content)
     for paper, file in changes.papers.items():
-        reports = f"{REPORTS_FOLDER}/{paper}"
-        for path in (file, *(f"{reports}/{path}" for path, _ in walk_files(changes.root, reports))):
+        folders = (f"{REPORTS_FOLDER}/{paper}", f"{PAPERS_FOLDER}/{paper}")
+        for path in (
+            file,
+            *(f"{top}/{path}" for top in folders for path, _ in walk_files(changes.root, top)),
+        ):
             if path not in changes.files:
                 (stage / path).parent.mkdir(parents=True, exist_ok=True)
                 original = (changes.root / path).resolve()

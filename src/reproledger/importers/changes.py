@@ -36,8 +36,9 @@ from reproledger.model.paper import Paper
 from reproledger.model.problems import RecordError
 from reproledger.model.site import Collection
 from reproledger.rules.v1.members import AUDIT_FILE, LOG_FILE
+from reproledger.rules.v2.record import DECIDING_KEYS
 
-_DECIDING_KEYS = {"published", "unit", "check", "stricter"}
+_DECIDING_KEYS = {"published", "unit", "check", "stricter", *DECIDING_KEYS}
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,6 +29,7 @@ from reproledger.model.paper import Paper
 from reproledger.model.problems import Problem, RecordError, errors_among
 from reproledger.rules.v1.limits import MAX_CLAIMS
 from reproledger.rules.v1.members import AUDIT_FILE
+from reproledger.rules.v2.values import without_thousands
 
 _REGISTERED_IDS = ("arxiv", "doi")
 
@@ -83,10 +84,12 @@ def read_existing(root: Path) -> ExistingLedger:
 
 
 def same_value(key: str, first: object, second: object) -> bool:
-    """Tell whether two values of a key agree. A title or a venue may be spelled differently."""
+    """Tell whether two values of a key agree. A title, a venue or a number's thousands may be spelled differently."""
+    if key == "published" and isinstance(first, str) and isinstance(second, str):
+        return without_thousands(first) == without_thousands(second)
     if key in ("title", "venue") and isinstance(first, str) and isinstance(second, str):
         return title_key(first) == title_key(second)
-    return first == second
+    return first == second or key == "decimal"
 
 
 def _normalise(row: Row) -> None:

@@ -1,13 +1,9 @@
 """`reports/<paper>/<attempt>/attempt.yaml`: who tried, and the typed results or the plan of a logged attempt."""
 
-import re
-import shlex
 from typing import Annotated, Literal, Self, cast
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from reproledger.formats.bundle import is_member_path
-from reproledger.limits import MAX_SEEDS
 from reproledger.model.fields import (
     Date,
     InputModel,
@@ -21,115 +17,18 @@ from reproledger.model.fields import (
     one_of,
     shorthand_for,
 )
-from reproledger.model.paper import Paper
+from reproledger.model.grids import GridEntry
+from reproledger.model.paper import Paper, Statistics
 from reproledger.model.people import ActorEntry
-from reproledger.rules.v1.event_shapes import PlanData, ReadingData, StepData, Terms
+from reproledger.model.plan import Command, ReadingRule, Step
+from reproledger.rules.v1.event_shapes import PlanData, Terms
 from reproledger.rules.v1.imported import imported_outcome
 from reproledger.rules.v1.numbers import decimal_text, parse_number
-from reproledger.rules.v1.reading import ReadingRuleError, compile_pattern
 from reproledger.rules.v1.record import AmountData, Declared, QualifierCode, ResultData, SourceData
+from reproledger.rules.v2.imported import source_outcome
+from reproledger.rules.v2.limits import MAX_VARIATIONS
 from reproledger.rules.v2.record import SourceVerdict
 from reproledger.rules.versions import NEWEST_RULES
-
-
-def _words(value: object) -> object:
-    return shlex.split(value) if isinstance(value, str) else value
-
-
-def _pattern(text: str) -> str:
-    try:
-        compile_pattern(text)
-    except ReadingRuleError as error:
-        raise ValueError(str(error)) from None
-    return text
-
-
-def _inside_work_folder(path: str) -> str:
-    if not is_member_path(path := path.removeprefix("./")):
-        raise ValueError(f"{path!r} must be a path inside the work folder, with forward slashes")
-    return path
-
-
-Command = Annotated[
-    list[Verbatim], Field(min_length=1), BeforeValidator(_words, json_schema_input_type=list[Verbatim] | str)
-]
-WorkPath = Annotated[str, AfterValidator(_inside_work_folder)]
-
-
-class Step(InputModel):
-    """A scored command."""
-
-    command: Command
-    """The program and its arguments; no shell is involved. `{seed}` stands for each seed."""
-    seeds: Annotated[list[Slug], Field(max_length=MAX_SEEDS)] = []
-    """The step runs once for each."""
-    take: Annotated[Literal["mean", "median"] | None, Keyword] = None
-    """How the seeds' values are combined. Required with several seeds."""
-    keep: list[WorkPath] = []
-    """Files to keep as evidence, beyond those that a rule reads."""
-
-    @model_validator(mode="after")
-    def _seeds_are_combined(self) -> Self:
-        if len(set(self.seeds)) != len(self.seeds):
-            raise ValueError("a seed is repeated")
-        if len(self.seeds) > 1 and self.take is None:
-            raise ValueError("with several seeds, say how they are combined: `take: mean` or `take: median`")
-        return self
-
-    def frozen(self) -> StepData:
-        """Give the part that is frozen."""
-        return cast(StepData, self.model_dump(exclude_defaults=True))
-
-
-class Cell(InputModel):
-    """A cell of a comma-separated file with a header."""
-
-    column: Line
-    """The column's name."""
-    where: dict[str, Line] = {}
-    """Only rows with these values in these columns."""
-
-
-class Locator(InputModel):
-    """Where a value stands in a run's output. Give exactly one of `regex`, `json` and `csv`."""
-
-    source: WorkPath = Field(alias="from")
-    """`stdout`, `stderr`, or a file in the work folder."""
-    regex: Annotated[str, AfterValidator(_pattern)] | None = None
-    """A regular expression whose one group is the value."""
-    pointer: str | None = Field(None, alias="json")
-    """A JSON pointer, such as `/scores/0/f1`."""
-    csv: Cell | None = None
-    """A cell."""
-    match: Verbatim | None = None
-    """Which of several matches: `first`, `last`, or a number from 1."""
-
-    @model_validator(mode="after")
-    def _has_one_way(self) -> Self:
-        if sum(way is not None for way in (self.regex, self.pointer, self.csv)) != 1:
-            raise ValueError("a reading rule has exactly one of `regex`, `json` and `csv`")
-        if self.pointer and not self.pointer.startswith("/"):
-            raise ValueError(f"a JSON pointer starts with a slash: /{self.pointer}")
-        if self.match and not re.fullmatch(r"first|last|[1-9][0-9]{0,8}", self.match):
-            raise ValueError("`match` is `first`, `last` or a number from 1")
-        return self
-
-
-class ReadingRule(Locator):
-    """How one claim's value is read."""
-
-    step: Slug
-    """The step whose output is read."""
-    unit: Line | None = None
-    """The unit of a bare number in the output."""
-    deviation: Line | None = None
-    """How this test departs from the paper's protocol. The result is shown, and counts as untested."""
-    baseline: Locator | None = None
-    """Where the baseline stands, in the same run."""
-
-    def frozen(self) -> ReadingData:
-        """Give the part that is frozen."""
-        return cast(ReadingData, self.model_dump(exclude_defaults=True, by_alias=True))
 
 
 def _known_verdict(text: str) -> str:
@@ -137,9 +36,20 @@ def _known_verdict(text: str) -> str:
     return text
 
 
-class Result(InputModel):
-    """What the attempt found for one claim. A bare value stands for `{observed: value}`."""
+class Variation(Statistics):
+    """Format 2: the same claim, tested with one choice of the analysis changed."""
 
+    label: Line
+    """What was changed."""
+    observed: Line
+    """The value found."""
+    why: Line | None = None
+    """Why the change is reasonable."""
+    fixes_error: bool = False
+    """Whether the change mends a mistake in the paper's code."""
+
+
+class _ResultInRules1(InputModel):
     observed: Line | None = None
     """The value found."""
     baseline: Line | None = None
@@ -158,23 +68,57 @@ class Result(InputModel):
     """The judge. Only the id is recorded."""
     reason: Line | None = None
     """The judge's reason."""
+
+
+class Result(Statistics, _ResultInRules1):
+    """What the attempt found for one claim. A bare value stands for `{observed: value}`."""
+
+    baseline_sd: Line | None = None
+    """Format 2: the baseline's standard deviation from run to run."""
+    baseline_n: Line | None = None
+    """Format 2: the number of the baseline's runs. Default: `n`."""
+    as_given: bool = False
+    """Format 2: confirms a value that would hold if it were multiplied or divided by 100."""
+    table: GridEntry | None = None
+    """Format 2: the table found, in place of `observed`. A CSV file lies in the attempt's folder."""
+    variations: Annotated[list[Variation], Field(max_length=MAX_VARIATIONS)] = []
+    """Format 2: further analyses. They never change the verdict."""
     verdict: Annotated[Line, AfterValidator(_known_verdict)] | None = None
     """Format 2, in an imported attempt: the source's verdict on this claim alone."""
 
     @model_validator(mode="after")
     def _says_one_thing(self) -> Self:
-        given = sum(map(bool, (self.observed, self.untested, self.blocked, self.judged)))
+        given = sum(map(bool, (self.observed, self.table, self.untested, self.blocked, self.judged)))
         if given > 1 or not (given or self.verdict):
-            raise ValueError("a result has exactly one of `observed`, `untested`, `blocked` and `judged`")
+            raise ValueError(
+                "a result has exactly one of `observed`, `untested`, `blocked` and `judged`, or a `table`"
+            )
         if not bool(self.judged) == bool(self.by) == bool(self.reason):
             raise ValueError("`judged`, `by` and `reason` go together")
-        if (self.baseline or self.unit or (self.deviation and not self.judged)) and not self.observed:
+        has_value = self.observed or self.table
+        if (self.baseline and not self.observed) or (
+            (self.unit or (self.deviation and not self.judged)) and not has_value
+        ):
             raise ValueError("`baseline`, `unit` and `deviation` go with `observed`")
+        if ((self.se or self.sd or self.ci or self.p or self.variations) and not self.observed) or (
+            self.n and not has_value
+        ):
+            raise ValueError(
+                "`se`, `sd`, `ci`, `n`, `p` and `variations` go with `observed`; a table takes only `n`"
+            )
+        if (self.baseline_sd or self.baseline_n) and not self.baseline:
+            raise ValueError("`baseline_sd` and `baseline_n` go with `baseline`")
         return self
+
+    def keys_of_rules_2(self) -> list[str]:
+        """List the keys that are set, and that rules 1 does not know."""
+        return sorted(
+            key for key in self.model_fields_set - _ResultInRules1.model_fields.keys() if getattr(self, key)
+        )
 
     def frozen(self) -> ResultData:
         """Give the part that is frozen."""
-        fields = self.model_dump(exclude_none=True, exclude={"verdict"})
+        fields = self.model_dump(exclude_defaults=True, exclude={"verdict"})
         return cast(ResultData, fields | ({"by": self.by.id} if self.by else {}))
 
 
@@ -339,7 +283,7 @@ class Attempt(InputModel):
         said: dict[str | None, str | None] = {None: self.source.verdict if self.source else None}
         said |= {claim: self.results[claim].verdict for claim in sorted(self.results)}
         return [
-            {"claim": claim, "words": words, "outcome": imported_outcome(words)}
+            {"claim": claim, "words": words, "outcome": source_outcome(words)}
             for claim, words in said.items()
             if words
         ]

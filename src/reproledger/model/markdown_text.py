@@ -6,9 +6,12 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
+from typing import cast
 
+from reproledger.rules.v1.checks import Side
 from reproledger.rules.v1.claims import JudgedClaim, JudgedRecord
-from reproledger.rules.v1.phrases import published_words, ratio_words, result_words
+from reproledger.rules.v1.phrases import ratio_words, result_words
+from reproledger.rules.v2.phrases import observed_words, published_words
 
 _PUNCTUATION = "\\`*_[]<>|$&~#"
 _BLOCK_OPENER = re.compile(r"^[-+=]|(?<=[0-9])[.)](?= )")
@@ -48,17 +51,19 @@ _PLACEHOLDER = re.compile(
 
 LIVE_FIELDS: dict[str, Callable[[JudgedClaim], str | None]] = {
     "published": lambda judged: published_words(judged.claim),
-    "observed": lambda judged: result_words(judged.claim, judged.result),
-    "baseline": lambda judged: result_words(judged.claim, judged.result, "baseline"),
+    "observed": observed_words,
+    "baseline": lambda judged: observed_words(judged, "baseline"),
     "ratio": ratio_words,
     "tolerance": lambda judged: judged.checks.main.tolerance() if judged.checks.main else None,
     "verdict": lambda judged: judged.verdict,
 }
 
 
-def live_value(judged: JudgedRecord, claim_id: str, field: str) -> str | None:
+def live_value(judged: JudgedRecord, claim_id: str, field: str, ledger_format: int = 2) -> str | None:
     """Give the text that a placeholder stands for, or None if the attempt has none."""
     claim = judged.claims.get(claim_id)
+    if claim and ledger_format == 1 and field in ("observed", "baseline"):  # It does not round a mean.
+        return result_words(claim.claim, claim.result, cast(Side, field))
     return LIVE_FIELDS[field](claim) if claim and field in LIVE_FIELDS else None
 
 
@@ -75,11 +80,11 @@ def placeholders(markdown: str) -> Iterator[tuple[int, str, str]]:
             yield markdown.count("\n", 0, match.start()) + 1, match["claim"], match["field"]
 
 
-def with_live_values(markdown: str, judged: JudgedRecord) -> str:
+def with_live_values(markdown: str, judged: JudgedRecord, ledger_format: int) -> str:
     """Fill in each placeholder as text. A `!` in it is escaped too: it could make an image of a link that follows."""
 
     def filled(match: re.Match[str]) -> str:
-        value = live_value(judged, match["claim"], match["field"]) if match["claim"] else None
+        value = live_value(judged, match["claim"], match["field"], ledger_format) if match["claim"] else None
         return match[0] if value is None else literal(value, also="!")
 
     end = _search_end(markdown)

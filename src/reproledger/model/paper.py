@@ -1,8 +1,8 @@
 """`ledger/papers/<paper>.yaml`: a paper and its claims."""
 
-from typing import Annotated, Literal, cast
+from typing import Annotated, Any, Literal, Self, cast
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from reproledger.formats.paper_ids import lookup_key, parse_arxiv, parse_doi
 from reproledger.limits import MAX_LOGGED_TEXT_CHARS
@@ -17,6 +17,7 @@ from reproledger.model.fields import (
     as_list,
     one_of,
 )
+from reproledger.model.grids import GridEntry
 from reproledger.model.people import AuthorEntry
 from reproledger.rules.v1.limits import MAX_CLAIMS
 from reproledger.rules.v1.record import CheckData, ClaimData
@@ -52,15 +53,32 @@ class Check(InputModel):
     """`reference`: the level of the prediction interval. Default: 0.95."""
     min_rel: Line | None = None
     """`reference`: the least half-width, as a share of the mean. Default: 0."""
+    alpha: Line | None = None
+    """`significance`: the two-sided level of the test. Default: 0.05."""
+    ignore_case: bool = False
+    """Format 2, `exact`: whether capitals and small letters count as the same."""
 
     def frozen(self) -> CheckData:
         """Give the part that is frozen."""
         return cast(CheckData, self.model_dump(exclude_defaults=True))
 
 
-class Claim(InputModel):
-    """One result that the paper states."""
+class Statistics(InputModel):
+    """What can be stated beside a value, in format 2."""
 
+    se: Line | None = None
+    """Format 2: its standard error; on a `scale`, that of its logarithm or of Fisher's z."""
+    sd: Line | None = None
+    """Format 2: its standard deviation from run to run."""
+    ci: Annotated[list[Line], Field(min_length=2, max_length=2)] | None = None
+    """Format 2: the two ends of its 95% interval, as `[low, high]`."""
+    n: Line | None = None
+    """Format 2: the number of runs that `sd` is over or, for a correlation, the size of the sample."""
+    p: Line | None = None
+    """Format 2: its two-sided p value, or a bound such as `< .001`."""
+
+
+class _ClaimInRules1(InputModel):
     id: Slug
     """A permanent id, unique within the paper."""
     text: Line | None = None
@@ -84,9 +102,48 @@ class Claim(InputModel):
     ] = []
     """Further checks, which can only qualify a verdict."""
 
+
+class Claim(Statistics, _ClaimInRules1):
+    """One result that the paper states."""
+
+    uncertainty: Annotated[Literal["se", "sd", "ci"] | None, Keyword] = None
+    """Format 2: what an unlabelled `±` or bracket is, here and in its results."""
+    decimal: Annotated[Literal["point"] | None, Keyword] = None
+    """Format 2: says that the comma in a number like `12,450` separates thousands."""
+    scale: Annotated[Literal["ratio", "correlation"] | None, Keyword] = None
+    """Format 2: `ratio` for odds and hazards, where no effect is 1, or `correlation`."""
+    effect: bool = False
+    """Format 2: the claim is that there is an effect, so no result holds without its sign."""
+    better: Annotated[Literal["higher", "lower"] | None, Keyword] = None
+    """Format 2: the side on which a result beyond the check's band still holds."""
+    table: GridEntry | None = None
+    """Format 2: the published table, in place of `published`. A CSV file lies in `ledger/papers/<paper>/`."""
+    needs: Annotated[Line, AfterValidator(str.lower)] | None = None
+    """Format 2: the share of the table's cells that must hold, such as `90%`. Default: `all`."""
+    robustness: Check | None = None
+    """Format 2: the check for its variations, in place of `check`."""
+
+    @model_validator(mode="after")
+    def _keys_fit_together(self) -> Self:
+        if self.table and (self.published or self.se or self.sd or self.ci or self.p or self.robustness):
+            raise ValueError(
+                "a `table` holds its own values, so it takes no `published`, `se`, `sd`, `ci`, `p` or `robustness`"
+            )
+        if self.needs and not self.table:
+            raise ValueError("`needs` goes with `table`")
+        if not self.published and (self.se or self.sd or self.ci or self.p):
+            raise ValueError("`se`, `sd`, `ci` and `p` go with `published`")
+        return self
+
+    def keys_of_rules_2(self) -> dict[str, Any]:
+        """Give the keys that rules 1 does not know. Only those that are set are frozen."""
+        if self.model_fields_set.isdisjoint(_KEYS_OF_RULES_2):
+            return {}
+        return self.model_dump(include=_KEYS_OF_RULES_2, exclude_defaults=True)
+
     def frozen(self) -> ClaimData:
         """Give the part that is frozen."""
-        return {
+        frozen: ClaimData = {
             "id": self.id,
             "text": self.text,
             "headline": self.headline,
@@ -98,6 +155,10 @@ class Claim(InputModel):
             "check": self.check.frozen() if self.check else None,
             "stricter": [check.frozen() for check in self.stricter],
         }
+        return cast(ClaimData, frozen | self.keys_of_rules_2())
+
+
+_KEYS_OF_RULES_2 = Claim.model_fields.keys() - _ClaimInRules1.model_fields.keys()
 
 
 class Merge(InputModel):

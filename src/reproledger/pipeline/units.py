@@ -11,7 +11,7 @@ from typing import Any
 
 from reproledger.compiler.attempts import Scope
 from reproledger.compiler.papers import LoadedPaper, load_paper
-from reproledger.folder.layout import REPORTS_FOLDER, STATIC_FOLDER, TEMPLATES_FOLDER
+from reproledger.folder.layout import PAPERS_FOLDER, REPORTS_FOLDER, STATIC_FOLDER, TEMPLATES_FOLDER
 from reproledger.folder.reading import file_chunks, walk_files
 from reproledger.model.compiled import PaperListing, Settings
 from reproledger.model.problems import Problem, RecordError
@@ -212,7 +212,11 @@ def _write(job: Job, work: _PaperInProgress) -> UnitResult:
 
 def _paper_inputs(root: Path, listing: PaperListing) -> InputFiles:
     records = (listing, *listing.group)
-    return InputFiles(root, [f"{REPORTS_FOLDER}/{one.id}" for one in records], [one.file for one in records])
+    folders = [f"{REPORTS_FOLDER}/{one.id}" for one in records]
+    folders += filter(
+        lambda folder: (root / folder).is_dir(), (f"{PAPERS_FOLDER}/{one.id}" for one in records)
+    )
+    return InputFiles(root, folders, [one.file for one in records])
 
 
 def run_papers(job: Job, batch: Sequence[tuple[PaperListing, bytes | None]]) -> list[UnitResult]:

@@ -20,6 +20,7 @@ from reproledger.rules.v1.history import Run
 from reproledger.rules.v1.numbers import decimal_text, parse_number
 from reproledger.rules.v1.record import ClaimData, ResultData
 from reproledger.rules.v1.results import EvidenceOpener
+from reproledger.rules.v2.values import parse_value
 
 _LITERAL = re.compile(r"(?<![\w.])(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?(?!\.?[0-9])")
 _PLACES_SHOWN = 3
@@ -47,7 +48,7 @@ def _significant_digits(value: Fraction) -> int:
 def _stands_for(literal: str, text: str) -> bool:
     """`2` or `0.5` is in any program, so a number of one digit must be written to the same precision."""
     with contextlib.suppress(RuleError):
-        found, number = parse_number(literal), parse_number(text)
+        found, number = parse_number(literal), parse_number(parse_value(text).plain)
         size = abs(number.value)
         if _significant_digits(size) < 2:
             return found.value == size and found.last_digit == number.last_digit < min(size, Fraction(1))
@@ -75,7 +76,8 @@ def _literal_leads(
 ) -> Iterator[Lead]:
     wanted: dict[tuple[FlagKind, str, str], int] = {}
     for side, samples in (("observed", result["samples"]), ("baseline", result.get("baseline_samples", []))):
-        for sample in samples:
+        # A table's sample only counts its cells.
+        for sample in samples if "observed" in result else ():
             wanted.setdefault(("hardcoded_constant", side, sample["value"]), sample["run"])
     if claim["published"]:
         wanted["echoed_prose_number", "published", claim["published"]] = result["samples"][0]["run"]

@@ -1,6 +1,5 @@
 """Replay a verified bundle as a new attempt, compare the results, and turn several re-runs into reference values."""
 
-import contextlib
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -34,8 +33,8 @@ from reproledger.recorder.runs import RunOptions, run_setup, run_step
 from reproledger.recorder.sealing import anchor_if_possible, seal
 from reproledger.recorder.starting import Attempter, open_log
 from reproledger.recorder.status import deciding_runs, judge_as_it_stands
-from reproledger.rules.v1.checks import ClaimChecks, measured
-from reproledger.rules.v1.claims import JudgedRecord
+from reproledger.rules.v1.checks import ClaimChecks
+from reproledger.rules.v1.claims import JudgedClaim, JudgedRecord
 from reproledger.rules.v1.event_shapes import PlanData
 from reproledger.rules.v1.history import History, Run, with_seed
 from reproledger.rules.v1.members import evidence_path, is_pinned_by_log
@@ -44,6 +43,8 @@ from reproledger.rules.v1.phrases import result_words
 from reproledger.rules.v1.record import CheckData, ClaimData, Record, Verdict
 from reproledger.rules.v1.results import standing_skips
 from reproledger.rules.v1.ruleset import Ruleset
+from reproledger.rules.v2.claims import cells_of, number_of
+from reproledger.rules.v2.phrases import observed_words
 from reproledger.rules.versions import ruleset_of
 from reproledger.verify.bundle import VerifiedBundle
 
@@ -226,17 +227,18 @@ def _is_numeric(checks: ClaimChecks) -> bool:
     return checks.main is not None and checks.main.reads == "number"
 
 
+def _result_text(judged: JudgedClaim) -> str | None:
+    return observed_words(judged) if cells_of(judged) else result_words(judged.claim, judged.result)
+
+
 def compare_records(original: JudgedRecord, rerun: JudgedRecord) -> list[ComparedClaim]:
     """Set each claim's result and verdict in the re-run beside the original's."""
     rows = []
     for before in original.claims.values():
         after, difference = rerun.claims.get(before.id), None
-        result = after.result if after else {}
-        with contextlib.suppress(RuleError):
-            if _is_numeric(before.checks):
-                gap = measured(result, "observed")[0] - measured(before.result, "observed")[0]
-                difference = decimal_text(gap, 6)
-        values = result_words(before.claim, before.result), result_words(before.claim, result)
+        if after and (was := number_of(before, "observed")) and (now := number_of(after, "observed")):
+            difference = decimal_text(now[0] - was[0], 6)
+        values = _result_text(before), _result_text(after) if after else None
         rows.append(
             ComparedClaim(before.id, *values, difference, before.verdict, after.verdict if after else None)
         )
@@ -305,7 +307,7 @@ def _carry_over_skips(recording: Recording, original: OriginalAttempt) -> None:
     failed = {run.step for run in history.runs if not run.clean}
     open_claims = {claim["id"] for claim in history.terms["claims"]} - standing_skips(history).keys()
     for claim, event in standing_skips(original.history).items():
-        if claim not in open_claims or "observed" in results.get(claim, {}):
+        if claim not in open_claims or "samples" in results.get(claim, {}):
             continue
         rule, reason = original.plan["read"].get(claim), event.data["reason"]
         failed_again = None in failed or (rule is not None and rule["step"] in failed)

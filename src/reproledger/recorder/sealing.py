@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from reproledger.compiler.attempts import read_attempt
+from reproledger.compiler.claim_lint import paper_problems
 from reproledger.compiler.event_logs import plan_drift, read_history
 from reproledger.compiler.format_2 import newer_keys
-from reproledger.compiler.lint import attempt_problems, paper_problems, plan_problems
+from reproledger.compiler.lint import attempt_problems, plan_problems
 from reproledger.compiler.settings import read_site, read_timestamp_roots
 from reproledger.errors import LedgerError, UsageError
 from reproledger.folder.attempt_folder import AttemptFolder
@@ -56,11 +57,11 @@ def written_terms(recording: Recording) -> Terms:
     """Read the terms from the paper's and the attempt's files. Raises RecordError for what must not be logged."""
     paper, attempt = recording.paper_document(), recording.attempt_document()
     terms = attempt.value.terms(paper.value)
-    problems = [
-        *paper_problems(recording.paper, paper, terms["claims"], recording.rules),
+    problems = list(paper_problems(recording.paper, paper, terms["claims"], recording.rules))
+    problems += [
         *attempt_problems(attempt, has_log=True),
         *newer_keys(attempt, recording.rules),
-        *plan_problems(attempt, terms["claims"], recording.rules),
+        *(() if errors_among(problems) else plan_problems(attempt, terms["claims"], recording.rules)),
         *_private_problems(recording, attempt, terms["plan"]),
         *_private_problems(recording, paper, {"claims": terms["claims"]}),
     ]

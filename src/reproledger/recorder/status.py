@@ -2,12 +2,14 @@
 
 from typing import Any, NamedTuple
 
+from reproledger.compiler.claim_lint import paper_problems
 from reproledger.compiler.event_logs import plan_drift
 from reproledger.compiler.format_2 import newer_keys
 from reproledger.compiler.freezing import first_revision
-from reproledger.formats.rows import attempt_verdict, claim_rows
+from reproledger.formats.claim_rows import claim_rows
+from reproledger.formats.rows import attempt_verdict
 from reproledger.model.attempt import Attempt
-from reproledger.model.problems import RecordError
+from reproledger.model.problems import RecordError, errors_among
 from reproledger.recorder.artifact import needs_setup
 from reproledger.recorder.budget import is_used_up, total_spent
 from reproledger.recorder.recording import Recording
@@ -70,10 +72,14 @@ def judge_as_it_stands(recording: Recording) -> JudgedRecord:
     """Judge the attempt as the build would."""
     document, folder = recording.attempt_document(), recording.scan()
     attempt = document.value
-    claims = [claim.frozen() for claim in recording.paper_document().value.claims]
+    paper = recording.paper_document()
+    claims = [claim.frozen() for claim in paper.value.claims]
     collection = recording.settings.collections.get(attempt.collection or "")
     benchmark = collection is not None and collection.kind == "benchmark"
-    if problems := list(newer_keys(document, recording.rules)):
+    problems = list(newer_keys(document, recording.rules))
+    if recording.history.terms is None:
+        problems += errors_among(paper_problems(recording.paper, paper, claims, recording.rules))
+    if problems:
         raise RecordError(problems)
     made = first_revision(
         folder, recording.rules, attempt, claims, benchmark, recording.history, recording.redactions()

@@ -3,14 +3,14 @@
 import contextlib
 import zipfile
 from collections.abc import Iterator, Mapping
-from typing import cast
+from typing import Any, cast
 
 from reproledger.canonical import sha256_hex
 from reproledger.compiler.attempts import read_attempt
 from reproledger.compiler.freezing import redactions_among
 from reproledger.compiler.notices import read_notices
 from reproledger.compiler.revisions import read_revisions, released_digests
-from reproledger.errors import UsageError
+from reproledger.errors import RuleError, UsageError
 from reproledger.folder.document import read_document
 from reproledger.folder.layout import OUTPUT_FOLDER, REVISIONS_FOLDER
 from reproledger.folder.reading import text_to_edit
@@ -23,6 +23,7 @@ from reproledger.model.problems import did_you_mean
 from reproledger.release.notice_target import Edits, NoticeTarget
 from reproledger.rules.v1.corrections import CLAIM_CORRECTIONS, TYPED_RESULT_CORRECTIONS
 from reproledger.rules.v1.members import CORRECTABLE_FILES
+from reproledger.rules.v2.corrections import place_of, side_of
 
 
 def _copies(target: NoticeTarget, path: str, revision: int) -> Iterator[bytes]:
@@ -71,8 +72,14 @@ def recorded_value(target: NoticeTarget, claim_id: str, field: str) -> str | Non
     if claim_id not in claims:
         raise UsageError(f"{folder.name} has no claim {claim_id!r}. {did_you_mean(claim_id, claims)}")
     typed = {} if record["log"] else record["results"].get(claim_id, {})
-    values = cast(Mapping[str, str | None], {**typed, **claims[claim_id]})
+    values = cast(dict[str, str | None], {**typed, **claims[claim_id]})
     allowed = [name for name in (*CLAIM_CORRECTIONS, *TYPED_RESULT_CORRECTIONS) if name in values]
+    if side := side_of(field):
+        try:
+            container, key = place_of(claims[claim_id] if side == "published" else typed, field)
+        except RuleError as error:
+            raise UsageError(str(error)) from None
+        values[field], allowed = container[key], [field]
     if field not in allowed:
         raise UsageError(
             f"`{field}` cannot be corrected: a check, or a value read from a log, changes only by a superseding attempt. "
@@ -86,8 +93,33 @@ def recorded_value(target: NoticeTarget, claim_id: str, field: str) -> str | Non
     return waiting[-1].new if waiting else values[field]
 
 
+def _locate_new_field(
+    target: NoticeTarget, claim_id: str, field: str, side: str
+) -> tuple[str, Place, str] | None:
+    """A statistic or a cell. A cell has no place, since its table may be CSV, and is edited by hand."""
+    holder: Mapping[str, Any]
+    place: Place
+    if side == "published":
+        paper = read_document(Paper, target.root, target.paper.file)
+        file, place, holder = paper.file, (), {}
+        for index, claim in enumerate(paper.value.claims):
+            if claim.id == claim_id:
+                place, holder = ("claims", index), claim.frozen()
+    else:
+        attempt = read_attempt(target.scan())
+        result = attempt.value.results.get(claim_id)
+        file, place, holder = attempt.file, ("results", claim_id), result.frozen() if result else {}
+    try:
+        container, key = place_of(holder, field)
+    except RuleError:
+        return None
+    return file, (*place, key) if container is holder else (), container[key]
+
+
 def _locate_value(target: NoticeTarget, claim_id: str, field: str) -> tuple[str, Place, str | None] | None:
     """Find the file that states a claim's field: its name, the place in it, and the value there."""
+    if side := side_of(field):
+        return _locate_new_field(target, claim_id, field, side)
     if field in TYPED_RESULT_CORRECTIONS:
         attempt = read_attempt(target.scan())
         if claim_id not in attempt.value.results:
@@ -119,7 +151,7 @@ def apply_correction(
         return
     file, place, written = found
     data = (target.root / file).read_bytes()
-    if written == old and (changed := set_yaml_value(text_to_edit(data, file), place, new)):
+    if place and written == old and (changed := set_yaml_value(text_to_edit(data, file), place, new)):
         edits.write(file, changed)
     else:
         yield f"{file} says {written!r} for this, and was left as it is: bring it into step by hand."

@@ -31,7 +31,7 @@ from reproledger.model.notice import Notice
 from reproledger.model.paper import Paper
 from reproledger.model.site import Collection, Site
 from reproledger.rules.v1.event_shapes import EVENT_DATA, EventLine
-from reproledger.rules.v2.record import Record2
+from reproledger.rules.v2.record import WholeRecord
 from reproledger.rules.versions import NEWEST_FORMAT, NEWEST_RULES
 from reproledger.shapes import fields_of, is_shape
 
@@ -78,14 +78,15 @@ OUTPUT_FORMATS = (
     Format("about", "about.json", About),
     Format("release", "release.json", Release),
     Format("log-index", "log/index.json", LogIndex),
-    Format("record", "record.json", Record2),
+    Format("record", "record.json", WholeRecord),
     Format("event", "log.jsonl", EventLine),
 )
 
 
 # A shape is published under its own name without `Row` or `Data`, except for these. Other sites link to the names.
 _PUBLISHED_NAMES = {
-    "Record2": "Record",
+    "WholeRecord": "Record", "WholeClaim": "FrozenClaim", "CheckData2": "Check", "ResultData2": "Result",
+    "WholeJudgement": "Judgement", "WholeClaimJudgement": "ClaimJudgement", "VariationData": "FrozenVariation", "CellRow": "TableCell",
     "LedgerFile": "Ledger", "ClaimsFile": "Claims", "ConditionComparison": "Comparison", "EventLine": "Event",
     "ActorData": "FrozenActor", "AmountData": "FrozenAmount", "SourceData": "FrozenSource", "ClaimData": "FrozenClaim",
     "AuditData": "FrozenAudit", "FlagData": "FrozenFlag", "LogData": "LogSummary", "RubricData": "RubricSummary",

@@ -102,6 +102,6 @@ def verifier_source() -> bytes:
     for name, source in verifier_modules().items():
         assert _QUOTES not in source, f"{name} cannot be quoted"
         summary = source.removeprefix('"""').partition("\n")[0].removesuffix('"""')
-        contents.append(f"{name:<36}{summary}")
+        contents.append(f"{name:<35} {summary}")
         sections.append(f'\n\n# {"=" * 108}\nmodule("{name}", r{_QUOTES}{source}{_QUOTES})\n')
     return "".join([_OPENING % "\n".join(contents), *sections, _CLOSING]).encode()

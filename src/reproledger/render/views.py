@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 import orjson
 
 from reproledger.formats.addresses import safe_path
-from reproledger.formats.rows import ClaimRow, PaperRow, claim_rows
+from reproledger.formats.claim_rows import ClaimRow, claim_rows
+from reproledger.formats.rows import PaperRow
 from reproledger.model.compiled import CompiledPaper, Settings
 from reproledger.model.site import Site
 from reproledger.render.files import Output

@@ -160,7 +160,7 @@ def verify_archive(
         unread = found.not_checkable
         if b'"url":' in members[LOG_FILE].read():  # Far quicker than a second walk through every event.
             log_gaps += elsewhere_gaps(history)
-        read = sum("observed" in result for claim, result in found.results.items() if claim not in unread)
+        read = sum("samples" in result for claim, result in found.results.items() if claim not in unread)
         named = ", which the report names" if REPORT_FILE in members else ""
         checked += [
             f"the chain of {counted_noun(len(history.events), 'event')}, up to its head{named}",

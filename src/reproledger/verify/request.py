@@ -10,7 +10,8 @@ from pathlib import Path
 
 from reproledger.canonical import SHA256_HEX
 from reproledger.errors import FetchError, IntegrityError, UnsupportedError, UsageError
-from reproledger.formats.rows import claim_rows, qualifier_row
+from reproledger.formats.claim_rows import claim_rows
+from reproledger.formats.rows import qualifier_row
 from reproledger.limits import MAX_NOTE_BYTES, MAX_ZIP_BYTES
 from reproledger.rules.v1.members import RECORD_FILE, SUMS_FILE
 from reproledger.rules.versions import NEWEST_LABELS

@@ -10,13 +10,12 @@ from typing import Any, NamedTuple
 
 from reproledger.errors import IntegrityError
 from reproledger.formats.addresses import badge_path, paper_path
+from reproledger.formats.claim_rows import ClaimRow, claim_rows
 from reproledger.formats.rows import (
     AttemptRow,
-    ClaimRow,
     PaperRow,
     attempt_addresses,
     attempt_verdict,
-    claim_rows,
     first_of_each_code,
     paper_verdict,
 )

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reproledger.model.paper import Claim
-from reproledger.render.paper.plots import WIDTH, claim_plot, positions
+from reproledger.render.paper.plots import WIDTH, Positions, claim_plot, positions
 from reproledger.render.paper.rubrics import percent
 from reproledger.rules.versions import RULES_1
 from tests.support.ledgers import claim
@@ -46,7 +46,7 @@ def test_the_mark_lies_in_the_band_just_when_the_claim_held(check, published, ob
 
 def test_a_magnitude_is_drawn_as_the_gap_to_its_baseline():
     magnitude = judged(frozen(published="5", check=CHECKS[5]), {"observed": "20", "baseline": "14"})
-    assert positions(magnitude) == (5, 6, -45, 55)
+    assert positions(magnitude) == Positions(5, 6, -45, 55)
 
 
 def test_a_narrow_band_is_labelled_with_enough_digits():

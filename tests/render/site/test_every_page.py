@@ -50,6 +50,9 @@ KINDS_IN_FORMAT_2 = [
     "papers/pooled/first/",
     "papers/pooled/card.html",
     "papers/pooled-again/",
+    "papers/measured/",
+    "papers/measured/first/",
+    "collections/hostile/",
     "papers/10.5555_mistyped/",
     "papers/hostile/",
 ]

@@ -1,6 +1,8 @@
 """The methods and data pages say what the rules and the schemas say."""
 
+from reproledger.formats.claim_rows import ClaimRow
 from reproledger.rules.v1 import labels
+from reproledger.shapes import fields_of
 from tests.render.site.visiting import parsed, words
 
 
@@ -38,5 +40,10 @@ def test_the_data_page_describes_every_field_that_is_published(site_2):
         "fields-CollectionGroup": site_2.ledger.json("collections/bench/index.json")["groups"][0],
         "columns-ledger.csv": site_2.ledger.text("ledger.csv").splitlines()[0].split(","),
     }
+    only_where_they_apply = {
+        "robustness",
+        *(field.name for field in fields_of(ClaimRow) if not field.required),
+    }
     for anchor, fields in published.items():
-        assert set(page.get_element_by_id(anchor).xpath(".//tbody//th/code/text()")) == set(fields)
+        described = set(page.get_element_by_id(anchor).xpath(".//tbody//th/code/text()"))
+        assert set(fields) <= described <= {*fields, *only_where_they_apply}

@@ -5,7 +5,7 @@ from collections import Counter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reproledger.render.site.statistics import MOST_POINTS, Pair, Scatter, scale_for
+from reproledger.render.site.scatter import MOST_POINTS, Pair, Scatter, scale_for
 from reproledger.render.site.tallies import by_field, by_year
 from tests.render.site.visiting import parsed, words
 from tests.render.site.whole_ledger import audit, imported

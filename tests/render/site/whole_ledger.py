@@ -212,6 +212,25 @@ def whole_ledger(root, base_url) -> MadeUpLedger:
     return ledger
 
 
+def _paper_with_statistics(ledger):
+    grid = [
+        [HOSTILE, HOSTILE, *"BCDEFG"],
+        [HOSTILE, *["1.0"] * 7],
+        ["words", HOSTILE.replace("1", "").replace("7", ""), *["2.0"] * 6],
+    ]
+    effect = claim("effect", text=HOSTILE, published="0.60 (SE 0.20)", check={"kind": "significance"})
+    ledger.paper("measured", claims=[claim("grid", text=HOSTILE, published=None, table=grid), effect])
+    variation = {"label": HOSTILE, "why": HOSTILE, "observed": "0.1 (SE 0.2)", "fixes_error": "true"}
+    results = {
+        "grid": {"table": [grid[0], [HOSTILE, "1.0", "1.5", *["1.0"] * 5]]},
+        "effect": {"observed": "0.6 (SE 0.2)", "variations": [variation]},
+    }
+    ledger.attempt("first", "measured", results=results)
+    ledger.attempt(
+        "anew", "measured", kind="replication", collection="hostile", results={"effect": "0.2 (SE 0.4)"}
+    )
+
+
 def upgraded(ledger) -> MadeUpLedger:
     """Move it to format 2, and add a paper with every way that a claim can fare, a merge and a dropped id."""
     assert ledger.cli("upgrade").code == 0
@@ -234,6 +253,7 @@ def upgraded(ledger) -> MadeUpLedger:
     ledger.paper("pooled-again", claims=claims)
     ledger.attempt("first", "pooled-again", results={"contested": "0.9"})
     assert ledger.cli("merge", "pooled-again", "pooled", "--reason", HOSTILE).code == 0
+    _paper_with_statistics(ledger)
     release(ledger, ledger.key, on=utc_today().isoformat())
     ledger.paper("pooled", title=HOSTILE, claims=claims)
     ledger.notice("id_change", paper="pooled", old="10.5555/mistyped", reason=HOSTILE)

@@ -9,6 +9,7 @@ import click
 
 from reproledger.cli.options import json_option, root_option
 from reproledger.cli.printing import print_json, print_problems, say
+from reproledger.compiler.settings import read_settings
 from reproledger.importers.batch import Batch, given
 from reproledger.importers.readers.conventions import DateOrder, DecimalMark
 from reproledger.importers.registers.bibtex import read_bibtex
@@ -17,6 +18,7 @@ from reproledger.importers.registers.flora import read_flora
 from reproledger.importers.registers.paperbench import read_paperbench
 from reproledger.importers.registers.reclaim import read_reclaim
 from reproledger.importers.registers.table import read_check, read_table
+from reproledger.importers.registers.wide_table import read_wide_table
 from reproledger.importers.report import describe_import
 from reproledger.importers.run import run_import
 from reproledger.model.dates import parse_date
@@ -71,6 +73,20 @@ def _readable_by(
     "--mapping", type=_PATH, metavar="FILE", help="How to read a sheet with column names of its own."
 )
 @click.option(
+    "--wide", is_flag=True, help="The file is a table as the paper prints it, and becomes one claim."
+)
+@click.option("--observed", type=_PATH, metavar="FILE", help="With --wide: the table that the attempt found.")
+@click.option("--paper", metavar="ID", help="The paper's DOI, arXiv id or own id.")
+@click.option("--title", metavar="TEXT", help="The paper's title.")
+@click.option("--claim", metavar="NAME", help="The claim. With --wide, the default is the file's name.")
+@click.option("--where", metavar="TEXT", help="Where the paper states it, such as 'Table 2'.")
+@click.option(
+    "--needs", metavar="SHARE", help="With --wide: the share of the cells that must hold. Default: all."
+)
+@click.option(
+    "--uncertainty", type=click.Choice(["se", "sd", "ci"]), help="What an unlabelled ± or bracket is."
+)
+@click.option(
     "--check", metavar="CHECK", callback=_readable_by(read_check), help="The check, such as 'point rel=5%'."
 )
 @click.option(
@@ -102,6 +118,8 @@ def _readable_by(
 def table(
     file: Path,
     mapping: Path | None,
+    wide: bool,
+    observed: Path | None,
     by: tuple[str, ...],
     headline: bool,
     sheet: str | None,
@@ -109,14 +127,27 @@ def table(
     decimal: DecimalMark | None,
     **cells: str | None,
 ) -> Batch:
-    """Import a CSV, TSV or xlsx file with one row for each result.
+    """Import a CSV, TSV or xlsx file with one row for each result, or with --wide a printed table.
 
     The main columns: paper (or doi, arxiv), title, claim, headline, published, where, check, observed,
     date, by, code. An option named after a column fills its empty or absent cells.
     """
     defaults = given(**cells, by="; ".join(by), headline="yes" if headline else None)
+    if (wide and mapping) or (observed and not wide):
+        raise click.UsageError("--observed goes with --wide, and --mapping does not")
+    if wide:
+        return read_wide_table(file, observed, defaults, sheet, decimal)
+    settings = read_settings(click.get_current_context().params["root"], [])
     order = cast(DateOrder, dates.replace("-", "_")) if dates else None
-    return read_table(file, mapping, defaults, sheet_name=sheet, date_order=order, decimal=decimal)
+    return read_table(
+        file,
+        mapping,
+        defaults,
+        sheet_name=sheet,
+        date_order=order,
+        decimal=decimal,
+        ledger_format=settings.format.number,
+    )
 
 
 @_importer

@@ -13,6 +13,8 @@ DecimalMark = Literal["point", "comma"]
 _DIGITS = re.compile(r"(?<![\w.,])[0-9]+(?:[.,][0-9]+)+")
 _STARTS_AS_NUMBER = re.compile(r"[-+−$€£<>≤≥~ ]*[0-9]")
 _EITHER_WAY = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+_TWO_DECIMALS = re.compile(r"[0-9]+\.[0-9]+,[0-9]+\.[0-9]+")
+"""The ends of an interval, as in `[0.31,0.93]`."""
 _GROUPED = {
     ".": re.compile(r"[1-9][0-9]{0,2}(\.[0-9]{3})+(,[0-9]+)?"),
     ",": re.compile(r"[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]+)?"),
@@ -36,6 +38,8 @@ def _is_typed_number(text: str) -> bool:
 def _mark_shown(digits: str) -> str | None:
     if _EITHER_WAY.fullmatch(digits):
         return None
+    if _TWO_DECIMALS.fullmatch(digits):
+        return "."
     grouped_by = next((mark for mark, pattern in _GROUPED.items() if pattern.fullmatch(digits)), None)
     return {".": ",", ",": ".", None: "," if "," in digits else "."}[grouped_by]
 

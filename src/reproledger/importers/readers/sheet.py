@@ -206,9 +206,13 @@ def _delimited_lines(text: str, delimiter: str, file: str, at_most: int, strict:
 
 
 def _best_header(lines: Lines, keys: set[str]) -> tuple[int, int]:
-    """How many known columns it names, and its index."""
+    """How many known columns it names, and its index. With none known, any label after the first column counts."""
     starts = (cells[:MAX_IMPORT_COLUMNS] for _, cells in lines[:_HEADER_WITHIN_ROWS])
-    scores = [len(keys.intersection(map(column_key, cells))) for cells in starts] or [0]
+    scores = [
+        len(keys.intersection(map(column_key, cells))) if keys else sum(map(bool, cells[1:]))
+        for cells in starts
+    ]
+    scores = scores or [0]
     return max(scores), scores.index(max(scores))
 
 
@@ -217,11 +221,13 @@ def _text_lines(data: bytes, file: str, keys: set[str]) -> Lines:
         raise refusal(file, 1, "this is an old .xls file, or one with a password", "Save it as xlsx or CSV.")
     text = decode_text(data)
 
-    def score(delimiter: str) -> int:
+    def score(delimiter: str) -> tuple[int, int]:
         start = _delimited_lines(
             text[:_HEADER_WITHIN_CHARS], delimiter, file, _HEADER_WITHIN_ROWS, strict=False
         )
-        return _best_header(start, keys)[0]
+        named, at = _best_header(start, keys)
+        # Decimal commas split a wide table's values as evenly as its delimiter does, but not its header.
+        return named, 0 if keys else -at
 
     delimiter = max(_DELIMITERS, key=score)
     if text.count(delimiter) > MAX_IMPORT_CELLS:
@@ -264,8 +270,15 @@ def read_sheet(path: Path, known_columns: Collection[str], sheet_name: str | Non
     is_workbook = data.startswith(b"PK\x03\x04")
     lines = _workbook_lines(data, file, keys, sheet_name) if is_workbook else _text_lines(data, file, keys)
     score, at = _best_header(lines, keys)
+    if not score and not keys:
+        raise refusal(file, 1, "this is no table: it needs a column of labels, and a column of values")
     if not score:
         remedy = f"Expected some of: {', '.join(list(known_columns)[:12])}."
+        remedy += (
+            " For a table laid out as the paper prints it, give --wide."
+            if "published" in known_columns
+            else ""
+        )
         raise refusal(file, 1, "no row names a known column", remedy)
     header, rows = [_clean(cell) for cell in lines[at][1]], []
     if len(header) > MAX_IMPORT_COLUMNS:

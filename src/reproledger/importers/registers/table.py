@@ -18,6 +18,7 @@ from reproledger.importers.registers.table_columns import (
     NUMBER_COLUMNS,
     RESULT_COLUMNS,
     SOURCE_COLUMNS,
+    STATISTIC_COLUMNS,
     ColumnSelection,
     header_names,
     read_mapping,
@@ -34,6 +35,8 @@ from reproledger.importers.values import (
 )
 from reproledger.model.fields import as_keyword
 from reproledger.model.problems import RecordError
+from reproledger.rules.v2.record import Grid
+from reproledger.rules.v2.values import interval_ends, without_thousands
 from reproledger.rules.versions import NEWEST_RULES
 
 Cells = Mapping[str, str]
@@ -56,9 +59,11 @@ def _split_at_semicolons(text: str) -> list[str]:
     return [part.strip() for part in text.split(";") if part.strip()]
 
 
-def _read_yes_or_no(text: str) -> bool:
+def _yes_or_no(cells: Cells, name: str) -> bool | None:
+    if (text := cells.get(name)) is None:
+        return None
     if text.lower() not in (*_TRUE, *_FALSE):
-        raise ValueError(f"`headline` is yes or no, not {text!r}")
+        raise ValueError(f"`{name}` is yes or no, not {text!r}")
     return text.lower() in _TRUE
 
 
@@ -80,9 +85,7 @@ def read_check(text: str) -> Data:
         if name in check:
             raise ValueError(f"the check {text!r} gives `{name}` twice")
         check[name] = re.split(r",? ", value.strip("[]")) if name == "values" else value
-    if check.get("printed") == "":
-        check["printed"] = "true"
-    return check
+    return check | {flag: "true" for flag in ("printed", "ignore_case") if check.get(flag) == ""}
 
 
 def _restored_arxiv(text: str) -> str:
@@ -156,6 +159,31 @@ def _paper(cells: Cells, row: Row, batch: Batch) -> Data:
     )
 
 
+def _statistics(cells: Cells, side: str) -> Data:
+    found: Data = {key: cells[f"{side}_{key}"] for key in ("se", "sd", "n", "p") if f"{side}_{key}" in cells}
+    if ends := list(_copied(cells, f"{side}_ci_low", f"{side}_ci_high").values()):
+        found["ci"] = ends
+    elif f"{side}_ci" in cells:
+        found["ci"] = interval_ends(cells[f"{side}_ci"])
+    if "ci" in found and len(found["ci"]) != 2:
+        raise ValueError(
+            f"an interval has two ends: give `{side}_ci` like `0.31 to 0.93`, or `{side}_ci_low` and `{side}_ci_high`"
+        )
+    return found
+
+
+def _without_orphans(cells: Cells, row: Row, batch: Batch) -> Cells:
+    """A register may give a study's size but not its effect. Its verdict is still worth having."""
+    kept = dict(cells)
+    for name in (name for name in STATISTIC_COLUMNS if name in cells and name.partition("_")[0] not in cells):
+        batch.warn(row, f"`{name}` has no `{name.partition('_')[0]}` beside it", "It was left out.")
+        del kept[name]
+    is_statistical = cells.get("check", "").lower().startswith(("significance", "consistent"))
+    if is_statistical and "source_name" in cells and "published" not in cells:
+        del kept["check"]
+    return kept
+
+
 def _claim(cells: Cells) -> Data | None:
     if not any(name in cells for name in ("claim", "text", "published", *RESULT_COLUMNS)):
         return None
@@ -163,8 +191,12 @@ def _claim(cells: Cells) -> Data | None:
     return given(
         id=id_from_text(" ".join(name.split())),
         text=cells.get("text") or (name if id_from_text(name) != name else None),
-        headline=_read_yes_or_no(cells["headline"]) if "headline" in cells else None,
-        **_copied(cells, "published", "unit", "where", "quote"),
+        headline=_yes_or_no(cells, "headline"),
+        **_copied(
+            cells, "published", "decimal", "unit", "where", "quote", "uncertainty", "scale", "better", "needs"
+        ),
+        **_statistics(cells, "published"),
+        effect=_yes_or_no(cells, "effect") or None,
         source=cells.get("claim_source"),
         check=read_check(cells["check"]) if "check" in cells else None,
         stricter=[read_check(text) for text in _split_at_semicolons(cells.get("stricter", ""))],
@@ -182,8 +214,11 @@ def _source(cells: Cells, fields: Cells) -> Data:
     )
 
 
-def _attempt(cells: Cells, fields: Cells, claim: Data | None) -> Data | None:
-    result, imported = _copied(cells, *RESULT_COLUMNS), "source_name" in cells
+def _attempt(cells: Cells, fields: Cells, claim: Data | None, table: Grid | None) -> Data | None:
+    result, imported = _copied(cells, *RESULT_COLUMNS) | given(table=table), "source_name" in cells
+    if "observed" in result or table:
+        result |= _statistics(cells, "observed") | _copied(cells, "baseline_sd", "baseline_n")
+        result |= given(as_given=_yes_or_no(cells, "as_given") or None)
     if not result and not imported:
         if "verdict" in cells:
             raise ValueError(
@@ -219,10 +254,13 @@ def _attempt_id(cells: Cells, attempt: Data) -> str:
     return f"{cells.get('date', 'undated')}-{short_digest(*who, *apart, digits=4)}"
 
 
-def _in_our_spelling(cells: Cells, numbers: Numbers, dates: Dates) -> Cells:
+def _in_our_spelling(cells: Cells, numbers: Numbers, dates: Dates, ledger_format: int) -> Cells:
     kind = _KINDS.get(str(read_check(cells["check"]).get("kind")).lower()) if "check" in cells else None
     numeric = ("budget", "cost") if kind and kind.reads != "number" else NUMBER_COLUMNS
     read = {name: numbers.read(text) for name, text in _copied(cells, *numeric).items()}
+    printed = cells.get("published", "")
+    if ledger_format > 1 and read.get("published") == without_thousands(printed) != printed:
+        read |= {"published": printed, "decimal": "point"}
     try:
         return {**cells, **read, **given(date=dates.read(cells["date"]) if "date" in cells else None)}
     except ValueError as error:
@@ -230,10 +268,15 @@ def _in_our_spelling(cells: Cells, numbers: Numbers, dates: Dates) -> Cells:
         raise ValueError(f"{error}{hint}") from None
 
 
-def _fill_row(row: Row, cells: Cells, fields: Cells, batch: Batch) -> None:
+def fill_row(
+    row: Row, cells: Cells, fields: Cells, batch: Batch, tables: tuple[Grid, Grid | None] | None = None
+) -> None:
+    """Turn a row's cells into its paper, claim and attempt. `tables` stand for its published and observed values."""
+    published, observed = tables or (None, None)
     claim = _claim(cells)
+    claim = claim and claim | given(table=published)
     row.paper = _paper(cells, row, batch) | given(claims=[claim] if claim else None)
-    row.attempt, row.member_of = _attempt(cells, fields, claim), cells.get("collection")
+    row.attempt, row.member_of = _attempt(cells, fields, claim, observed), cells.get("collection")
     row.tier = cells.get("tier")
     row.named_claim = claim["id"] if claim and cells.keys() & {"claim", "text"} else None
     if row.attempt is not None:
@@ -273,6 +316,7 @@ def read_table(
     sheet_name: str | None = None,
     date_order: DateOrder | None = None,
     decimal: DecimalMark | None = None,
+    ledger_format: int = 1,
 ) -> Batch:
     """Read a CSV, TSV or xlsx file into a batch.
 
@@ -281,7 +325,7 @@ def read_table(
     document = read_mapping(mapping_file)
     mapping, batch = document.value, Batch("table")
     sheet = read_sheet(path, header_names(mapping), sheet_name or mapping.sheet)
-    selection = ColumnSelection(sheet, document)
+    selection = ColumnSelection(sheet, document, ledger_format)
     batch.problems += selection.unread_columns()
     if mapping.collection:
         data = given_keys(mapping.collection)
@@ -298,7 +342,8 @@ def read_table(
         for name in (*cells.keys() & set(SOURCE_COLUMNS), *fields) if "source_name" not in cells else ():
             unread.setdefault(name, row)
         try:
-            _fill_row(row, _in_our_spelling(cells, numbers, dates), fields, batch)
+            spelled = _in_our_spelling(_without_orphans(cells, row, batch), numbers, dates, ledger_format)
+            fill_row(row, spelled, fields, batch)
         except ValueError as error:
             batch.refuse(row, str(error))
     for name, row in unread.items():

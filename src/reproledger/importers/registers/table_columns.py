@@ -7,6 +7,7 @@ from typing import Annotated
 
 from pydantic import BeforeValidator
 
+from reproledger.compiler.format_2 import UPGRADE
 from reproledger.folder.document import Document, parse_document
 from reproledger.folder.reading import read_limited
 from reproledger.folder.yaml_text import Place
@@ -29,8 +30,33 @@ COPIED_ATTEMPT_COLUMNS = (
 )
 _ATTEMPT_COLUMNS = ("attempt", "date", "by", "by_id", "by_kind", *COPIED_ATTEMPT_COLUMNS)
 SOURCE_COLUMNS = ("source_name", "source_id", "source_url", "verdict", "wording", "credit", "licence")
-COLUMNS = (*_PAPER_COLUMNS, *_CLAIM_COLUMNS, *RESULT_COLUMNS, *_ATTEMPT_COLUMNS, *SOURCE_COLUMNS)
-NUMBER_COLUMNS = ("published", "observed", "baseline", "budget", "cost")
+STATISTIC_COLUMNS = tuple(
+    f"{side}_{key}"
+    for side in ("published", "observed")
+    for key in ("se", "sd", "ci", "ci_low", "ci_high", "n", "p")
+)
+_FORMAT_2_COLUMNS = (
+    *STATISTIC_COLUMNS,
+    *("baseline_sd", "baseline_n", "as_given", "uncertainty", "scale", "effect", "better", "needs"),
+)
+COLUMNS = (
+    *_PAPER_COLUMNS,
+    *_CLAIM_COLUMNS,
+    *RESULT_COLUMNS,
+    *_ATTEMPT_COLUMNS,
+    *SOURCE_COLUMNS,
+    *_FORMAT_2_COLUMNS,
+)
+NUMBER_COLUMNS = (
+    "published",
+    "observed",
+    "baseline",
+    "budget",
+    "cost",
+    "baseline_sd",
+    "baseline_n",
+    *STATISTIC_COLUMNS,
+)
 OTHER_SPELLINGS = {
     "paper_id": "paper",
     "arxiv_id": "arxiv",
@@ -39,7 +65,7 @@ OTHER_SPELLINGS = {
     "license": "licence",
 }
 _PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
-_SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]{3,}[!?]")
+SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]{3,}[!?]")
 _TOTAL = re.compile(r"(grand |sub)?total:?|sum|mean|average", re.IGNORECASE)
 Template = list[str | int]
 """Texts, and the positions of the cells that go between them."""
@@ -106,7 +132,7 @@ def header_names(mapping: TableMapping) -> list[str]:
 class ColumnSelection:
     """Picks our columns out of a sheet's rows, as a mapping directs."""
 
-    def __init__(self, sheet: Sheet, document: Document[TableMapping]) -> None:
+    def __init__(self, sheet: Sheet, document: Document[TableMapping], ledger_format: int) -> None:
         self._sheet, self._document, mapping = sheet, document, document.value
         self._problems: list[Problem] = []
         self._missing = {text.casefold() for text in mapping.missing}
@@ -120,7 +146,9 @@ class ColumnSelection:
             name: self._template(spec, ("columns", name)) for name, spec in mapping.columns.items()
         }
         taken = self._used_positions()
-        for name in (*COLUMNS, *OTHER_SPELLINGS):
+        # In format 1, a column that happens to be called `effect` or `scale` stays unread, as it always was.
+        known = [name for name in COLUMNS if ledger_format > 1 or name not in _FORMAT_2_COLUMNS]
+        for name in (*known, *OTHER_SPELLINGS):
             ours = OTHER_SPELLINGS.get(name, name)
             if ours not in self.columns and (at := sheet.position(name)) is not None and at not in taken:
                 self.columns[ours] = [at]
@@ -147,7 +175,7 @@ class ColumnSelection:
     def _fill(self, template: Template, cells: list[str]) -> str:
         """Empty if any of its cells is. Raises ValueError."""
         for at in (part for part in template if isinstance(part, int)):
-            if _SPREADSHEET_ERROR.fullmatch(cells[at]):
+            if SPREADSHEET_ERROR.fullmatch(cells[at]):
                 raise ValueError(
                     f"`{self._sheet.header[at]}` holds {cells[at]}, not a value; recalculate the sheet and save it"
                 )
@@ -165,6 +193,8 @@ class ColumnSelection:
                 remedy = "Name it in a mapping file to import it."
                 if near.startswith("Did"):
                     remedy = near.partition(" Allowed")[0]
+                if column_key(name) in map(column_key, _FORMAT_2_COLUMNS):
+                    remedy = f"Format 2 reads it. {UPGRADE}"
                 message = f"column {name or at + 1!r} is not read"
                 yield Problem(sheet.file, sheet.header_line, "import", message, remedy, "warning")
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from reproledger.formats.addresses import attempt_path
-from reproledger.formats.rows import AttemptRow, ClaimRow
+from reproledger.formats.claim_rows import ClaimRow
+from reproledger.formats.rows import AttemptRow
 from reproledger.model.attempt import Supersedes
 from reproledger.model.compiled import CompiledAttempt
 from reproledger.model.people import Actor

@@ -1,20 +1,29 @@
-"""The rows of an attempt's table of claims."""
+"""An attempt's claims as pages show them: a row each, and below the rows any printed table and any variations."""
 
+import math
+from collections import Counter
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from markupsafe import Markup
 
-from reproledger.formats.rows import AttemptRow, ClaimRow, QualifierRow
+from reproledger.formats.claim_rows import ClaimRow
+from reproledger.formats.rows import AttemptRow, QualifierRow
 from reproledger.model.compiled import CompiledAttempt
+from reproledger.render.paper.forest_plots import Entry, ForestPlot, forest_plot
 from reproledger.render.paper.notices import NoticeView
-from reproledger.render.paper.plots import claim_plot
+from reproledger.render.paper.plots import claim_plot, positions
 from reproledger.render.views import SiteView
+from reproledger.rules.v1.checks import Side
 from reproledger.rules.v1.claims import JudgedClaim, JudgedRecord
 from reproledger.rules.v1.numbers import decimal_text, with_unit
-from reproledger.rules.v1.phrases import published_words, ratio_words, result_words
+from reproledger.rules.v1.phrases import as_sentence, ratio_words, result_words
 from reproledger.rules.v1.record import ResultData, Sample, Verdict
+from reproledger.rules.v2.claims import cells_of, holds_in_part, number_of, variations_of
 from reproledger.rules.v2.judge import is_pooled
+from reproledger.rules.v2.phrases import observed_words, published_words
+from reproledger.rules.v2.record import Grid
+from reproledger.rules.v2.tables import CellName
 
 _SAID_IN_THE_ROW = frozenset(
     (
@@ -36,6 +45,25 @@ class Reading(NamedTuple):
     value: str
     seed: str | None
     anchor: str
+
+
+class CellView(NamedTuple):
+    """One cell of a printed table."""
+
+    published: str
+    observed: str | None = None
+    label: str | None = None
+    """None where nothing was compared."""
+    tone: str = ""
+
+
+class TableView(NamedTuple):
+    """A table in the grid that the paper printed."""
+
+    header: list[str]
+    rows: list[tuple[str, list[CellView]]]
+    tally: list[tuple[str, str, int]]
+    """Each label that occurs, with its tone and its count."""
 
 
 @dataclass(slots=True)
@@ -68,6 +96,17 @@ class ClaimView:
     remarks: list[str]
     """The sentences of its qualifiers that nothing else in its row says."""
     notices: list[NoticeView]
+    judged: JudgedClaim
+    table: TableView | None
+    variations: ForestPlot | None
+
+    @property
+    def has_long_value(self) -> bool:
+        return self.table is not None or any(" (" in (text or "") for text in (self.published, self.observed))
+
+    @property
+    def has_interval(self) -> bool:
+        return bool((at := positions(self.judged)) and (at.interval or at.reference_interval))
 
 
 def line_anchor(sample: Sample) -> str:
@@ -97,6 +136,8 @@ def _derived(judged: JudgedClaim) -> str | None:
 
 
 def _reason(result: ResultData, row: ClaimRow, site: SiteView) -> str | None:
+    if row["reason"] and "deviation" not in result and "judged" not in result and row["comparison"]:
+        return as_sentence(row["reason"])
     if "deviation" in result:
         return f"{'Changed test' if site.settings.format.number > 1 else 'Deviation'}: {row['reason']}"
     if "judged" in result:
@@ -126,6 +167,8 @@ def _label_and_tone(attempt: JudgedRecord, judged: JudgedClaim, site: SiteView) 
             return "Differed", "untested"
         if "deviation" in judged.result and judged.comparison:
             return "Changed test", "untested"
+        if holds_in_part(judged):
+            return "Held in part", "partially_reproduced"
     return site.labels.VERDICT_TERMS[judged.verdict].label, judged.verdict
 
 
@@ -135,6 +178,41 @@ def _remarks(row: ClaimRow, qualifiers: list[QualifierRow]) -> list[str]:
         if item["claim"] == row["claim"] and "rank" in item and item["code"] not in _SAID_IN_THE_ROW:
             remarks.append(item["text"])
     return remarks
+
+
+def _table_view(attempt: JudgedRecord, judged: JudgedClaim, site: SiteView) -> TableView | None:
+    if (grid := cast("Grid | None", judged.claim.get("table"))) is None:
+        return None
+    cells, rows = cells_of(judged), []
+    for label, *texts in grid[1:]:
+        row = []
+        for column, text in zip(grid[0][1:], texts, strict=True):
+            if (cell := cells.get(CellName(label, column))) is None:
+                row.append(CellView(text))
+            else:
+                row.append(CellView(text, observed_words(cell) or "–", *_label_and_tone(attempt, cell, site)))
+        rows.append((label, row))
+    counts = Counter((cell.label, cell.tone) for _, row in rows for cell in row if cell.label)
+    return TableView(grid[0], rows, [(label, tone, count) for (label, tone), count in counts.most_common()])
+
+
+def _variation_plot(judged: JudgedClaim, site: SiteView) -> ForestPlot | None:
+    """The main result, and then its variations from the lowest to the highest."""
+    entries, terms = [], site.labels.VERDICT_TERMS
+    for data, one in variations_of(judged):
+        notes = ["Mends a mistake in the paper’s code." if data.get("fixes_error") else None, data.get("why")]
+        note = " ".join(as_sentence(note) for note in notes if note)
+        entries.append(Entry(one, data["label"], note, terms[one.verdict].label, one.verdict))
+    if not entries:
+        return None
+    entries.sort(key=lambda entry: number[0] if (number := number_of(entry.judged, "observed")) else math.inf)
+    main = Entry(judged, "Main result", "", terms[judged.verdict].label, judged.verdict)
+    return forest_plot([main, *entries], judged)
+
+
+def _value_words(judged: JudgedClaim, side: Side, site: SiteView) -> str | None:
+    is_rounded = site.settings.format.number > 1
+    return observed_words(judged, side) if is_rounded else result_words(judged.claim, judged.result, side)
 
 
 def claim_views(
@@ -159,8 +237,8 @@ def claim_views(
                 is_secondary=claim["source"] == "secondary",
                 quote=claim["quote"],
                 published=published_words(claim),
-                observed=result_words(claim, result),
-                baseline=result_words(claim, result, "baseline"),
+                observed=_value_words(judged, "observed", site),
+                baseline=_value_words(judged, "baseline", site),
                 derived=_derived(judged),
                 take=result.get("take"),
                 readings=_readings(result.get("samples", []), shown),
@@ -175,6 +253,9 @@ def claim_views(
                 reason=_reason(result, row, site),
                 remarks=_remarks(row, entry["qualifiers"]),
                 notices=[notice for notice in notices if notice.source.claim == claim["id"]],
+                judged=judged,
+                table=_table_view(attempt.latest.judged, judged, site),
+                variations=_variation_plot(judged, site),
             )
         )
     return sorted(views, key=lambda view: not view.headline)

@@ -12,11 +12,11 @@ from reproledger.formats.addresses import (
     paper_json_path,
     paper_path,
 )
+from reproledger.formats.claim_rows import ClaimRow
 from reproledger.formats.rows import (
     SCHEMA_VERSION,
     ActorRow,
     AttemptRow,
-    ClaimRow,
     PaperAnswer,
     PaperName,
     PaperRow,

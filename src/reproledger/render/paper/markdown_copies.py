@@ -6,6 +6,7 @@ from reproledger.formats.addresses import paper_path
 from reproledger.formats.rows import AttemptRow, PaperRow
 from reproledger.model.markdown_text import literal
 from reproledger.render.paper.attempts import AttemptView
+from reproledger.render.paper.claims import ClaimView
 from reproledger.render.paper.linked_files import LinkedFiles
 from reproledger.render.paper.metadata import paper_links
 from reproledger.render.paper.opening import question_views, run_by_words
@@ -51,6 +52,27 @@ def _paper(view: PaperView) -> str:
     return _bullets("The paper", [*items, *(f"<{address}>" for _, address in paper_links(paper))])
 
 
+def _printed_table(claim: ClaimView) -> Iterator[str]:
+    if claim.table is None:
+        return
+    yield f"\n### {literal(claim.text)}\n"
+    yield f"| {' | '.join(map(literal, claim.table.header))} |\n{'|---' * len(claim.table.header)}|"
+    for label, cells in claim.table.rows:
+        texts = (
+            f"{one.label}: {one.observed} against {one.published}" if one.label else one.published
+            for one in cells
+        )
+        yield f"| {' | '.join(map(literal, [label, *texts]))} |"
+
+
+def _variations(claim: ClaimView) -> Iterator[str]:
+    if claim.variations is None:
+        return
+    yield f"\n### Variations of {literal(claim.text)}\n\n| Analysis | Observed | Verdict | Why |\n|---|---|---|---|"
+    for entry, value, *_ in claim.variations.rows:
+        yield f"| {' | '.join(map(literal, [entry.label, value, entry.verdict, entry.note]))} |"
+
+
 def _claims(attempt: AttemptView) -> str:
     rows = []
     for claim in attempt.claims:
@@ -69,7 +91,10 @@ def _claims(attempt: AttemptView) -> str:
         )
         rows.append(f"| {' | '.join(map(literal, cells))} |")
     header = "| Claim | Headline | Published | Observed | Check | Verdict |\n|---|---|---|---|---|---|"
-    return "\n".join([f"## Claims in attempt {literal(attempt.id)}\n", header, *rows]) if rows else ""
+    details = [line for claim in attempt.claims for line in (*_printed_table(claim), *_variations(claim))]
+    return (
+        "\n".join([f"## Claims in attempt {literal(attempt.id)}\n", header, *rows, *details]) if rows else ""
+    )
 
 
 def _notices(attempts: list[AttemptView]) -> str:

@@ -10,8 +10,9 @@ from reproledger.rules.v1.claims import JudgedClaim
 from reproledger.rules.v1.phrases import as_sentence, counted_noun
 from reproledger.rules.v1.standing import AttemptStanding
 from reproledger.rules.v2.answers import worth_telling
+from reproledger.rules.v2.claims import assessment_of, cells_of
 from reproledger.rules.v2.counts import excuses, grouped_claims, source_names
-from reproledger.rules.v2.phrases import claim_name, listed, result_against_published
+from reproledger.rules.v2.phrases import claim_name, listed, observed_words, result_against_published
 from reproledger.rules.v2.qualifiers import distance
 from reproledger.rules.v2.questions import ClaimResult, PooledClaim, Question
 from reproledger.rules.v2.standing import PooledStanding
@@ -25,10 +26,13 @@ _CODE = {
 # For each group of claims: its heading, and the verdict or outcome whose colour it takes.
 _HEADINGS = {
     "held": ("Held: the result passed its check", "held"),
+    "in_part": ("Held in part: some cells of the table failed their check", "partially_reproduced"),
     "missed": ("Did not hold: the result failed its check", "missed"),
     "contested": ("Held in some attempts and not in others", "mixed"),
     "outnumbered": ("Undecided: more attempts differed than held", "untested"),
     "differed": ("Differed, but not in a fair test", "untested"),
+    "within_noise": ("Differed, but by no more than noise", "undetermined"),
+    "undetermined": ("Tested, but the test cannot tell", "undetermined"),
     "deviation": ("Tried only in a changed test, which does not count", "untested"),
     "blocked": ("Could not be run from the paper’s materials", "untested"),
     "unsupported": ("The run gave no value", "untested"),
@@ -72,7 +76,9 @@ def _path(attempt: AttemptStanding) -> str:
 
 def _telling_result(group: str, claim: PooledClaim) -> ClaimResult:
     """The newest result that shows why the claim is in its group."""
-    if decisive := claim.misses or (claim.holds if group == "held" else claim.differences):
+    if decisive := claim.misses or (
+        claim.holds if group == "held" else claim.differences or claim.undetermined
+    ):
         return decisive[-1]
     return next((one for one in reversed(claim.results) if group in one.judged.result), claim.results[-1])
 
@@ -81,6 +87,10 @@ def _result_words(judged: JudgedClaim) -> str:
     if "judged" in judged.result:
         return f"in a judge’s opinion: {judged.result.get('reason')}"
     check, words = judged.checks.main, f"it gave {result_against_published(judged)}"
+    if check and cells_of(judged):
+        return f"{observed_words(judged)} (the check: {check.tolerance()})"
+    if (assessment := assessment_of(judged)) and assessment.why:
+        return f"{words}: {assessment.why}"
     is_far_hold = judged.verdict == "held" and distance(judged) > 1
     if check and check.band and (is_far_hold or judged.claim["published"] is None):
         return f"{words} (the check: {check.tolerance()})"
@@ -88,15 +98,16 @@ def _result_words(judged: JudgedClaim) -> str:
 
 
 def _detail(group: str, claim: PooledClaim, result: ClaimResult) -> str:
-    if not claim.tests:
+    if not claim.tests and not claim.undetermined:
         reason = result.judged.result.get(group)
         return as_sentence(str(reason)) if reason else ""
     parts = [_result_words(result.judged)]
-    if len(claim.tests) > 1:
+    if (tested := len(claim.tests) + len(claim.undetermined)) > 1:
         parts = [f"in one of them, {parts[0]}"]
         counts = {"held": claim.holds, "did not hold": claim.misses, "differed": claim.differences}
+        counts["had no clear result"] = claim.undetermined
         tally = listed([f"{words} in {len(results)}" for words, results in counts.items() if results])
-        parts.insert(0, f"of {len(claim.tests)} attempts, it {tally}")
+        parts.insert(0, f"of {tested} attempts, it {tally}")
     if group in ("differed", "outnumbered"):
         parts.append(
             f"that does not count against the paper because {listed([excuse.why for excuse in excuses(result)])}"

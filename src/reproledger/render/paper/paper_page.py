@@ -13,6 +13,7 @@ from reproledger.render.paper.attempt_page import attempt_files
 from reproledger.render.paper.attempts import AttemptView, attempt_views
 from reproledger.render.paper.badges import card_path, embed_snippets
 from reproledger.render.paper.claims import ClaimView
+from reproledger.render.paper.forest_plots import Entry, ForestPlot, forest_plot
 from reproledger.render.paper.markdown_copies import paper_markdown
 from reproledger.render.paper.metadata import paper_links, paper_metadata
 from reproledger.render.paper.opening import question_views, run_by_words
@@ -23,6 +24,7 @@ from reproledger.rules.v2.standing import PooledStanding
 
 _MOST_COLUMNS = 12
 _MOST_ROWS = 60
+_MOST_PLOTS = 8
 _DEEPEST_LINEAGE = 6
 
 
@@ -95,6 +97,33 @@ def _claim_grid(attempts: list[AttemptView], deciding: set[str], keeps_kinds_apa
     return Grid(columns, rows[:_MOST_ROWS], len(columns) < len(tested) or len(rows) > _MOST_ROWS)
 
 
+def _forest_plots(attempts: list[AttemptView]) -> list[tuple[ClaimView, ForestPlot]]:
+    """One for each published value that has a number from several attempts that count. Headline claims come first."""
+    results: dict[tuple[str, str | None], list[tuple[ClaimView, Entry]]] = {}
+    for attempt in sorted(attempts, key=lambda attempt: attempt.entry["kind"] == "replication"):
+        if attempt.standing.status != "current" or not is_pooled(attempt.standing.judged):
+            continue
+        notes = {
+            "on new data": attempt.entry["kind"] == "replication",
+            "imported": attempt.entry["basis"] == "imported",
+        }
+        note = ", ".join(words for words, applies in notes.items() if applies)
+        for claim in attempt.claims:
+            # Each attempt has a baseline of its own, so those results share no axis.
+            if claim.plot and not (claim.judged.checks.main and claim.judged.checks.main.kind == "direction"):
+                entry = Entry(
+                    claim.judged, attempt.id, note, claim.label, claim.tone, f"{attempt.id}/#claim-{claim.id}"
+                )
+                results.setdefault((claim.id, claim.judged.claim["published"]), []).append((claim, entry))
+    several = sorted(
+        (one for one in results.values() if len(one) > 1), key=lambda one: not one[-1][0].headline
+    )
+    return [
+        (one[-1][0], forest_plot([entry for _, entry in one], one[-1][0].judged))
+        for one in several[:_MOST_PLOTS]
+    ]
+
+
 def _parent_of(attempt: AttemptView, paper: str) -> str | None:
     rerun = attempt.entry["rerun_of"] or ""
     parent = attempt.entry["supersedes"]
@@ -144,6 +173,7 @@ def _paper_files(view: PaperView, attempts: list[AttemptView]) -> Iterator[Outpu
         metadata=paper_metadata(view, attempts, featured),
         links=paper_links(paper.source),
         grid=_claim_grid(attempts, deciding, pooled is not None),
+        forests=_forest_plots(attempts) if pooled else [],
         lineage=_lineage(attempts, paper.id),
         notices=sorted(
             (notice for item in attempts for notice in item.notices), key=lambda notice: notice.source.date

@@ -33,6 +33,7 @@ from reproledger.model.site import Collection
 from reproledger.render.files import Output, json_bytes
 from reproledger.render.qualifiers import shown_qualifiers
 from reproledger.render.site.paging import paged
+from reproledger.render.site.replications import Replications, replication_part
 from reproledger.render.views import PaperView, Section, SectionInput, SiteView
 from reproledger.rules.v1.record import AuditVerdict
 from reproledger.rules.versions import NEWEST_LABELS
@@ -76,7 +77,11 @@ def _collection_part(view: PaperView) -> bytes:
         return b""
     entry = view.entry
     runs = [
-        (item["collection"], _run(entry["id"], item, attempt))
+        (
+            item["collection"],
+            _run(entry["id"], item, attempt),
+            replication_part(attempt.latest.judged) if item["status"] == "current" else {},
+        )
         for item, attempt in zip(entry["attempts"], view.paper.attempts, strict=True)
         if item["collection"]
     ]
@@ -295,7 +300,9 @@ def _grid_of(document: CollectionFile) -> Grid:
     )
 
 
-def _collection_files(site: SiteView, document: CollectionFile) -> Iterator[Output]:
+def _collection_files(
+    site: SiteView, document: CollectionFile, replications: Replications
+) -> Iterator[Output]:
     folder, grid = _collection_path(document["id"]), _grid_of(document)
     yield Output(f"{folder}index.json", json_bytes(document), is_data=True)
     for pager, rows in paged(folder, grid.rows, _PAPERS_PER_PAGE):
@@ -303,6 +310,7 @@ def _collection_files(site: SiteView, document: CollectionFile) -> Iterator[Outp
             "pager": pager,
             "columns": grid.columns,
             "rows": rows,
+            "charts": replications.charts(),
             "shown_qualifiers": partial(shown_qualifiers, labels=site.labels),
         }
         yield Output(pager.path, site.page("collection.html", pager.path, collection=document, **values))
@@ -310,13 +318,17 @@ def _collection_files(site: SiteView, document: CollectionFile) -> Iterator[Outp
 
 def _all_collection_files(given: SectionInput) -> Iterator[Output]:
     site, titles, attempts, listed = given.site, {}, defaultdict(list), []
+    replications: dict[str, Replications] = defaultdict(Replications)
     for paper, title, runs in given.json_parts():
         titles[paper] = title
-        for collection_id, run in runs:
+        for collection_id, run, part in runs:
             attempts[collection_id].append(run)
+            replications[collection_id].add(paper, title, part)
     for collection_id in sorted(site.settings.collections):
         document = _collection_document(site, collection_id, titles, attempts.pop(collection_id, []))
-        yield from _collection_files(site, document)
+        if criteria := list(replications[collection_id].criteria()):
+            document["criteria"] = criteria
+        yield from _collection_files(site, document, replications[collection_id])
         listed.append({**document, "papers": len(document["papers"]), "runs": len(document["runs"])})
     yield Output(
         "collections/index.html", site.page("collections.html", "collections/index.html", listed=listed)

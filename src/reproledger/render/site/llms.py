@@ -5,10 +5,12 @@
 """
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from reproledger.formats.rows import AttemptRow, ClaimRow, PaperRow, question_outcomes
+from reproledger.formats.claim_rows import ClaimRow
+from reproledger.formats.rows import AttemptRow, PaperRow, question_outcomes
 from reproledger.limits import MAX_LLMS_PAPERS
 from reproledger.model.markdown_text import sparing_literal
 from reproledger.render.files import Output
@@ -123,12 +125,24 @@ def _answer_lines(row: PaperRow | AttemptRow) -> Iterator[str]:
     yield from (f"Qualifier ({item['code']}): {item['text']}" for item in row["qualifiers"])
 
 
+def _verdict_counts(verdicts: Iterable[str]) -> str | None:
+    return ", ".join(f"{count} {verdict}" for verdict, count in Counter(verdicts).most_common()) or None
+
+
 def _claim_line(claim: ClaimRow) -> str:
     facts = (
         ("claim", claim["text"]),
         ("published", claim["published_text"]),
         ("observed", claim["observed_text"]),
+        (
+            "its 95% interval",
+            f"{claim['noise_low']:.4g} to {claim['noise_high']:.4g}"
+            if claim.keys() >= {"noise_low", "noise_high"}
+            else None,
+        ),
         ("baseline", claim["baseline"]),
+        ("table cells", _verdict_counts(cell["verdict"] for cell in claim.get("cells", []))),
+        ("variations", _verdict_counts(one["verdict"] for one in claim.get("variations", []))),
         ("unit", claim["unit"]),
         ("check", claim["tolerance"]),
         ("reason", claim["reason"]),

@@ -22,8 +22,9 @@ from reproledger.rules.v2.counts import (
 from reproledger.rules.v2.judge import FINDINGS, audit_verdict
 from reproledger.rules.v2.labels import OUTCOME_TERMS
 from reproledger.rules.v2.phrases import claim_name, listed, result_against_published
-from reproledger.rules.v2.qualifiers import QUALIFIERS, distance
+from reproledger.rules.v2.qualifiers import QUALIFIERS, distance, held_values
 from reproledger.rules.v2.questions import AttemptReading, Question, question_of
+from reproledger.rules.v2.robustness import robustness_of
 from reproledger.rules.v2.set_aside import Finding, SetAside
 from reproledger.rules.v2.standing import PooledStanding
 
@@ -157,7 +158,8 @@ def in_the_answer(qualifiers: Sequence[QualifierData], questions: Sequence[Quest
         qualifier = QUALIFIERS[item["code"]]
         # One that an attempter declared names no claim to stand beside.
         is_declared = qualifier.rank == "claim" and item["claim"] is None
-        if is_declared or (qualifier.rank == "answer" and (qualifier.is_mark or item["claim"] in headlines)):
+        is_weighty = qualifier.is_mark or qualifier.code == "error_found" or item["claim"] in headlines
+        if is_declared or (qualifier.rank == "answer" and is_weighty):
             codes.append(qualifier.code)
     return list(dict.fromkeys(codes))
 
@@ -172,7 +174,7 @@ def _qualifier_clauses(
 ) -> Iterator[str]:
     """What bears on the results comes first, and then what has happened since."""
     holds = [hold.judged for question in questions for claim in question.claims for hold in claim.holds]
-    farthest = max(holds, key=distance, default=None)
+    farthest = max((one for hold in holds for one in held_values(hold)), key=distance, default=None)
     has_partial_credit = any(
         audit_verdict(attempt.judged) == "partial" and question.is_counted
         for question in questions
@@ -206,6 +208,7 @@ def paper_answer(standing: PooledStanding) -> str:
         clauses += [_further_clause(question, WHICH_DATA[question.kind]) for question in others]
     for question in worth_telling(standing):
         clauses.append(_further_clause(question, where_outranked(question)))
+    clauses += [standing.robustness.line] if standing.robustness else []
     clauses += _qualifier_clauses(standing.qualifiers, standing.questions, sets_aside_a_failure(standing))
     return _sentence(clauses)
 
@@ -227,15 +230,16 @@ def attempt_answer(attempt: AttemptReading) -> str:
     if attempt.status != "current":
         said = _sentence(clauses)
         return f"{attempt.status.capitalize()}: this attempt no longer counts. It had said: “{said}”"
-    return _sentence(
-        [*clauses, *_not_recomputed([question]), *_qualifier_clauses(attempt.qualifiers, [question])]
-    )
+    clauses += _not_recomputed([question])
+    clauses += [robustness.line] if (robustness := robustness_of([attempt.judged])) else []
+    return _sentence([*clauses, *_qualifier_clauses(attempt.qualifiers, [question])])
 
 
 def _finding_words(taken: SetAside, finding: Finding) -> str:
     claim = taken.claim_of(finding)
     name = claim_name(claim) if claim else "the paper"
     own = {"held": f"found that {name} held", "missed": f"found that {name} did not hold"}
+    own["error"] = f"found that {name} did not hold with a mistake in the paper's code mended"
     own["headline"] = f"made {name} a headline claim"
     return own.get(finding.said) or f"listed {name} as “{OUTCOME_TERMS[finding.said].label.lower()}”"
 

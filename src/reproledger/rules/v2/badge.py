@@ -32,9 +32,10 @@ NO_REPORT_BADGE = BadgeText("reproduction", "no report under this id", _GREY)
 
 
 def tone(standing: PooledStanding) -> Outcome:
-    """Give the outcome whose colour the paper takes. Good news on one question never hides bad news on the other."""
+    """Give the outcome whose colour the paper takes. Good news never hides the other question's bad news, or an error found."""
     is_good = standing.outcome in ("reproduced", "held_so_far")
     is_doubted = any(question.is_adverse for question in standing.questions[1:])
+    is_doubted |= any(item["code"] == "error_found" for item in standing.qualifiers)
     return "partially_reproduced" if is_good and is_doubted else standing.outcome
 
 
@@ -61,6 +62,7 @@ def badge_text(standing: PooledStanding) -> BadgeText:
     ]
     for question in worth_telling(standing):
         parts.append(f"{where_outranked(question)}: {_question_words(question, is_first=False)}")
+    parts += [standing.robustness.line] if standing.robustness else []
     sharper = {"finding_set_aside": "negative finding set aside"} if sets_aside_a_failure(standing) else {}
     parts += [sharper.get(qualifier.code, qualifier.label) for qualifier in qualifiers if qualifier.is_mark]
     parts += [qualifier.label for qualifier in qualifiers if not qualifier.is_mark][:1]

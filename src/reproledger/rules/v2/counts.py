@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 from reproledger.rules.v1.phrases import counted_noun
 from reproledger.rules.v1.record import Outcome
+from reproledger.rules.v2.claims import cells_of
 from reproledger.rules.v2.imported import ANY_YES, NO, PARTLY, YES
 from reproledger.rules.v2.labels import OUTCOME_TERMS, REPLICATION_LABELS
 from reproledger.rules.v2.phrases import listed, shortened, were
-from reproledger.rules.v2.questions import ClaimResult, PooledClaim, Question
+from reproledger.rules.v2.questions import ClaimResult, PooledClaim, Question, differs
+from reproledger.rules.v2.tables import CellName
 
 _LONGEST_SOURCES = 60
 
@@ -46,6 +48,8 @@ _NOT_LOCATED = Excuse(
 
 # For an open claim with no result either way, the first of these that any attempt gives it.
 _UNDECIDED = {
+    "within_noise": ("differed, but by no more than noise", "differed, within noise"),
+    "undetermined": ("{were} tested, but the test cannot tell", "tested with no clear result"),
     "deviation": ("{were} tried only in a changed test", "tried only in a changed test"),
     "blocked": ("could not be run from the paper's materials", "blocked by the paper's materials"),
     "unsupported": ("got no value from the run", "without a value"),
@@ -76,31 +80,41 @@ def common_excuse(claims: Sequence[PooledClaim]) -> str:
 def group_of(claim: PooledClaim) -> str:
     """Name how a claim fared: by its state or, if it is open, by why."""
     if claim.state != "open":
-        return claim.state
+        return "in_part" if claim.holds_in_part else claim.state
     if claim.differences:
         return "outnumbered" if claim.holds else "differed"
     said = {result.judged.verdict for result in claim.results}
+    said |= {
+        "within_noise" for result in claim.undetermined if result.judged.frozen()["comparison"] == "missed"
+    }
     said |= {"deviation" for result in claim.results if "deviation" in result.judged.result}
     return next(group for group in _UNDECIDED if group in said)
 
 
 def _split_count(claims: Sequence[PooledClaim], held: str) -> Count:
     """For claims that held in some attempts and not in others."""
-    tallies = {(len(claim.holds), len(claim.misses), len(claim.differences)) for claim in claims}
+    tallies = [
+        tuple(map(len, (claim.holds, claim.misses, claim.differences, claim.undetermined)))
+        for claim in claims
+    ]
     # Where claims were tried unequally often, attempts cannot be counted, so tests are.
-    alike = claims[:1] if len(tallies) == 1 else claims
-    holds, tests = sum(len(claim.holds) for claim in alike), sum(len(claim.tests) for claim in alike)
-    misses = sum(len(claim.misses) for claim in alike)
-    share = f"{held} in {holds} of {tests} {'attempts' if len(tallies) == 1 else 'tests'}"
+    is_alike = len(set(tallies)) == 1
+    holds, misses, differences, unclear = counts = tallies[0] if is_alike else tuple(map(sum, zip(*tallies)))
+    share = f"{held} in {holds} of {sum(counts)} {'attempts' if is_alike else 'tests'}"
     missed = [f"did not in {misses}"] if misses else []
-    differed = [f"differed in {rest}, {common_excuse(claims)}"] if (rest := tests - holds - misses) else []
-    return Count(len(claims), listed([share, *missed, *differed]), listed([share, *differed]))
+    rest = [f"differed in {differences}, {common_excuse(claims)}"] if differences else []
+    rest += [f"had no clear result in {unclear}"] if unclear else []
+    return Count(
+        len(claims), listed([share, *missed, *rest]), listed([share, *(missed if unclear else []), *rest])
+    )
 
 
 def _count(group: str, claims: Sequence[PooledClaim], question: Question) -> Count:
     number, held = len(claims), "replicated" if question.kind == "replication" else "held"
     if group == "held":
         return Count(number, held, "held")
+    if group == "in_part":
+        return Count(number, f"{held} in part", "held in part")
     if group == "missed":
         return Count(number, "did not hold", "did not hold")
     if group in ("contested", "outnumbered"):
@@ -120,7 +134,7 @@ def _count(group: str, claims: Sequence[PooledClaim], question: Question) -> Cou
 def grouped_claims(question: Question) -> dict[str, list[PooledClaim]]:
     """Sort a question's headline claims by how they fared. The group that gives the outcome comes first."""
     first = ["contested"] if question.outcome == "mixed" else []
-    order = [*first, "held", "missed", "contested", "outnumbered", "differed", *_UNDECIDED]
+    order = [*first, "held", "in_part", "missed", "contested", "outnumbered", "differed", *_UNDECIDED]
     groups: dict[str, list[PooledClaim]] = {group: [] for group in order}
     for claim in question.claims:
         groups[group_of(claim)].append(claim)
@@ -132,14 +146,35 @@ def claim_counts(question: Question) -> list[Count]:
     return [_count(group, claims, question) for group, claims in grouped_claims(question).items()]
 
 
+def _cell_counts(question: Question) -> list[str]:
+    """Count the cells of a question's tables, unless all held. A cell that several attempts tested has its worst verdict."""
+    fates: dict[tuple[str, CellName], set[str]] = {}
+    for claim in (*question.claims, *question.lesser):
+        for result in (*claim.tests, *claim.undetermined):
+            for name, cell in cells_of(result.judged).items():
+                fate = "differed" if differs(cell) else cell.verdict if cell.counted else "open"
+                fates.setdefault((result.judged.id, name), set()).add(fate)
+    words = {"missed": "did not", "differed": "differed", "held": "held", "open": "had no clear result"}
+    worst = Counter(min(said, key=list(words).index) for said in fates.values())
+    if worst["held"] == len(fates):
+        return []
+    others = [f"{worst[fate]} {said}" for fate, said in words.items() if worst[fate] and fate != "held"]
+    return [listed([f"{worst['held']} of {counted_noun(len(fates), 'table cell')} held", *others])]
+
+
 def uncounted_doubts(question: Question) -> list[str]:
-    """Count the results against a paper that decide nothing and have no qualifier, so that a plain yes would hide them."""
-    doubts = []
+    """Count the results that decide nothing and have no qualifier, so that a plain yes or no would hide them."""
+    doubts = _cell_counts(question)
     if doubted := [claim for claim in question.claims if claim.state == "held" and claim.differences]:
         attempts = {
             (one.attempt.record["paper"], one.attempt.id) for claim in doubted for one in claim.differences
         }
         doubts.append(f"{counted_noun(len(attempts), 'other attempt')} differed, {common_excuse(doubted)}")
+    decided = (claim for claim in question.claims if claim.state in ("held", "missed"))
+    if unclear := {
+        (one.attempt.record["paper"], one.attempt.id) for claim in decided for one in claim.undetermined
+    }:
+        doubts.append(f"{counted_noun(len(unclear), 'other attempt')} had no clear result")
     if lesser := sum(bool(claim.misses) for claim in question.lesser):
         doubts.append(f"{counted_noun(lesser, 'lesser claim')} did not hold")
     return doubts

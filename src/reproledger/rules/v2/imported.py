@@ -15,6 +15,17 @@ ANY_YES = (YES, "held_so_far")
 """The second is a yes to which an audit gave only partial credit."""
 
 
+def plain_words(verdict: str) -> str:
+    """Reduce a register's verdict to its one spelling."""
+    return " ".join(verdict.lower().replace("_", " ").split())
+
+
+def source_outcome(verdict: str) -> Outcome:
+    """Look up the outcome for a register's words. What they say of robustness goes into that line instead."""
+    is_about_robustness = plain_words(verdict) == "computationally successful, robustness challenges"
+    return YES if is_about_robustness else imported_outcome(verdict)
+
+
 def verdicts_in(inputs: Inputs) -> list[SourceVerdict]:
     """List the verdicts that decide an imported attempt: those on its claims or, failing any, the one on the paper."""
     if inputs["rules"] == 1:
@@ -66,7 +77,7 @@ def require_sound_verdicts(record: Record2) -> None:
     if source and source["verdict"] != (on_paper and on_paper["words"]):
         raise RuleError("the source's verdict on the paper is not the one that was frozen")
     for verdict in verdicts:
-        words, outcome = " ".join(verdict["words"].lower().replace("_", " ").split()), verdict["outcome"]
+        words, outcome = plain_words(verdict["words"]), verdict["outcome"]
         # The table of words may grow outside the rules, but a plain yes or no can never be read otherwise.
         plain = [code for code in (YES, NO) if words in SOURCE_VERDICTS[code]]
         if outcome not in (plain or SOURCE_VERDICTS):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from reproledger.rules.v1.claims import JudgedClaim, JudgedRecord
 from reproledger.rules.v1.record import AuditVerdict, Inputs, Outcome, Verdict
+from reproledger.rules.v2.claims import holds_in_part, shows_an_error
 from reproledger.rules.v2.imported import combined_outcome, verdicts_in
 
 FINDINGS: tuple[Outcome, ...] = (
@@ -30,6 +31,10 @@ class JudgedRevision(JudgedRecord):
     def is_finding(self) -> bool:
         outcome = self.record["judgement"]["outcome"]
         return outcome == "reproduced" if self.record["benchmark"] else outcome in FINDINGS
+
+    @property
+    def is_finding_against(self) -> bool:
+        return super().is_finding_against or reports_an_error(self)
 
 
 def latest_of(revisions: Sequence[JudgedRecord]) -> JudgedRevision:
@@ -55,8 +60,9 @@ def outcome_of(
 def headline_outcome(headlines: Sequence[JudgedClaim]) -> Outcome:
     """Decide a computed attempt's outcome, before any audit."""
     verdicts = [judged.verdict for judged in headlines]
+    held = verdicts.count("held") + sum(map(holds_in_part, headlines))
     missed = sum(judged.is_fair_miss for judged in headlines)
-    return outcome_of(verdicts.count("held"), missed, len(verdicts), 2 * missed >= len(verdicts), verdicts)
+    return outcome_of(held, missed, len(verdicts), 2 * missed >= len(verdicts), verdicts)
 
 
 def unaudited_outcome(inputs: Inputs, claims: Collection[JudgedClaim]) -> Outcome:
@@ -95,3 +101,9 @@ def is_pooled(judged: JudgedRecord) -> bool:
     if judged.record["benchmark"]:
         return reading_of(judged) == "reproduced"
     return audit_verdict(judged) not in DISCREDITING_AUDITS
+
+
+def reports_an_error(judged: JudgedRecord) -> bool:
+    """Tell whether a record counts, and has a claim that did not hold once a mistake in the paper's code was mended."""
+    is_computed = judged.record["declared"]["source"] is None
+    return is_computed and any(map(shows_an_error, judged.claims.values())) and is_pooled(judged)

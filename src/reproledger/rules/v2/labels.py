@@ -5,6 +5,7 @@ from __future__ import annotations
 from reproledger.rules.v1 import labels as v1
 from reproledger.rules.v1.labels import Term
 from reproledger.rules.v1.record import Outcome, Verdict
+from reproledger.rules.v2.claims import CHECK_KINDS
 from reproledger.rules.v2.notices import NOTICE_KINDS
 from reproledger.rules.v2.qualifiers import QUALIFIERS
 
@@ -20,8 +21,8 @@ OUTCOME_TERMS: dict[Outcome, Term] = {
     ),
     "held_so_far": Term(
         "Held so far",
-        "Some headline claims held, and none failed a fair test. The rest have had no fair test yet, "
-        "or an audit gave only partial credit.",
+        "Some headline claims held, and none failed a fair test. The rest have had no fair test yet or no clear "
+        "result, or an audit gave only partial credit.",
         "What has had no fair test counts neither for the paper nor against it.",
     ),
     "partially_reproduced": Term(
@@ -62,6 +63,9 @@ REPLICATION_LABELS: dict[Outcome, str] = {
 VERDICT_TERMS: dict[Verdict, Term] = {
     **v1.VERDICT_TERMS,
     "missed": v1.VERDICT_TERMS["missed"]._replace(label="Did not hold"),
+    "undetermined": Term(
+        "Cannot tell", "It was tested, but the test cannot tell: the result is too noisy, or too incomplete."
+    ),
     "blocked": v1.VERDICT_TERMS["blocked"]._replace(label="Could not run"),
     "untested": Term(
         "Not tested", "Not tested as published, for our own reasons: budget, a changed test, no result."
@@ -79,6 +83,6 @@ QUESTION_TERMS = {
 
 ASSURANCE_TERMS = v1.ASSURANCE_TERMS
 BASIS_TERMS = v1.BASIS_TERMS
-CHECK_TERMS = v1.CHECK_TERMS
+CHECK_TERMS = {kind: Term(check.label, check.means) for kind, check in CHECK_KINDS.items()}
 NOTICE_TERMS = {kind: Term(rule.label, rule.means) for kind, rule in NOTICE_KINDS.items()}
 QUALIFIER_TERMS = {code: Term(qualifier.label, qualifier.means) for code, qualifier in QUALIFIERS.items()}

@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import ROUND_HALF_EVEN, Context, Decimal
 from fractions import Fraction
+from typing import Any, cast
 
-from reproledger.rules.v1.checks import measured
+from reproledger.rules.v1 import phrases as v1
+from reproledger.rules.v1.checks import Side
 from reproledger.rules.v1.claims import JudgedClaim
-from reproledger.rules.v1.numbers import decimal_text, with_unit
-from reproledger.rules.v1.phrases import published_words, result_words
-from reproledger.rules.v1.record import ClaimData
+from reproledger.rules.v1.numbers import decimal_text, parse_number, with_unit
+from reproledger.rules.v1.phrases import counted_noun
+from reproledger.rules.v1.record import ClaimData, ResultData
+from reproledger.rules.v2.claims import assessment_of, cells_of, measurement_of, number_of
+from reproledger.rules.v2.estimates import Estimate
+from reproledger.rules.v2.values import UNLABELLED, Value
 
 _LONGEST_NAME = 80
 _DIGITS_WITHOUT_A_PUBLISHED_VALUE = 4
+_DIGITS_OF_A_SPREAD = 3
 _MOST_DIGITS = 15
 
 
@@ -32,6 +38,24 @@ def shortened(text: str, longest: int) -> str:
     if len(text) <= longest:
         return text
     return text[:longest].rsplit(" ", 1)[0].rstrip(" ,;:(") + "…"
+
+
+def _statistics_words(holder: Mapping[str, Any], prefix: str = "") -> str:
+    """The statistics that are given as keys, in brackets as a paper would print them."""
+    said = [f"{key.upper()} {holder[prefix + key]}" for key in ("se", "sd") if prefix + key in holder]
+    said += [f"95% CI {' to '.join(holder[prefix + 'ci'])}"] if prefix + "ci" in holder else []
+    said += [f"n = {holder[prefix + 'n']}"] if prefix + "n" in holder else []
+    if p := holder.get(prefix + "p"):
+        said.append(p if p[0] in "pP" else f"p {p}" if p[0] in "<>≤≥" else f"p = {p}")
+    return f" ({', '.join(said)})" if said else ""
+
+
+def published_words(claim: Mapping[str, Any]) -> str | None:
+    """Write the published value with its unit and its statistics."""
+    if "table" in claim:
+        return f"a {len(claim['table']) - 1}×{len(claim['table'][0]) - 1} table"
+    words = v1.published_words(cast(ClaimData, claim))
+    return words and words + _statistics_words(claim)
 
 
 def claim_name(claim: ClaimData) -> str:
@@ -56,45 +80,102 @@ def _leading_place(value: Fraction) -> int:
     return Context().divide(Decimal(value.numerator), Decimal(value.denominator)).adjusted()
 
 
-def compared_words(judged: JudgedClaim) -> str | None:
-    """Write the value that the check looked at, to one digit more than the paper printed.
-
-    It takes more digits where fewer would fall on the other side of a bound.
-    """
-    check, published = judged.checks.main, judged.checks.published
-    value = judged.comparison.value if judged.comparison else None
-    if check is None or value is None:
-        return result_words(judged.claim, judged.result)
+def _digits_for(value: Fraction, judged: JudgedClaim) -> int:
+    """One digit more than the paper printed, and more where fewer would fall on the other side of a bound."""
+    check, published, assessment = judged.checks.main, judged.checks.published.number, assessment_of(judged)
     digits = _DIGITS_WITHOUT_A_PUBLISHED_VALUE
-    if published.number and check.band:
-        digits = _leading_place(value) - _leading_place(published.number.last_digit) + 2
+    if published and not (check and check.kind == "direction"):
+        digits = _leading_place(value) - _leading_place(published.last_digit) + 2
     digits = min(max(digits, 2), _MOST_DIGITS)
-    bands = [other.band for other in judged.checks.all if other.band]
+    bands = [
+        band for band in (assessment and assessment.band, *(one.band for one in judged.checks.all)) if band
+    ]
     while digits < _MOST_DIGITS and any(
         band.holds(Fraction(_rounded(value, digits))) != band.holds(value) for band in bands
     ):
         digits += 1
-    return with_unit(_rounded(value, digits), published.unit or judged.result.get("unit"))
+    return digits
 
 
-def _against_baseline(judged: JudgedClaim) -> str:
-    (observed, unit), (baseline, _) = measured(judged.result, "observed"), measured(judged.result, "baseline")
-    digits, unit = _DIGITS_WITHOUT_A_PUBLISHED_VALUE, unit or judged.checks.published.unit
-    while (
-        observed != baseline
-        and digits < _MOST_DIGITS
-        and _rounded(observed, digits) == _rounded(baseline, digits)
-    ):
+def _with_its_zeros(text: str, estimate: Estimate | None) -> str:
+    """Where nothing was rounded away, a value keeps the zeros that it was written with."""
+    if estimate is None or estimate.seeds or "e" in text or Fraction(text) != estimate.value:
+        return text
+    decimals = -_leading_place(parse_number(estimate.written.plain).last_digit)
+    return f"{Decimal(text):.{decimals}f}" if 0 < decimals < _MOST_DIGITS else text
+
+
+def _uncertainty_words(written: Value) -> str:
+    """What a result states of its own precision."""
+    said = [
+        f"{'±' if name in (UNLABELLED, 'ci') else name.upper()} {decimal_text(spread.value, _DIGITS_OF_A_SPREAD)}"
+        for name, spread in written.spreads.items()
+    ]
+    if written.interval:
+        low, high = (decimal_text(end.value, _DIGITS_OF_A_SPREAD + 1) for end in written.interval)
+        said.append(f"{decimal_text(written.level * 100)}% CI {low} to {high}")
+    said += [f"n = {written.n}"] if written.n else []
+    return f" ({', '.join(said)})" if said else ""
+
+
+def observed_words(judged: JudgedClaim, side: Side = "observed") -> str | None:
+    """Write a result as it was given, with its statistics. Only a mean or a median of seeds is rounded."""
+    result: Mapping[str, Any] = judged.result
+    if (cells := cells_of(judged)) and side == "observed":
+        held = sum(bool((one := assessment_of(cell)) and one.verdict == "held") for cell in cells.values())
+        total = counted_noun(len(cells), "cell")
+        return f"{held} of {total} passed" if judged.comparison else total
+    prefix, number = "" if side == "observed" else "baseline_", number_of(judged, side)
+    if number is None or len(result.get(f"{prefix}samples", [])) < 2:
+        words = v1.result_words(judged.claim, judged.result, side)
+        return words and words + _statistics_words(result, prefix)
+    (value, unit), check = number, judged.checks.main
+    digits = (
+        _digits_against_baseline(judged) if check and check.needs_baseline else _digits_for(value, judged)
+    )
+    rounded = cast(ResultData, {**result, side: with_unit(_rounded(value, digits), unit)})
+    words = v1.result_words(judged.claim, rounded, side)
+    sd = result.get(f"{prefix}sd")
+    return f"{words} (SD {decimal_text(parse_number(sd).value, _DIGITS_OF_A_SPREAD)})" if sd else words
+
+
+def compared_words(judged: JudgedClaim) -> str | None:
+    """Write the value that the check looked at, rounded as the paper would have it, with its uncertainty."""
+    check, value = judged.checks.main, judged.comparison.value if judged.comparison else None
+    if check is None or value is None:
+        return observed_words(judged)
+    unit, found = judged.checks.published.unit or judged.result.get("unit"), measurement_of(judged)
+    uncertainty = _uncertainty_words(found.observed.written) if found and not check.needs_baseline else ""
+    text = _with_its_zeros(_rounded(value, _digits_for(value, judged)), found.observed if found else None)
+    return with_unit(text, unit) + uncertainty
+
+
+def _digits_against_baseline(judged: JudgedClaim) -> int:
+    """Enough to tell the two apart."""
+    observed, baseline = number_of(judged, "observed"), number_of(judged, "baseline")
+    digits = _DIGITS_WITHOUT_A_PUBLISHED_VALUE
+    while observed and baseline and observed[0] != baseline[0] and digits < _MOST_DIGITS:
+        if _rounded(observed[0], digits) != _rounded(baseline[0], digits):
+            break
         digits += 1
-    ours, theirs = (with_unit(_rounded(value, digits), unit) for value in (observed, baseline))
-    return f"{ours} against a baseline of {theirs}"
+    return digits
+
+
+def _beside_baseline(judged: JudgedClaim, side: Side) -> str | None:
+    number, found = number_of(judged, side), measurement_of(judged)
+    if number is None:
+        return observed_words(judged, side)
+    estimate = (found.observed if side == "observed" else found.baseline) if found else None
+    text = _with_its_zeros(_rounded(number[0], _digits_against_baseline(judged)), estimate)
+    uncertainty = _uncertainty_words(estimate.written) if estimate else ""
+    return with_unit(text, number[1] or judged.checks.published.unit) + uncertainty
 
 
 def result_against_published(judged: JudgedClaim) -> str | None:
     """Write a result beside what it was compared with: `77.5% against a published 95%`."""
     value, published = compared_words(judged), published_words(judged.claim)
-    if value is None:
-        return None
+    if value is None or cells_of(judged):
+        return value
     if judged.checks.main and judged.checks.main.kind == "direction":
-        return _against_baseline(judged)
+        return f"{_beside_baseline(judged, 'observed')} against a baseline of {_beside_baseline(judged, 'baseline')}"
     return f"{value} against a published {published}" if published else value

@@ -11,8 +11,11 @@ from reproledger.rules.v1 import qualifiers as v1
 from reproledger.rules.v1.assurance import LogReading
 from reproledger.rules.v1.claims import JudgedClaim, JudgedRecord
 from reproledger.rules.v1.history import Run, terms_in
+from reproledger.rules.v1.notices import NoticeState
 from reproledger.rules.v1.phrases import as_sentence
 from reproledger.rules.v1.record import QualifierCode, QualifierData, Record
+from reproledger.rules.v2.claims import assessment_of, cells_of, shows_an_error, variations_of, width
+from reproledger.rules.v2.judge import reports_an_error
 from reproledger.rules.v2.phrases import claim_name, result_against_published
 
 Rank = Literal["answer", "claim", "folded"]
@@ -36,13 +39,57 @@ class RankedQualifier(v1.Qualifier):
 
 
 def distance(judged: JudgedClaim) -> Fraction:
-    """Measure how far a result lies from the published value, where over 1 is far."""
-    check, published = judged.checks.main, judged.checks.published.number
-    value = judged.comparison.value if judged.comparison else None
-    if value is None or published is None or check is None or check.band is None:
+    """Measure how far a result that passed its check lies from the published value, where over 1 is far."""
+    check, published, assessment = judged.checks.main, judged.checks.published.number, assessment_of(judged)
+    if not (check and published and assessment) or assessment.value is None:
+        return Fraction(0)
+    if check.kind == "direction" or assessment.is_better:
         return Fraction(0)
     allowed = _FAR_POINTS if published.unit == "%" else _FAR_SHARE * abs(published.value)
-    return abs(value - published.value) / allowed if allowed else Fraction(0)
+    return abs(assessment.value - published.value) / allowed if allowed else Fraction(0)
+
+
+def held_values(judged: JudgedClaim) -> list[JudgedClaim]:
+    """List what held of a claim that held: itself or, for a table, its cells."""
+    if judged.verdict != "held":
+        return []
+    return [cell for cell in cells_of(judged).values() if cell.verdict == "held"] or [judged]
+
+
+def _is_better(judged: JudgedClaim) -> bool:
+    return bool((assessment := assessment_of(judged)) and assessment.is_better)
+
+
+def _is_imprecise(judged: JudgedClaim) -> bool:
+    assessment = assessment_of(judged)
+    if assessment is None or assessment.value is None:
+        return False
+    noise, band = width(assessment.noise), width(assessment.band)
+    return noise is not None and band is not None and noise > 2 * band
+
+
+def _of_a_held_value(
+    measure: Callable[[JudgedClaim], Fraction | bool], ending: str
+) -> Callable[[str, JudgedClaim, Record], str]:
+    """A sentence on the claim or, for a table, on the cell that shows it most."""
+
+    def sentence(name: str, judged: JudgedClaim, record: Record) -> str:
+        shown = max(held_values(judged), key=measure, default=judged)
+        return f"{_gave(name if shown is judged else f'in {name}, the cell {claim_name(shown.claim)}', shown)}, {ending}"
+
+    return sentence
+
+
+def _error_sentence(name: str, judged: JudgedClaim, record: Record) -> str:
+    fixes = [one for one in variations_of(judged) if one.is_error_found]
+    gave = "; ".join(_gave(f"“{data['label']}”", fixed) for data, fixed in fixes[:3])
+    return f"{name} did not hold once a mistake in the paper's code was mended: {gave}"
+
+
+def _authors_are_owed_contact(state: NoticeState, judged: JudgedRecord) -> bool:
+    return v1._authors_are_owed_contact(state, judged) or (
+        reports_an_error(judged) and not state.authors_know
+    )
 
 
 def _code_digest(run: Run) -> str | None:
@@ -75,7 +122,9 @@ def _gave(name: str, judged: JudgedClaim) -> str:
 
 
 def _broad_sentence(name: str, judged: JudgedClaim, record: Record) -> str:
-    return f"{_gave(name, judged)}, but its check would also accept a result over 20% from that value"
+    return (
+        f"{_gave(name, judged)}, but its check would also accept a result over 20% from the published value"
+    )
 
 
 def _deviation_sentence(name: str, judged: JudgedClaim, record: Record) -> str:
@@ -125,6 +174,14 @@ _TABLE = (
         rank="answer", clause="two records of the paper were merged", is_mark=True,
     ),
     _kept("author_replied", "authors replied", rank="answer", clause="the authors have replied", is_mark=True),
+    RankedQualifier(
+        "error_found", "does not hold with a coding error mended",
+        "A claim did not hold in a variation that mends a mistake in the paper's code.",
+        on_claim=shows_an_error,
+        claim_sentence=_error_sentence,
+        declarable=False,
+        rank="answer", clause="a claim did not hold once a mistake in the paper's code was mended",
+    ),
     _kept(
         "stale_output", "value not produced by the run",
         rank="answer", clause="a value was read from a file that the run did not write",
@@ -147,9 +204,23 @@ _TABLE = (
     RankedQualifier(
         "far_from_published", "passed, but far from the published value",
         "A claim held, but its result is over 20% from the published value or, for a percentage, over 5 points.",
-        on_claim=lambda judged: judged.verdict == "held" and distance(judged) > 1,
-        claim_sentence=lambda name, judged, _: f"{_gave(name, judged)}, which its check accepts",
+        on_claim=lambda judged: any(distance(one) > 1 for one in held_values(judged)),
+        claim_sentence=_of_a_held_value(distance, "which its check accepts"),
         rank="answer", clause="a result is far from the published value",
+    ),
+    RankedQualifier(
+        "imprecise", "passed, but imprecise", "A claim held, but its result's noise is over twice as wide as its check's band.",
+        on_claim=lambda judged: any(map(_is_imprecise, held_values(judged))),
+        claim_sentence=_of_a_held_value(_is_imprecise, "with noise over twice as wide as its check allows"),
+        rank="answer", clause="a result passed its check, but is imprecise", can_be_made_up_for=True,
+    ),
+    RankedQualifier(
+        "better_than_published", "better than published",
+        "A result lies outside its check's band, on the side that the claim calls better, so it holds.",
+        on_claim=lambda judged: any(map(_is_better, held_values(judged))),
+        claim_sentence=_of_a_held_value(_is_better, "which is outside its check's band, on the better side"),
+        declarable=False,
+        rank="answer", clause="a result was better than published",
     ),
     _kept(
         "sign_only", "only the sign checked",
@@ -202,7 +273,7 @@ _TABLE = (
     ),
     _kept("plan_amended", "plan amended"),
     _kept("repeated_runs", "repeated runs"),
-    _kept("authors_not_contacted", "authors not contacted"),
+    _kept("authors_not_contacted", "authors not contacted", on_notices=_authors_are_owed_contact),
     _kept("earlier_results_known", "earlier results known"),
     _kept("never_sealed", "checks not fixed beforehand"),
     _kept("no_sandbox", "no sandbox"),

@@ -15,9 +15,10 @@ from typing import Literal, NamedTuple
 from reproledger.rules.v1.claims import JudgedClaim
 from reproledger.rules.v1.record import Basis, ClaimData, NoticeData, Outcome
 from reproledger.rules.v1.standing import AttemptStanding
+from reproledger.rules.v2.claims import assessment_of, holds_in_part
 from reproledger.rules.v2.imported import ANY_YES, NO, combined_outcome, verdicts_in
 from reproledger.rules.v2.judge import FINDINGS, after_audit, audit_verdict, is_pooled, outcome_of
-from reproledger.rules.v2.record import SourceVerdict
+from reproledger.rules.v2.record import DECIDING_KEYS, SourceVerdict
 
 KINDS = ("reproduction", "replication")
 ClaimState = Literal["held", "missed", "open", "contested"]
@@ -46,7 +47,8 @@ class ClaimResult(NamedTuple):
 
 def differs(judged: JudgedClaim) -> bool:
     """Tell whether a result did not pass its check, in a test that does not count against the paper."""
-    return judged.comparison is not None and not judged.comparison.held and not judged.counted
+    assessment = assessment_of(judged)
+    return assessment is not None and assessment.verdict == "missed" and not judged.counted
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,15 @@ class PooledClaim:
     def differences(self) -> list[ClaimResult]:
         return [result for result in self.results if differs(result.judged)]
 
+    @cached_property
+    def undetermined(self) -> list[ClaimResult]:
+        return [result for result in self.results if result.judged.verdict == "undetermined"]
+
+    @property
+    def holds_in_part(self) -> bool:
+        """Whether it is a missed table, some of whose cells held."""
+        return self.state == "missed" and any(holds_in_part(result.judged) for result in self.misses)
+
     @property
     def tests(self) -> list[ClaimResult]:
         return [*self.holds, *self.misses, *self.differences]
@@ -97,7 +108,10 @@ class PooledClaim:
     @property
     def checks_differ(self) -> bool:
         """Whether attempts that disagree on it set their results against different things."""
-        terms = [(one.judged.claim["check"], one.judged.claim["published"]) for one in self.tests]
+        terms = [
+            [one.judged.claim.get(key) for key in ("check", "published", *DECIDING_KEYS)]
+            for one in self.tests
+        ]
         return 0 < len(self.holds) < len(terms) and any(other != terms[0] for other in terms)
 
 
@@ -132,7 +146,9 @@ class Question:
     def counts(self) -> Counter[ClaimState]:
         """Headline claims by their state or, for an import, verdicts by theirs."""
         if self.basis == "computed":
-            return Counter(claim.state for claim in self.claims)
+            return Counter(claim.state for claim in self.claims) + Counter(
+                "held" for claim in self.claims if claim.holds_in_part
+            )
         states: dict[Outcome, ClaimState] = {**dict.fromkeys(ANY_YES, "held"), NO: "missed"}
         counts: Counter[ClaimState] = Counter(states.get(one["outcome"], "open") for one in self.verdicts)
         counts["contested"] = self.disputed_verdicts
@@ -159,7 +175,8 @@ def _pooled_outcome(claims: Sequence[PooledClaim]) -> Outcome:
     groups.append({claim.claim["id"] for claim in claims})
     half_missed = any(group and 2 * len(group & missed) >= len(group) for group in groups)
     verdicts = {result.judged.verdict for claim in claims for result in claim.results}
-    outcome = outcome_of(len(held), len(missed), len(claims), half_missed, verdicts)
+    in_part = sum(claim.holds_in_part for claim in claims)
+    outcome = outcome_of(len(held) + in_part, len(missed), len(claims), half_missed, verdicts)
     return (
         after_audit(outcome, "partial") if any(claim.has_only_partial_credit for claim in held) else outcome
     )

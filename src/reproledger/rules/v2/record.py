@@ -2,14 +2,112 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, TypedDict
+from typing import TYPE_CHECKING, Literal, TypedDict
 
-from reproledger.rules.v1.record import Outcome, Record
+from reproledger.rules.v1.record import (
+    CheckData,
+    ClaimData,
+    ClaimJudgement,
+    Judgement,
+    Outcome,
+    Record,
+    ResultData,
+    Verdict,
+)
 
 if TYPE_CHECKING:
     from typing import NotRequired
 
 RECORD_FORMAT = 2
+
+Grid = list[list[str]]
+"""A table as it is printed. The first row names the columns, and the first cell of any other row names that row."""
+Compared = Literal["held", "missed", "undetermined"]
+
+
+class CheckData2(CheckData):
+    """A check's kind and its parameters, as written."""
+
+    alpha: NotRequired[str]
+    """`significance`: the two-sided level of the test. Default: 0.05."""
+    ignore_case: NotRequired[bool]
+    """`exact`: whether capitals and small letters count as the same."""
+
+
+class Statistics(TypedDict, total=False):
+    """What is stated beside a value."""
+
+    se: str
+    """Rules 2: its standard error; on a `scale`, that of its logarithm or of Fisher's z."""
+    sd: str
+    """Rules 2: its standard deviation from run to run."""
+    ci: list[str]
+    """Rules 2: the two ends of its 95% interval."""
+    n: str
+    """Rules 2: the number of runs that `sd` is over or, for a correlation, the size of the sample."""
+    p: str
+    """Rules 2: its two-sided p value, or a bound on it."""
+
+
+STATISTICS = tuple(Statistics.__annotations__)
+BASELINE_STATISTICS = ("baseline_sd", "baseline_n")
+
+
+class ClaimData2(ClaimData, Statistics):
+    """A claim as it was judged."""
+
+    robustness: NotRequired[CheckData2]
+    """Rules 2: the check for its variations, in place of `check`."""
+    uncertainty: NotRequired[Literal["se", "sd", "ci"]]
+    """Rules 2: what an unlabelled `±` or bracket is, here and in its results."""
+    decimal: NotRequired[Literal["point"]]
+    """Rules 2: says that the comma in a number like `12,450` separates thousands."""
+    scale: NotRequired[Literal["ratio", "correlation"]]
+    """Rules 2: the kind of effect, where its statistics are not worked out on the value itself."""
+    effect: NotRequired[bool]
+    """Rules 2: whether the claim is that there is an effect, so that no result holds without its sign."""
+    better: NotRequired[Literal["higher", "lower"]]
+    """Rules 2: the side on which a result beyond the check's band still holds."""
+    table: NotRequired[Grid]
+    """Rules 2: the published table, in place of one value. Its first row and column are labels."""
+    needs: NotRequired[str]
+    """Rules 2: the share of the table's cells that must hold. Default: `all`."""
+
+
+PUBLISHED_KEYS = (*STATISTICS, "table")
+"""The new keys of a claim that are copied from the paper."""
+DECIDING_KEYS = (*PUBLISHED_KEYS, "uncertainty", "scale", "effect", "better", "needs")
+"""Those, with the new keys that say how a result is judged."""
+
+
+class VariationData(Statistics):
+    """The same claim, tested with one choice of the analysis changed."""
+
+    label: str
+    """What was changed."""
+    observed: NotRequired[str]
+    """The value found. It is absent if a logged run gave none."""
+    why: NotRequired[str]
+    """Why the change is reasonable."""
+    fixes_error: NotRequired[bool]
+    """Whether the change mends a mistake in the paper's code."""
+
+
+class ResultData2(ResultData, Statistics, total=False):
+    """What the attempt found for one claim."""
+
+    baseline_sd: str
+    """Rules 2: the baseline's standard deviation from run to run."""
+    baseline_n: str
+    """Rules 2: the number of the baseline's runs. Default: `n`."""
+    as_given: bool
+    """Rules 2: confirms a value that would hold if it were multiplied or divided by 100."""
+    table: Grid
+    """Rules 2: the table found, in place of `observed`. Its cells are matched by their labels."""
+    seed_tables: list[Grid]
+    """Rules 2: the tables that `table` was made from, one for each of `samples`."""
+    variations: list[VariationData]
+    """Rules 2: further analyses. They never change the verdict."""
 
 
 class SourceVerdict(TypedDict):
@@ -28,3 +126,45 @@ class Record2(Record):
 
     source_verdicts: NotRequired[list[SourceVerdict]]
     """Rules 2: the register's verdicts, on the paper and on single claims. Empty unless the attempt is imported."""
+
+
+# The shapes below are what a verifier holds a record to, and what the schema describes. Each puts a larger shape into
+# one of its fields, which a type checker does not allow.
+
+
+class WholeClaim(ClaimData2):
+    """A claim as it was judged."""
+
+    check: CheckData2 | None  # type: ignore[misc]
+    """The check that decides the verdict. Only imported numbers can go without."""
+    stricter: list[CheckData2]  # type: ignore[misc]
+    """Further checks, which can only qualify a verdict."""
+
+
+class WholeClaimJudgement(ClaimJudgement):
+    """The verdict on one claim."""
+
+    comparison: Compared | None  # type: ignore[misc]
+    """What the check gave, before noise, `better` and the sign, and even where a deviation keeps it from counting."""
+    cells: NotRequired[list[Verdict]]
+    """Rules 2: the verdict on each of a table's cells that holds a published value, row by row."""
+    variations: NotRequired[list[Verdict]]
+    """Rules 2: the verdict on each variation."""
+
+
+class WholeJudgement(Judgement):
+    """The results of the rules."""
+
+    claims: list[WholeClaimJudgement]  # type: ignore[misc]
+    """The verdicts, in the order of the record's claims."""
+
+
+class WholeRecord(Record2):
+    """A frozen attempt: every input to the rules, and their results."""
+
+    claims: list[WholeClaim]  # type: ignore[misc]
+    """The paper's claims. In a sealed attempt, the seal's copy."""
+    results: dict[str, ResultData2]  # type: ignore[misc]
+    """The results, by claim id."""
+    judgement: WholeJudgement  # type: ignore[misc]
+    """The verdicts, the outcome, the assurance and the qualifiers."""

@@ -8,27 +8,34 @@ from functools import cached_property
 from typing import cast
 
 from reproledger.rules.v1.badge import BadgeText
+from reproledger.rules.v1.checks import ClaimChecks
 from reproledger.rules.v1.claims import JudgedClaim, JudgedRecord
-from reproledger.rules.v1.events import Event
-from reproledger.rules.v1.history import History
+from reproledger.rules.v1.events import Event, LogError
+from reproledger.rules.v1.history import TERMS_EVENTS, History, blaming_malformed, terms_in
 from reproledger.rules.v1.judge import frozen_qualifiers, judge_audit
 from reproledger.rules.v1.record import (
     AuditVerdict,
+    ClaimData,
+    CorrectionData,
+    Declared,
     Inputs,
     Judgement,
     NoticeData,
     Outcome,
     QualifierData,
     Record,
+    ResultData,
 )
+from reproledger.rules.v1.results import EvidenceOpener, LogResults
 from reproledger.rules.v1.ruleset import Edition, Ruleset
 from reproledger.rules.v1.standing import AttemptStanding, Standing
-from reproledger.rules.v2 import answers, badge, judge, labels
+from reproledger.rules.v2 import answers, badge, corrections, judge, labels, results
+from reproledger.rules.v2.claims import CHECK_KINDS, checks_of, judge_claim
 from reproledger.rules.v2.imported import require_sound_verdicts, verdicts_in
 from reproledger.rules.v2.notices import NOTICE_KINDS
 from reproledger.rules.v2.qualifiers import QUALIFIERS, qualifier_sentence
 from reproledger.rules.v2.questions import AttemptReading
-from reproledger.rules.v2.record import RECORD_FORMAT, Record2
+from reproledger.rules.v2.record import RECORD_FORMAT, ClaimData2, Record2, ResultData2, WholeRecord
 from reproledger.rules.v2.standing import PooledStanding, paper_standing
 from reproledger.shapes import KnownCodes
 
@@ -41,6 +48,16 @@ class History2(History):
     """
 
     formats = (2,)
+
+    def add(self, event: Event) -> None:
+        if event.type in TERMS_EVENTS and self.terms and not self.finish:
+            with blaming_malformed([event]):
+                refusal = results.dropped_part(
+                    self.terms, terms_in(event), {run.step for run in self.scored_runs}
+                )
+            if refusal:
+                raise LogError(event.seq + 1, refusal)
+        super().add(event)
 
 
 class Edition2(Edition):
@@ -79,11 +96,12 @@ class Edition2(Edition):
 
 
 class Ruleset2(Ruleset):
-    """Judges claims as rules 1 does, and sums an attempt up by the table of rules 2."""
+    """How one attempt is judged under rules 2, from its evidence to its frozen record."""
 
     version = 2
     record_format = RECORD_FORMAT
-    record_shape = Record2
+    record_shape = WholeRecord
+    check_kinds = CHECK_KINDS
     qualifiers = QUALIFIERS
     edition = Edition2()
 
@@ -91,17 +109,23 @@ class Ruleset2(Ruleset):
     def codes(self) -> KnownCodes:
         return {**super().codes, "verdict": labels.VERDICT_TERMS, "outcome": labels.OUTCOME_TERMS}
 
+    def checks_of(self, claim: ClaimData) -> ClaimChecks:
+        return checks_of(cast(ClaimData2, claim))
+
+    def judge_claim(self, claim: ClaimData, result: ResultData, declared: Declared) -> JudgedClaim:
+        return judge_claim(cast(ClaimData2, claim), cast(ResultData2, result), declared)
+
     def judge(self, inputs: Inputs) -> JudgedRecord:
         record = cast(Record2, inputs)
         require_sound_verdicts(record)
-        with_verdicts, claims = {verdict["claim"] for verdict in verdicts_in(record) if verdict["words"]}, []
+        with_verdicts, made = {verdict["claim"] for verdict in verdicts_in(record) if verdict["words"]}, []
         for claim in inputs["claims"]:
             judged = self.judge_claim(claim, inputs["results"].get(claim["id"], {}), inputs["declared"])
             # The register did test it, though it gives no value to check.
             is_bare_verdict = judged.id in with_verdicts and not judged.result
-            claims.append(replace(judged, verdict="unchecked") if is_bare_verdict else judged)
-        judged_record: Record = {**inputs, "judgement": self.judgement_of(inputs, claims)}
-        return judge.JudgedRevision(judged_record, {judged.id: judged for judged in claims})
+            made.append(replace(judged, verdict="unchecked") if is_bare_verdict else judged)
+        judged_record: Record = {**inputs, "judgement": self.judgement_of(inputs, made)}
+        return judge.JudgedRevision(judged_record, {judged.id: judged for judged in made})
 
     def judgement_of(self, inputs: Inputs, claims: Sequence[JudgedClaim]) -> Judgement:
         source, log = inputs["declared"]["source"], inputs["log"]
@@ -129,3 +153,14 @@ class Ruleset2(Ruleset):
         for event in events:
             history.add(event)
         return history
+
+    def read_results(self, history: History, open_evidence: EvidenceOpener) -> LogResults:
+        return results.read_results(history, open_evidence)
+
+    def apply_corrections(
+        self,
+        claims: list[ClaimData],
+        typed_results: dict[str, ResultData] | None,
+        changes: Iterable[CorrectionData],
+    ) -> tuple[list[ClaimData], dict[str, ResultData]]:
+        return corrections.apply_corrections(claims, typed_results, changes)

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 
 from reproledger.rules.v1.claims import JudgedRecord
 from reproledger.rules.v1.record import ClaimData
+from reproledger.rules.v2.claims import holds_in_part, shows_an_error
 from reproledger.rules.v2.imported import ANY_YES, verdicts_in
 from reproledger.rules.v2.judge import FINDINGS, JudgedRevision, is_pooled
 from reproledger.rules.v2.questions import (
@@ -29,7 +30,7 @@ class Finding(NamedTuple):
     kind: str
     claim: str | None
     said: str
-    """`held`, `missed`, an imported outcome, or `headline` where it lets another attempt's result count."""
+    """`held`, `missed`, `error`, an imported outcome, or `headline` where it lets another attempt's result count."""
 
 
 class SetAside(NamedTuple):
@@ -84,6 +85,10 @@ class _Findings:
         for judged in revision.claims.values():
             if judged.counted and (kind, judged.id) in self._headlines:
                 found.add(Finding(kind, judged.id, judged.verdict))
+            if holds_in_part(judged) and (kind, judged.id) in self._headlines:
+                found.add(Finding(kind, judged.id, "held"))
+            if shows_an_error(judged):
+                found.add(Finding(kind, judged.id, "error"))
             if judged.claim["headline"] and (kind, judged.id) in self._counted_as_lesser:
                 found.add(Finding(kind, judged.id, "headline"))
         return found
@@ -91,7 +96,7 @@ class _Findings:
 
 def _in_order(findings: set[Finding]) -> list[Finding]:
     """Whatever went against the paper comes first."""
-    order = ("missed", *reversed(FINDINGS), "held", "headline")
+    order = ("missed", "error", *reversed(FINDINGS), "held", "headline")
     return sorted(findings, key=lambda finding: (order.index(finding.said), finding.claim or ""))
 
 

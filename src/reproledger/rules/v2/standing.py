@@ -13,10 +13,11 @@ from reproledger.rules.v1.qualifiers import applied, by_weight
 from reproledger.rules.v1.record import NoticeData, QualifierData
 from reproledger.rules.v1.standing import Standing
 from reproledger.rules.v2.imported import verdicts_in
-from reproledger.rules.v2.judge import reading_of, unaudited_outcome
+from reproledger.rules.v2.judge import is_pooled, reading_of, unaudited_outcome
 from reproledger.rules.v2.notices import NOTICE_KINDS
 from reproledger.rules.v2.qualifiers import QUALIFIERS
 from reproledger.rules.v2.questions import KINDS, AttemptReading, Question, question_of
+from reproledger.rules.v2.robustness import Robustness, robustness_of
 from reproledger.rules.v2.set_aside import SetAside, drops_an_open_claim, set_aside
 
 _ASSURANCE_LEVELS = tuple(ASSURANCE_TERMS)
@@ -32,6 +33,7 @@ class PooledStanding(Standing):
     outranked: tuple[Question, ...] = ()
     """What attempts of the other basis say to the same questions."""
     set_aside: tuple[SetAside, ...] = ()
+    robustness: Robustness | None = None
     qualified: tuple[tuple[QualifierData, AttemptReading], ...] = ()
     """Each qualifier that comes from an attempt, with that attempt."""
 
@@ -90,6 +92,8 @@ def _ranked_questions(current: Sequence[AttemptReading]) -> list[Question]:
 
 
 def _is_made_up_for(item: QualifierData, question: Question) -> bool:
+    if item["code"] == "error_found":
+        return not question.is_counted
     if item["code"] == "audit_lowered":
         held = [claim for claim in question.claims if claim.state == "held"]
         is_capped = question.basis == "imported" or any(claim.has_only_partial_credit for claim in held)
@@ -134,7 +138,12 @@ def _from_attempts(
                 yield {"code": "check_changed", "claim": claim.claim["id"]}, claim.results[-1].attempt
     for attempt in readings:
         if attempt.status == "current":
-            yield from ((item, attempt) for item in attempt.qualifiers if QUALIFIERS[item["code"]].is_mark)
+            for item in attempt.qualifiers:
+                # An error that was found stands even if its attempt's question is outranked.
+                if QUALIFIERS[item["code"]].is_mark or (
+                    item["code"] == "error_found" and is_pooled(attempt.judged)
+                ):
+                    yield item, attempt
         elif attempt.status == "superseded" and _lives_on(attempt, readings):
             # What others have said of those verdicts still stands.
             yield from (
@@ -181,5 +190,6 @@ def paper_standing(
         questions=tuple(questions),
         outranked=tuple(outranked),
         set_aside=taken_away,
+        robustness=robustness_of(attempt.judged for attempt in current),
         qualified=qualified,
     )

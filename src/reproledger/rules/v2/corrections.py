@@ -1,0 +1,63 @@
+"""What a correction may change under rules 2, beyond rules 1: a statistic, or one cell of a table."""
+
+from __future__ import annotations
+
+import copy
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from reproledger.errors import RuleError
+from reproledger.rules.v1 import corrections as v1
+from reproledger.rules.v1.record import ClaimData, CorrectionData, ResultData
+from reproledger.rules.v2.tables import label_key
+
+_FIELD = re.compile(r"(published|observed)(?:_(se|sd|n|p|ci_low|ci_high)|\[(.+)\])")
+
+
+def side_of(field: str) -> str | None:
+    """Tell whether one of the new fields belongs to the `published` claim or the `observed` result. Else None."""
+    match = _FIELD.fullmatch(field)
+    return match[1] if match else None
+
+
+def place_of(holder: Mapping[str, Any], field: str) -> tuple[Any, Any]:
+    """Find one of the new fields in a claim or a result, as its container and its key. Raises RuleError."""
+    match = _FIELD.fullmatch(field)
+    assert match is not None
+    _, statistic, cell = match.groups()
+    if statistic in ("ci_low", "ci_high") and len(holder.get("ci", ())) == 2:
+        return holder["ci"], int(statistic == "ci_high")
+    if statistic in holder:
+        return holder, statistic
+    for row in holder.get("table", [])[1:] if cell else ():
+        for index, column in enumerate(holder["table"][0][: len(row)]):
+            if index and label_key(f"{row[0]},{column}") == label_key(cell):
+                return row, index
+    raise RuleError(
+        f"`{field}` cannot be corrected here: the record has no such value that was typed", "field"
+    )
+
+
+def apply_corrections(
+    claims: list[ClaimData],
+    typed_results: dict[str, ResultData] | None,
+    corrections: Iterable[CorrectionData],
+) -> tuple[list[ClaimData], dict[str, ResultData]]:
+    """Return corrected copies of the claims and the typed results. Results that were read from evidence are None."""
+    claims, results = copy.deepcopy((claims, typed_results or {}))
+    for correction in corrections:
+        field = correction["field"] or ""
+        if (side := side_of(field)) is None:
+            claims, results = v1.apply_corrections(claims, results, [correction])
+            continue
+        holders: Mapping[Any, Any] = (
+            {claim["id"]: claim for claim in claims} if side == "published" else results
+        )
+        container, key = place_of(holders.get(correction["claim"], {}), field)
+        if container[key] != correction["old"] or not correction["new"]:
+            raise RuleError(
+                f"`old` must be {container[key]!r}, as the record has it, and `new` cannot be empty", "old"
+            )
+        container[key] = correction["new"]
+    return claims, results

@@ -1,0 +1,248 @@
+"""Values as papers print them: an estimate or a bound, with whatever is stated beside it.
+
+Each number in a value is read as in rules 1. This module finds those numbers, and says what each one is.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+from reproledger.errors import RuleError
+from reproledger.rules.v1.checks import Band
+from reproledger.rules.v1.limits import MAX_NUMBER_CHARS
+from reproledger.rules.v1.numbers import (
+    _POWER,
+    _RAISED_POWER,
+    _SPELLINGS,
+    _SUPERSCRIPTS,
+    Number,
+    parse_number,
+)
+from reproledger.rules.v2.limits import MAX_SAMPLE_SIZE
+from reproledger.rules.v2.record import ClaimData2
+
+HAIR = Fraction(1, 10**2000)
+"""Less than any two values can differ by. An end that is not included lies this far inside, so all bands are inclusive."""
+USUAL_LEVEL = Fraction(95, 100)
+UNLABELLED = "unlabelled"
+
+
+@dataclass(frozen=True)
+class Value:
+    """One printed value, taken apart."""
+
+    plain: str
+    """The estimate, or one end of a bound, with its unit and as rules 1 reads it."""
+    span: Band | None = None
+    """For a bound such as `< .001` or `2–3`, all that it could be."""
+    spreads: Mapping[str, Number] = field(default_factory=dict)
+    """By what each is: `se`, `sd`, `ci` for half an interval's width, or `unlabelled`."""
+    interval: tuple[Number, Number] | None = None
+    level: Fraction = USUAL_LEVEL
+    n: int | None = None
+    p: Band | None = None
+
+
+_MARKS = "*∗†‡§"
+_NUMBER = (
+    r"[-+]?[$€£]?(?:10\^[{(]?[-+]?[0-9]+[})]?|"
+    rf"(?:[0-9]{{1,3}}(?:[ ,][0-9]{{3}})+(?![0-9])(?:\.[0-9]+)?|[0-9]+[.,][0-9]+|[0-9]+|\.[0-9]+)(?:{_POWER})?)"
+)
+# A comma with no space after it is a decimal comma, unless the number that follows shows otherwise.
+_ENDS = rf"(?P<low>{_NUMBER}) ?[%×x]?(?: ?(?:to|[-—;]) ?|, |,(?=-|[0-9]*\.))(?P<high>{_NUMBER})"
+_RAISED_POINT = re.compile(r"(?<=[0-9])·(?=[0-9])(?!10(?:\^|\*\*))")
+_THOUSANDS = re.compile(r"(?<![0-9.,])[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9])")
+# A name holds no number of its own, or all of `HR 0.78, p` would pass for one.
+_NAME = re.compile(
+    r"[^\W\d](?:(?! [-+.]*[0-9])[^=<>≤≥≈~(),;]|\([^()]*\)){0,40}?(?:= ?|(?=[<>≤≥≈~]))|a?[HOR]R[ ,:]+"
+)
+_ABOUT = re.compile(r"(?:[~∼≈] ?|(?:about|around|roughly|approx\.|approximately) )", re.IGNORECASE)
+_BOUNDS = {
+    **dict.fromkeys(("<=", "≤", "up to", "at most"), "≤"),
+    **dict.fromkeys((">=", "≥", "at least"), "≥"),
+    **dict.fromkeys(("<", "under", "less than"), "<"),
+    **dict.fromkeys((">", "over", "more than"), ">"),
+}
+_BOUND = re.compile(rf"({'|'.join(_BOUNDS)}) ?[~∼≈]?(.+)", re.IGNORECASE)
+_SPAN = re.compile(rf"(?P<low>{_NUMBER}) ?[%×x]? ?(?:to|[-—]) ?(?P<high>{_NUMBER}(?: ?[^\s0-9.,-][^-]*)?)")
+_ESTIMATE = re.compile(_NUMBER)
+_SPREAD_DIGITS = re.compile(r"(?:±|\+/?-|(?<=.)\() ?([0-9.][0-9., ]*)")
+_SPREAD_NAME = r"(?P<name>S\.?E\.?M?|S\.?D\.?)"
+_BETWEEN_PARTS = re.compile(rf"[ ,;)\]{_MARKS}]*")
+_PARTS = tuple(
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        rf"[(\[]? ?(?:(?P<level>[0-9]{{2}}(?:\.[0-9]+)?) ?%[ -]?)?(?:CI|confidence interval)[ :=,]*[(\[]?{_ENDS}",
+        rf"[(\[] ?{_ENDS} ?[%×x]? ?[)\]]",
+        rf"[(\[]? ?{_SPREAD_NAME}[ :=]*(?P<spread>{_NUMBER})",
+        rf"[(\[]? ?(?P<sign>±|\+/?-) ?(?P<spread>{_NUMBER})(?:%? ?\({_SPREAD_NAME}\))?",
+        rf"[(\[] ?(?P<spread>{_NUMBER}) ?%?[{_MARKS}]* ?[)\]]",
+        rf"[(\[]? ?n ?= ?(?P<n>{_NUMBER})",
+        rf"[(\[]? ?(?P<p>p ?(?:[<>]=?|[=≤≥]) ?{_NUMBER})",
+        rf"(?P<unit>(?:[^\W\d_]|[%‰°×/])[^\s,;=<>±()\[\]{_MARKS}]*)",
+    )
+)
+_WAYS_TO_WRITE = "write it like 0.5, 6.7e-4, 40%, 2.76** (SE 1.36), 0.78 (95% CI 0.65–0.93), < .001 or 2–3×"
+
+
+def _as_in_rules_1(text: str) -> Value:
+    number = parse_number(text)
+    if number.uncertainty is None:
+        return Value(text)
+    # Rules 1 does not keep the uncertainty's last digit, but its size over its digits gives that.
+    digits = int(re.sub("[^0-9]", "", _SPREAD_DIGITS.findall(" ".join(text.split()))[-1]))
+    last_digit = number.uncertainty / digits if digits else number.last_digit
+    return Value(text, spreads={UNLABELLED: Number(number.uncertainty, None, last_digit)})
+
+
+def _bound(sign: str, end: str, is_p: bool) -> Value:
+    value = parse_number(end).value
+    floor, ceiling = (Fraction(0), Fraction(1)) if is_p else (None, None)
+    spans = {
+        "≤": Band(floor, value),
+        "<": Band(floor, value - HAIR),
+        "≥": Band(value, ceiling),
+        ">": Band(value + HAIR, ceiling),
+    }
+    return Value(end, spans[sign])
+
+
+def _ends(low: str, high: str) -> tuple[Number, Number]:
+    ends = parse_number(low), parse_number(high)
+    if ends[0].value > ends[1].value:
+        raise RuleError(f"{low} to {high} runs backwards; give the lower end first")
+    return ends
+
+
+def _sample_size(text: str) -> int:
+    size = parse_number(without_thousands(text))
+    if size.unit or size.value.denominator != 1 or not 1 <= size.value <= MAX_SAMPLE_SIZE:
+        raise RuleError(f"`n` is a whole number from 1 to {MAX_SAMPLE_SIZE:,}, not {text!r}")
+    return int(size.value)
+
+
+def _p_value(text: str) -> Band:
+    value = parse_value(text)
+    end = parse_number(value.plain)
+    if end.unit or not 0 <= end.value <= 1:
+        raise RuleError(f"`p` lies from 0 to 1, as in 0.03 or < .001, not {text!r}")
+    return value.span or Band(end.value, end.value)
+
+
+def _with(value: Value, name: str, stated: Any) -> Value:
+    """Add one statistic. It may be repeated, but never with another size."""
+    is_spread = name not in ("interval", "n", "p")
+    if (value.spreads.get(name) if is_spread else getattr(value, name)) not in (None, stated):
+        what = {UNLABELLED: "an unlabelled uncertainty", "interval": "an interval"}.get(name, f"`{name}`")
+        raise RuleError(f"{what} is given twice, with different values; keep one")
+    if is_spread and name != UNLABELLED and stated.value < 0:
+        raise RuleError(f"`{name}` cannot be negative; if this is a t value, do not call it `{name}`")
+    if is_spread:
+        return replace(value, spreads={**value.spreads, name: stated})
+    return replace(value, **{name: stated})
+
+
+def _with_part(value: Value, part: Mapping[str, str | None]) -> Value:
+    if (low := part.get("low")) and (high := part["high"]):
+        level = Fraction(part.get("level") or 95) / 100
+        if level < Fraction(1, 2):
+            raise RuleError("an interval's level is at least 50%")
+        return replace(_with(value, "interval", _ends(low, high)), level=level)
+    if spread := part.get("spread"):
+        if part.get("sign"):
+            parse_number(f"{value.plain} ± {spread}")  # It refuses a power of ten that could belong to both.
+        name = (part.get("name") or "").lower().replace(".", "")[:2]
+        return _with(value, name or UNLABELLED, parse_number(spread))
+    if size := part.get("n"):
+        return _with(value, "n", _sample_size(size))
+    return _with(value, "p", _p_value(str(part["p"])))
+
+
+def _estimate_with_parts(text: str) -> Value | None:
+    """None if something in the text is none of the known parts."""
+    if (estimate := _ESTIMATE.match(text)) is None:
+        return None
+    value, position, unit_words = Value(estimate[0]), estimate.end(), []
+    while (gap := _BETWEEN_PARTS.match(text, position)) and gap.end() < len(text):
+        part = next(filter(None, (pattern.match(text, gap.end()) for pattern in _PARTS)), None)
+        if part is None:
+            return None
+        if part.lastgroup == "unit":
+            unit_words.append(part[0])
+        else:
+            value = _with_part(value, part.groupdict())
+        position = part.end()
+    plain = " ".join([value.plain, *dict.fromkeys(unit_words)])
+    parse_number(plain)  # It refuses what is no unit.
+    return replace(value, plain=plain)
+
+
+@lru_cache(maxsize=4096)
+def parse_value(text: str) -> Value:
+    """Read `2.76** (1.36)`, `d = 0.62, 95% CI [0.31, 0.93]`, `p < .001`, `~10x`, `2–3×` and the like."""
+    if len(text) > MAX_NUMBER_CHARS:
+        raise RuleError(f"a value is at most {MAX_NUMBER_CHARS} characters long")
+    rest = " ".join(text.translate(_SPELLINGS).split()).rstrip(_MARKS)
+    rest = _RAISED_POWER.sub(lambda raised: "^" + raised[0].translate(_SUPERSCRIPTS), rest)
+    name = _NAME.match(rest)
+    rest = rest[name.end() :] if name else rest
+    rest = rest[about.end() :] if (about := _ABOUT.match(rest)) else rest
+    with_points = _RAISED_POINT.sub(".", rest)
+    if bound := _BOUND.fullmatch(with_points):
+        return _bound(_BOUNDS[bound[1].lower()], bound[2], bool(name and name[0].lower().strip() == "p"))
+    if not _SPAN.fullmatch(rest):
+        with contextlib.suppress(RuleError):
+            return _as_in_rules_1(rest)
+    if span := _SPAN.fullmatch(with_points):
+        low, high = _ends(span["low"], span["high"])
+        return Value(span["high"], Band(low.value, high.value))
+    if value := _estimate_with_parts(with_points):
+        return value
+    raise RuleError(f"{text!r} is not a finite number; {_WAYS_TO_WRITE}")
+
+
+def interval_ends(text: str) -> list[str]:
+    """Split `[0.31, 0.93]`, `0.31–0.93` or `0.31 to 0.93` into its two ends. Any other text stays one item."""
+    ends = re.fullmatch(_ENDS, " ".join(text.translate(_SPELLINGS).strip("[]() ").split()))
+    return [ends["low"], ends["high"]] if ends else [text]
+
+
+def without_thousands(text: str) -> str:
+    """Take the commas out of numbers like `12,450`."""
+    return _THOUSANDS.sub(lambda digits: digits[0].replace(",", ""), text)
+
+
+def _with_key(value: Value, key: str, written: Any) -> Value:
+    if key == "ci":
+        if len(written) != 2:
+            raise RuleError("`ci` holds the two ends of an interval, as in [0.31, 0.93]")
+        return _with(value, "interval", _ends(*written))
+    if key == "n":
+        return _with(value, key, _sample_size(written))
+    return _with(value, key, _p_value(written) if key == "p" else parse_number(written))
+
+
+def read_value(text: str, name: str, statistics: Mapping[str, Any], claim: ClaimData2) -> Value:
+    """Read a value of a claim or of its result, with the statistics that are given as keys. `name` is for errors."""
+    at_fault = name
+    try:
+        value = parse_value(without_thousands(text) if "decimal" in claim else text)
+        if UNLABELLED in value.spreads and "uncertainty" in claim:
+            spreads = dict(value.spreads)
+            spread = spreads.pop(UNLABELLED)
+            value = _with(replace(value, spreads=spreads), claim["uncertainty"], spread)
+        for at_fault, written in statistics.items():
+            value = _with_key(value, at_fault, written)
+    except RuleError as error:
+        raise RuleError(str(error), at_fault) from None
+    if value.interval and not Band(*(end.value for end in value.interval)).holds(
+        parse_number(value.plain).value
+    ):
+        raise RuleError(f"{text!r} lies outside its own interval", name)
+    return value

@@ -1,0 +1,260 @@
+"""Statistics, tables and variations, from the files that people write to the site and its verifier."""
+
+import pytest
+from lxml import html
+
+from tests.support.ledgers import CHECKER, PAPER, claim
+from tests.support.releases import errors, notice, release
+
+GRID = [["Model", "A", "B"], ["small", "60.0", "70.0"], ["large", "80.0", "90.0"]]
+CSV = "".join(",".join(row) + "\n" for row in GRID)
+NEAR = {"kind": "point", "abs": "0.5"}
+
+
+def one_claim(ledger, result, attempt=None, **fields):
+    ledger.paper(claims=[{key: value for key, value in claim(**fields).items() if value is not None}])
+    ledger.attempt(results={"error": result}, **attempt or {})
+
+
+def a_table(ledger, *cells, table=GRID, **fields):
+    found = [GRID[0], ["small", *cells[:2]], ["large", *cells[2:]]]
+    one_claim(ledger, {"table": found}, published=None, table=table, check=NEAR, **fields)
+
+
+def codes(ledger):
+    return [(one["code"], one["severity"]) for one in ledger.problems() if "upgrade" not in one["code"]]
+
+
+def qualifiers(ledger):
+    return {item["code"] for item in ledger.entry()["qualifiers"]}
+
+
+def test_a_proportion_for_a_percentage_is_an_error_until_it_is_confirmed(ledger_2):
+    one_claim(ledger_2, "0.765", published="76.5")
+    assert codes(ledger_2) == [("off-by-100", "error")]
+    one_claim(ledger_2, {"observed": "0.765", "as_given": "true"}, published="76.5")
+    assert ledger_2.entry()["outcome"] == "could_not_reproduce"
+    one_claim(ledger_2, {"observed": "0.765", "as_given": "true"}, published="76.5", unit="%")
+    assert ledger_2.entry()["outcome"] == "could_not_reproduce"
+    one_claim(ledger_2, "0.765%", published="76.5%")
+    assert codes(ledger_2) == []
+
+
+def test_the_new_errors_are_warnings_in_format_1_and_never_meet_what_is_released(ledger):
+    one_claim(ledger, "0.765", {"reviewed_by": [CHECKER]}, published="76.5")
+    assert sorted(codes(ledger)) == [("off-by-100", "warning"), ("self-review", "warning")]
+    assert ledger.cli("upgrade").code == 1
+    release(ledger)
+    assert (ledger.cli("upgrade").code, codes(ledger)) == (0, [])
+
+
+@pytest.mark.parametrize(
+    ("fields", "result"),
+    [
+        ({"se": "0.1"}, "0.5"),
+        ({"check": {"kind": "significance"}}, "0.5"),
+        ({"published": "0.50** (0.1)"}, "0.5"),
+        ({"published": None, "table": GRID}, {"table": GRID}),
+        ({}, {"observed": "0.5", "sd": "0.1"}),
+        ({}, "0.5 (SE 0.1)"),
+    ],
+)
+def test_format_1_names_the_upgrade_and_the_site_waits_for_its_release(ledger, fields, result):
+    ledger.paper("other")
+    ledger.attempt(paper="other")
+    release(ledger)
+    one_claim(ledger, result, **fields)
+    assert {"reproledger upgrade" in one["remedy"] for one in errors(ledger)} == {True}
+    if "significance" not in str(fields):
+        assert ledger.cli("upgrade").code == 0
+        assert not (ledger.build() / "papers" / PAPER).exists()
+        release(ledger)
+        assert ledger.entry()["outcome"] == "reproduced"
+
+
+@pytest.mark.parametrize(
+    ("fields", "code"),
+    [
+        ({"published": "91%", "check": {"kind": "threshold", "at_least": "0"}}, "check-cannot-fail"),
+        ({"published": "0.91", "check": {"kind": "threshold", "at_least": "0"}}, "check-cannot-fail"),
+        ({"published": "0.91", "check": {"kind": "range", "low": "0", "high": "1"}}, "check-cannot-fail"),
+        ({"published": "p < .05", "check": {"kind": "threshold", "at_most": "1"}}, "check-cannot-fail"),
+        ({"published": "0.91", "check": {"kind": "threshold", "at_least": "0"}, "effect": True}, None),
+        ({"published": "0.78", "check": {"kind": "threshold", "at_most": "1"}}, None),
+        ({"published": "0.3 (SE 0.2)", "check": {"kind": "significance"}}, "check-excludes-published"),
+        ({"published": "0.5 ± 0.1"}, "unclear-uncertainty"),
+        ({"published": "0.5 ± 0.1", "uncertainty": "sd"}, None),
+        ({"published": "0.5 (SE 0.1)", "scale": "ratio"}, "unclear-uncertainty"),
+    ],
+)
+def test_a_claim_that_says_less_than_it_seems_to_gets_a_warning(ledger_2, fields, code):
+    ledger_2.paper(claims=[claim(**fields)])
+    assert codes(ledger_2) == ([(code, "warning")] if code else [])
+
+
+@pytest.mark.parametrize(
+    ("result", "fields", "qualifier"),
+    [
+        ("93%", {"published": "90%", "better": "higher", "check": NEAR}, "better_than_published"),
+        ("77.5%", {"published": "95%", "check": {"kind": "point", "abs": "18"}}, "far_from_published"),
+        ({"observed": "0.5", "sd": "0.1", "n": "3"}, {}, "imprecise"),
+    ],
+)
+def test_a_hold_with_a_catch_says_so_on_the_badge(ledger_2, result, fields, qualifier):
+    one_claim(ledger_2, result, **fields)
+    entry = ledger_2.entry()
+    assert (entry["outcome"], entry["qualifiers"][0]["code"]) == ("reproduced", qualifier)
+    assert ledger_2.badge().count(";") == 1
+
+
+def test_noise_never_outvotes_a_hold_and_is_still_told(ledger_2):
+    ledger_2.paper()
+    ledger_2.attempt()
+    for name in ("second", "third"):
+        ledger_2.attempt(name, results={"error": "0.6 (SD 0.1, n = 3)"})
+    assert ledger_2.entry()["answer"] == "Yes: the one claim held; 2 other attempts had no clear result."
+    (figure,) = html.fromstring(ledger_2.text(f"papers/{PAPER}/index.html")).find_class("forest")
+    assert [tag.text for tag in figure.find_class("tag")] == ["Held", "Cannot tell", "Cannot tell"]
+    row = ledger_2.json("claims.json")["claims"][1]
+    assert (row["comparison"], row["verdict"], row["observed_n"]) == ("missed", "undetermined", 3)
+    assert (row["noise_low"], row["noise_high"]) == pytest.approx((0.35159, 0.84841), abs=1e-5)
+    assert ledger_2.verify().code == 0
+
+
+@pytest.mark.parametrize(
+    ("cells", "needs", "answer"),
+    [
+        ("60 70 80 90", None, "Yes: the one claim held."),
+        ("60 70 80 95", None, "Partly: the one claim held in part; 3 of 4 table cells held and 1 did not."),
+        ("60 70 80 95", "75%", "Yes: the one claim held; 3 of 4 table cells held and 1 did not."),
+        (
+            "1 1 1 1",
+            None,
+            "Not in this attempt: the one claim did not hold; 0 of 4 table cells held and 4 did not.",
+        ),
+        (
+            "60 70 80 OOM",
+            None,
+            "Inconclusive: the one claim was tested, but the test cannot tell; 3 of 4 table cells held and 1 had no clear result.",
+        ),
+    ],
+)
+def test_the_answer_counts_a_tables_cells(ledger_2, cells, needs, answer):
+    a_table(ledger_2, *cells.split(), needs=needs)
+    assert ledger_2.entry()["answer"] == answer
+    assert ledger_2.verify().code == 0
+
+
+def test_a_table_is_shown_as_its_grid_with_both_values(ledger_2):
+    a_table(ledger_2, "60.1", "70", "80", "95")
+    ledger_2.build()
+    (table,) = html.fromstring(ledger_2.text(f"papers/{PAPER}/first/index.html")).find_class("printed")
+    assert [cell.text_content() for cell in table.xpath(".//tbody/tr[2]/*")] == [
+        "large",
+        "Held: 80published 80.0",
+        "Did not hold: 95published 90.0",
+    ]
+    assert "| large | Held: 80 against 80.0 | Did not hold: 95 against 90.0 |" in ledger_2.text(
+        f"papers/{PAPER}/index.md"
+    )
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [CSV.encode(), CSV.replace("\n", "\r\n").encode("utf-8-sig"), CSV.replace(",", ";").encode("utf-16")],
+)
+def test_tables_can_be_csv_files_and_an_edit_to_one_is_seen(ledger_2, saved):
+    ledger_2.write(f"ledger/papers/{PAPER}/table-2.csv", saved)
+    ledger_2.write(f"reports/{PAPER}/first/ours.csv", saved)
+    one_claim(ledger_2, {"table": "ours.csv"}, published=None, table="table-2.csv", check=NEAR)
+    assert (codes(ledger_2), ledger_2.entry()["outcome"]) == ([], "reproduced")
+    ledger_2.write(f"ledger/papers/{PAPER}/table-2.csv", CSV.replace("90.0", "99.0"))
+    assert ledger_2.entry()["outcome"] == "partially_reproduced"
+
+
+@pytest.mark.parametrize(
+    ("table", "said"),
+    [
+        ("../../../site_src/site.csv", "there is no file"),
+        (CSV + "small,1,2\n", "two rows named 'small'"),
+        (CSV + "huge,1,200,3\n", "put quotes around"),
+        (CSV.replace("70.0", "70.0 (about)"), "in the cell “small, B”"),
+        (CSV.replace("large", "big"), "has no row 'large'"),
+        ("M,A\n" + "".join(f"r{n},1\n" for n in range(2001)), "at most 2,000 cells"),
+    ],
+    ids=range(6),
+)
+def test_a_faulty_table_is_refused_with_the_cause(ledger_2, table, said):
+    a_table(ledger_2, "60", "70", "80", "90", table=table)
+    assert [said in one["message"] and one["line"] > 1 for one in errors(ledger_2)] == [True]
+
+
+def test_a_miscopied_cell_can_be_corrected_and_leaves_its_mark(ledger_2):
+    a_table(ledger_2, "60", "70", "80", "95")
+    release(ledger_2)
+    ledger_2.edit(f"ledger/papers/{PAPER}.yaml", "90.0", "95.0")
+    notice(ledger_2, "correction", "--claim", "error", "--field", "published[large, B]")
+    release(ledger_2)
+    assert (ledger_2.entry()["outcome"], codes(ledger_2)) == ("reproduced", [])
+    assert {"finding_set_aside", "corrected"} <= qualifiers(ledger_2)
+    assert ledger_2.verify().code == 0
+
+
+def test_a_mistyped_statistic_can_be_corrected_but_not_edited(ledger_2):
+    one_claim(ledger_2, {"observed": "0.6", "sd": "0.01", "n": "3"})
+    release(ledger_2)
+    notice(ledger_2, "correction", "--claim", "error", "--field", "observed_sd", "--new", "0.1")
+    release(ledger_2)
+    assert (ledger_2.entry()["outcome"], ledger_2.verify().code) == ("inconclusive", 0)
+    ledger_2.edit(f"reports/{PAPER}/first/attempt.yaml", "n: 3", "n: 4")
+    assert [one["code"] for one in errors(ledger_2)] == ["released-changed"]
+
+
+def varied(ledger, **last):
+    variations = [{"label": "Wider", "observed": "0.52"}, {"label": "Narrower", "observed": "0.1", **last}]
+    one_claim(ledger, {"observed": "0.51", "variations": variations})
+
+
+def test_variations_give_a_line_and_a_sorted_plot_and_no_other_colour(ledger_2):
+    varied(ledger_2)
+    entry = ledger_2.entry()
+    assert entry["answer"] == "Yes: the one claim held; held in 1 of 2 variations of the analysis."
+    assert (entry["robustness"]["missed"], ledger_2.json(f"badge/{PAPER}.json")["color"]) == (1, "1a7f4b")
+    assert ledger_2.badge().endswith("held in 1 of 2 variations of the analysis")
+    (figure,) = html.fromstring(ledger_2.text(f"papers/{PAPER}/index.html")).find_class("forest")
+    assert [row[0].text_content() for row in figure.iter("li")] == [
+        "Published",
+        "Main result",
+        "Narrower",
+        "Wider",
+    ]
+
+
+def test_an_error_found_waits_for_the_authors_turns_the_badge_amber_and_cannot_vanish(ledger_2):
+    ledger_2.site(format="2", policy={"require_contact": "true"})
+    varied(ledger_2, fixes_error="true")
+    assert not (ledger_2.build() / "papers" / PAPER).exists()
+    ledger_2.notice("contacted")
+    release(ledger_2)
+    entry = ledger_2.entry()
+    assert (entry["outcome"], ledger_2.json(f"badge/{PAPER}.json")["color"]) == ("reproduced", "946500")
+    assert entry["answer"].endswith("did not hold once a mistake in the paper's code was mended.")
+    assert ledger_2.verify().code == 0
+    ledger_2.attempt("second", supersedes={"attempt": "first", "reason": "Made up"})
+    assert "negative finding was set aside" in ledger_2.entry()["answer"]
+
+
+@pytest.mark.parametrize(
+    ("words", "line"),
+    [("robust", "robust to other analyses"), ("robustness challenges", "not robust to every other analysis")],
+)
+def test_a_registers_words_on_robustness_join_the_line_and_change_no_outcome(ledger_2, words, line):
+    ledger_2.paper()
+    ledger_2.attempt(
+        results=None, source={"name": "Made-up Register", "verdict": f"computationally successful, {words}"}
+    )
+    entry = ledger_2.entry()
+    assert (entry["outcome"], entry["robustness"]["text"]) == (
+        "reproduced",
+        f"{line}, according to Made-up Register",
+    )

@@ -1,0 +1,97 @@
+"""Tables of values as papers print them, long and wide."""
+
+from collections import Counter
+
+import pytest
+
+import reproledger
+from tests.support.importing import import_table, imported, put, record, refused_table, statuses, warnings
+from tests.support.ledgers import PAPER, REPOSITORY
+from tests.support.outside import public_data
+
+WHO = ("--by", "Checker Alpha", "--date", "2026-03-09", "--code", "authors")
+ABOUT = ("--paper", PAPER, "--title", "A Made-up Paper", "--where", "Table 2", "--headline")
+PRINTED = {
+    "3.14** (1.59)": "point printed",
+    "21,500": "point printed",
+    "$3,400": "point rel=5%",
+    "p < .01": "threshold at_most=0.05",
+    "g = 0.41, 95% CI [0.11, 0.71]": "range low=0.11 high=0.71",
+    "0.41 [0.11,0.71]": "point printed",
+    "F(1, 28) = 4.21": "point printed",
+    "0.66 (95% CI 0.51–0.85)": "point printed",
+    "~4x": "ratio at_least=0.5",
+}
+WIDE = "Model,A,B,C,D,E,F\n" + "".join(
+    f"m{row},{','.join(f'{row}{n}.0' for n in range(6))}\n" for row in range(5, 10)
+)
+
+
+def test_each_value_is_imported_and_shown_as_it_was_printed(ledger_2):
+    rows = (f'c{n},"{value}","{value}",{check}\n' for n, (value, check) in enumerate(PRINTED.items()))
+    sheet = "claim,published,observed,check\n" + "".join(rows)
+    import_table(ledger_2, sheet, *WHO, *ABOUT)
+    ledger_2.build()
+    claims = ledger_2.json("claims.json")["claims"]
+    assert [(row["published_text"], row["verdict"]) for row in claims] == [
+        (value, "held") for value in PRINTED
+    ]
+    assert claims[1]["published"] == 21500
+    assert set(statuses(import_table(ledger_2, sheet, *WHO, *ABOUT))) == {"unchanged"}
+
+
+def test_a_number_with_thousands_that_was_imported_into_format_1_is_unchanged_after_an_upgrade(ledger):
+    sheet = 'claim,published,observed,check\na,"21,500",21500,point printed\nb,0.5,0.5,point printed\n'
+    import_table(ledger, sheet, *WHO, *ABOUT)
+    ledger.cli("upgrade")
+    assert statuses(import_table(ledger, sheet, *WHO, *ABOUT)) == ["unchanged"] * 2
+
+
+def test_statistics_have_columns_in_format_2_and_stay_unread_in_format_1(ledger):
+    sheet = "claim,published,published_ci,observed,observed_se,effect\na,0.5,0.1 to 0.9,0.4,0.1,yes\n"
+    options = (*WHO, *ABOUT, "--check", "point abs=0.2")
+    assert "'effect' is not read" in warnings(import_table(ledger, sheet, *options, "--dry-run"))
+    ledger.cli("upgrade")
+    import_table(ledger, sheet, *options)
+    (claim,) = record(ledger, "ledger/papers/*.yaml")["claims"]
+    assert (claim["ci"], claim["effect"]) == (["0.1", "0.9"], "true")
+    assert record(ledger, "reports/*/*/attempt.yaml")["results"] == {"a": {"observed": "0.4", "se": "0.1"}}
+
+
+@pytest.mark.parametrize(
+    "saved", [WIDE, "Table 2\n" + WIDE.replace(",", ";").replace(".", ",").removeprefix("Model")]
+)
+def test_a_wide_table_is_one_claim_that_takes_a_line_for_each_row(ledger_2, saved):
+    ours = put(ledger_2, "ours.csv", WIDE.replace("95.0", "97.0"))
+    options = ("--wide", "--observed", ours, "--check", "point abs=0.5", *WHO, *ABOUT)
+    import_table(ledger_2, saved, *options)
+    assert "29 of 30 table cells held and 1 did not" in ledger_2.entry()["answer"]
+    assert (
+        len((ledger_2.root / f"ledger/papers/{PAPER}.yaml").read_text().partition("table:\n")[2].splitlines())
+        == 6
+    )
+    assert statuses(import_table(ledger_2, saved, *options))[-1] == "unchanged"
+
+
+def test_a_wide_table_without_the_flag_is_told_of_it(ledger_2):
+    assert "--wide" in refused_table(ledger_2, WIDE)[0][1]
+
+
+@pytest.mark.slow
+def test_the_psychology_project_by_each_criterion(ledger_2):
+    mapping = REPOSITORY / "examples/rpp-effects.mapping.yaml"
+    imported(ledger_2, "table", public_data("rpp/rpp_data.csv"), "--mapping", mapping)
+    verdicts = Counter(
+        row["verdict"] for row in reproledger.load_ledger(ledger_2.root).claims if row["comparison"]
+    )
+    assert verdicts == {"held": 33, "missed": 21, "undetermined": 43}
+    ledger_2.build()
+    criteria = ledger_2.json("collections/rpp/index.json")["criteria"]
+    assert {one["criterion"]: (one["held"], one["missed"], one["undetermined"]) for one in criteria} == {
+        "sign": (80, 17, 0),
+        "significance": (33, 21, 43),
+        "within_band": (73, 24, 0),
+        "consistent": (30, 24, 43),
+        "source": (39, 61, 0),
+    }
+    assert ledger_2.verify().code == 0

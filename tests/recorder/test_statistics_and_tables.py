@@ -1,0 +1,118 @@
+"""Under rules 2, the recorder keeps the spread of its seeds, and reads statistics, variations and tables."""
+
+import json
+
+import pytest
+from scipy import stats
+
+from tests.support.ledgers import PAPER, claim
+from tests.support.recording import RULE, STEP, Recorded
+
+SEEDS = {"fit": STEP | {"seeds": ["1", "2", "3"], "take": "mean"}}
+GRID = [["Model", "A", "B"], ["small", "60.0", "70.0"], ["large", "80.0", "90.0"]]
+TABLE = claim(published=None, table=GRID, check={"kind": "point", "abs": "0.5"})
+
+
+def by_seed(*outputs):
+    return f"case $1 in {' '.join(f'{seed}) printf {json.dumps(text)};;' for seed, text in enumerate(outputs, 1))} esac"
+
+
+def finished(attempt):
+    """The claim's row on the site, which must verify."""
+    attempt.do("run", "--step", "fit", "--no-sandbox")
+    attempt.do("finish")
+    attempt.ledger.build()
+    assert attempt.ledger.verify().code == 0
+    return attempt.ledger.json("claims.json")["claims"][0]
+
+
+def test_the_spread_of_seeds_is_kept_and_their_mean_is_shown_rounded(ledger_2):
+    script = by_seed("error=0.2087", "error=0.191", "error=0.226417")
+    row = finished(Recorded(ledger_2, script, claims=[claim(published="0.18")], steps=SEEDS))
+    assert (row["comparison"], row["verdict"], row["observed_n"]) == ("missed", "undetermined", 3)
+    assert row["observed_sd"] == pytest.approx(stats.tstd([0.2087, 0.191, 0.226417]))
+    for page in (f"papers/{PAPER}/index.html", f"papers/{PAPER}/index.md", f"papers/{PAPER}/first/index.md"):
+        assert "0.209 (SD 0.0177)" in ledger_2.text(page)
+        assert "0.2087056667" not in ledger_2.text(page)
+
+
+def test_a_direction_is_paired_by_seed(ledger_2):
+    ours, theirs = [61.0, 71.1, 80.9], [60, 70, 80]
+    script = by_seed(*(f"error={one} base={other}" for one, other in zip(ours, theirs, strict=True)))
+    rule = RULE | {"baseline": {"from": "stdout", "regex": r"base=(\S+)"}}
+    beats = claim(check={"kind": "direction", "better": "higher"})
+    row = finished(Recorded(ledger_2, script, claims=[beats], steps=SEEDS, read={"error": rule}))
+    paired = stats.ttest_rel(ours, theirs).confidence_interval()
+    assert (row["verdict"], row["noise_low"] - 70) == ("held", pytest.approx(paired.low))
+
+
+@pytest.mark.parametrize(
+    ("output", "rule"),
+    [
+        ("error=0.50** (SE 0.1)", {"regex": "error=(.*)"}),
+        ("error=0.50 se=0.1", {"se": {"regex": r"se=(\S+)"}}),
+        ("error=0.50 [0.304, 0.696]", {"ci": {"from": "stdout", "regex": r"\[.*"}}),
+        (
+            "error=0.50 lo=0.304 hi=0.696",
+            {"ci_low": {"regex": r"lo=(\S+)"}, "ci_high": {"regex": r"hi=(\S+)"}},
+        ),
+    ],
+)
+def test_a_statistic_is_read_with_its_value(ledger_2, output, rule):
+    claims = [claim(check={"kind": "significance"})]
+    row = finished(Recorded(ledger_2, f"echo '{output}'", claims=claims, read={"error": RULE | rule}))
+    assert (row["verdict"], row["observed_se"]) == ("held", pytest.approx(0.1, abs=1e-4))
+
+
+def test_a_run_that_shows_its_value_without_the_statistic_earns_no_second_try(ledger_2):
+    rule = RULE | {"se": {"regex": r"se=(\S+)"}}
+    attempt = Recorded(ledger_2, "echo error=0.9 stderr 0.1", read={"error": rule})
+    attempt.cli("run", "--step", "fit", "--no-sandbox")
+    attempt.code("echo error=0.5 se=0.1")
+    attempt.cli("run", "--step", "fit", "--no-sandbox")
+    (row,) = attempt.cli("status", "--json").json["claims"]
+    assert (row["verdict"], "values seen: 0.9" in row["reason"]) == ("unsupported", True)
+    attempt.plan(read={"error": RULE})
+    assert "`se` is still read" in attempt.cli("amend", "--reason", "Made up").err
+    attempt.plan(read={"error": RULE | {"se": {"regex": r"stderr (\S+)"}}})
+    attempt.do("amend", "--reason", "Made up")
+    assert attempt.cli("status", "--json").json["claims"][0]["verdict"] == "missed"
+
+
+def test_variations_are_read_and_none_can_be_dropped(ledger_2):
+    variations = [{"label": name, "regex": rf"{name}=(\S+)"} for name in ("near", "far", "broken", "absent")]
+    rule = RULE | {"variations": variations}
+    attempt = Recorded(ledger_2, "echo error=0.5 near=0.51 far=0.9 broken=nan", read={"error": rule})
+    attempt.do("run", "--step", "fit", "--no-sandbox")
+    attempt.plan(read={"error": RULE | {"variations": variations[:1]}})
+    assert "the variation 'far' stays" in attempt.cli("amend", "--reason", "Made up").err
+    attempt.plan(read={"error": rule})
+    attempt.do("finish")
+    assert (
+        ledger_2.entry()["robustness"]["text"] == "held in 1 of 4 variations of the analysis, with 2 unclear"
+    )
+    assert ledger_2.verify().code == 0
+
+
+def test_a_table_is_read_from_a_runs_csv_and_each_cell_has_its_own_noise(ledger_2):
+    outputs = [
+        f"name,time,b,a\nlarge,9,{b},80\nextra,9,1,1\nsmall,9,{c},60.{n}\n"
+        for n, b, c in [(1, 91, 75), (2, 93, 75), (3, 95, 75.1)]
+    ]
+    rule = {"step": "fit", "from": "stdout", "table": True}
+    row = finished(Recorded(ledger_2, by_seed(*outputs), claims=[TABLE], steps=SEEDS, read={"error": rule}))
+    assert [(cell["observed_text"], cell["verdict"]) for cell in row["cells"]] == [
+        ("60.2", "held"),
+        ("75.03333333", "missed"),
+        ("80", "held"),
+        ("93", "undetermined"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("claims", "rule", "said"),
+    [([TABLE], RULE, "table: true"), (None, RULE | {"se": {"regex": "x"}}, "several seeds")],
+)
+def test_a_rule_that_could_never_yield_a_verdict_is_refused_before_the_seal(ledger_2, claims, rule, said):
+    attempt = Recorded(ledger_2, claims=claims, steps=SEEDS, read={"error": rule}, seal=False)
+    assert said in attempt.cli("seal").err
