@@ -81,6 +81,10 @@ def test_format_1_names_the_upgrade_and_the_site_waits_for_its_release(ledger, f
         ({"published": "p < .05", "check": {"kind": "threshold", "at_most": "1"}}, "check-cannot-fail"),
         ({"published": "0.91", "check": {"kind": "threshold", "at_least": "0"}, "effect": True}, None),
         ({"published": "0.78", "check": {"kind": "threshold", "at_most": "1"}}, None),
+        ({"published": "91.2", "check": {"kind": "range", "low": "0", "high": "100"}}, "check-cannot-fail"),
+        ({"text": "Test accuracy", "check": {"kind": "threshold", "at_most": "1"}}, "check-cannot-fail"),
+        ({"better": "higher", "check": {"kind": "threshold", "at_most": "1"}}, "check-cannot-fail"),
+        ({"text": "Odds ratio", "se": "0.1", "check": {"kind": "significance"}}, "unclear-scale"),
         ({"published": "0.3 (SE 0.2)", "check": {"kind": "significance"}}, "check-excludes-published"),
         ({"published": "0.5 ± 0.1"}, "unclear-uncertainty"),
         ({"published": "0.5 ± 0.1", "uncertainty": "sd"}, None),
@@ -258,3 +262,85 @@ def test_a_registers_words_on_robustness_join_the_line_and_change_no_outcome(led
         "reproduced",
         f"{line}, according to Made-up Register",
     )
+
+
+@pytest.mark.parametrize(("attempt", "fields"), [({"code": "reimplemented"}, {}), ({}, {"where": None})])
+def test_an_error_is_found_only_in_a_fair_test(ledger_2, attempt, fields):
+    result = {
+        "observed": "0.5",
+        "variations": [{"label": "Mended", "observed": "0.1", "fixes_error": "true"}],
+    }
+    one_claim(ledger_2, result, attempt, **fields)
+    assert "error_found" not in qualifiers(ledger_2)
+
+
+def test_a_successor_cannot_drop_a_missed_variation_or_cell_unseen(ledger_2):
+    varied(ledger_2)
+    ledger_2.attempt("second", supersedes={"attempt": "first", "reason": "Made up"})
+    assert "did not hold in “Narrower”" in ledger_2.entry()["qualifiers"][0]["text"]
+    a_table(ledger_2, "60", "70", "80", "95", needs="75%")
+    ledger_2.attempt(
+        "second", supersedes={"attempt": "first", "reason": "Made up"}, results={"error": {"table": GRID}}
+    )
+    assert "did not hold in “large, B”" in ledger_2.entry()["qualifiers"][0]["text"]
+
+
+def test_a_cell_on_which_attempts_disagree_is_counted_as_that(ledger_2):
+    a_table(ledger_2, "60", "70", "80", "95")
+    ledger_2.attempt("second", results={"error": {"table": CSV.replace("60.0", "65")}})
+    assert (
+        "2 of 4 table cells held throughout and 2 held in some attempts and not in others"
+        in ledger_2.entry()["answer"]
+    )
+
+
+def test_a_variation_keeps_the_noise_of_the_baseline(ledger_2):
+    result = {"observed": "70.01", "sd": "0.001", "n": "5", "baseline": "70", "baseline_sd": "3"}
+    result["variations"] = [{"label": "Again", "observed": "70.01"}]
+    one_claim(ledger_2, result, check={"kind": "direction", "better": "higher"})
+    assert ledger_2.entry()["robustness"]["undetermined"] == 1
+
+
+@pytest.mark.parametrize("observed", ["70.01 (SE 3)", "70.01 (SD 3, n = 2)", "70.01 (SD 3)"])
+def test_a_spread_that_gives_no_noise_gets_a_warning(ledger_2, observed):
+    one_claim(
+        ledger_2, {"observed": observed, "baseline": "70"}, check={"kind": "direction", "better": "higher"}
+    )
+    assert codes(ledger_2) == [("unclear-uncertainty", "warning")]
+
+
+def test_the_error_on_an_edited_cell_gives_the_correction_that_accounts_for_it(ledger_2):
+    a_table(ledger_2, "60", "70", "80", "95")
+    release(ledger_2)
+    options = ("--claim", "error", "--field", "observed[large, B]")
+    refused = ledger_2.cli(
+        "notice", "correction", f"{PAPER}/first", *options, "--new", "90", "--reason", "Made up"
+    )
+    assert "first change '95' to '90'" in refused.err
+    ledger_2.edit(f"reports/{PAPER}/first/attempt.yaml", "95", "90")
+    assert "--field 'observed[large, B]'" in errors(ledger_2)[0]["remedy"]
+    notice(ledger_2, "correction", *options)
+    assert ledger_2.entry()["outcome"] == "reproduced"
+
+
+def test_a_collection_counts_no_rerun_as_a_replication_and_no_unfair_miss_as_a_no(ledger_2):
+    ledger_2.write("ledger/collections/drive.yaml", {"name": "Made-up Drive"})
+    about = {"kind": "replication", "collection": "drive"}
+    effect = {"published": "0.5 (95% CI 0.4 to 0.6)", "scale": "ratio", "check": {"kind": "significance"}}
+    one_claim(ledger_2, "1.0 (95% CI 0.9 to 1.1)", about, **effect, source="secondary")
+    ledger_2.attempt(
+        "again", rerun_of=f"{PAPER}/first", results={"error": "1.0 (95% CI 0.9 to 1.1)"}, **about
+    )
+    ledger_2.build()
+    counts = {
+        (one["held"], one["missed"], one["undetermined"])
+        for one in ledger_2.json("collections/drive/index.json")["criteria"]
+    }
+    assert counts == {(0, 0, 1)}
+    assert "Both axes are logarithmic" in ledger_2.text("collections/drive/index.html")
+
+
+def test_an_interval_is_worded_with_as_many_digits_as_its_estimate(ledger_2):
+    one_claim(ledger_2, "12345.2 (95% CI 12345.1 to 12345.3), p = .04", published="12345.0")
+    ledger_2.build()
+    assert "12345.2 (95% CI 12345.1 to 12345.3, p = 0.04)" in ledger_2.text(f"papers/{PAPER}/index.html")

@@ -14,6 +14,7 @@ ABOUT = ("--paper", PAPER, "--title", "A Made-up Paper", "--where", "Table 2", "
 PRINTED = {
     "3.14** (1.59)": "point printed",
     "21,500": "point printed",
+    "N = 1,250": "point printed",
     "$3,400": "point rel=5%",
     "p < .01": "threshold at_most=0.05",
     "g = 0.41, 95% CI [0.11, 0.71]": "range low=0.11 high=0.71",
@@ -95,3 +96,44 @@ def test_the_psychology_project_by_each_criterion(ledger_2):
         "source": (39, 61, 0),
     }
     assert ledger_2.verify().code == 0
+
+
+@pytest.mark.parametrize(
+    ("saved", "grid"),
+    [
+        (
+            "M;A;B\nx;64,7 (1,2);89,7\ny;86,7;0,61\n",
+            [["M", "A", "B"], ["x", "64.7 (1.2)", "89.7"], ["y", "86.7", "0.61"]],
+        ),
+        (
+            '="",="(1)"\n="",="wage"\n="x",="2.76**"\n="",="(1.36)"\n',
+            [["", "(1) wage"], ["x", "2.76** (1.36)"]],
+        ),
+        (
+            ",A,,B,\nM,dev,test,dev,test\nx,1,2,3,4\n",
+            [["M", "A dev", "A test", "B dev", "B test"], ["x", *"1234"]],
+        ),
+        ('Table 2\nM,A,,B\nx,0.5,,"12,450"\n', [["M", "A", "B"], ["x", "0.5", "12,450"]]),
+    ],
+    ids=["decimal commas", "esttab", "two header rows", "a title and an empty column"],
+)
+def test_a_wide_table_is_read_as_it_is_saved(ledger_2, saved, grid):
+    import_table(ledger_2, saved, "--wide", "--check", "point printed", *ABOUT)
+    assert record(ledger_2, "ledger/papers/*.yaml")["claims"][0]["table"] == grid
+
+
+def test_no_row_of_values_is_taken_for_the_header(ledger_2):
+    (problem,) = refused_table(ledger_2, "M,A,B,\nx,64.7,89.7,†\ny,86.7,60.1,\n", "--wide", *ABOUT)
+    assert "column 4 of the table has no label" in problem[1]
+
+
+def test_a_fault_in_the_observed_table_is_reported_in_that_file(ledger_2):
+    ours = put(ledger_2, "ours.csv", WIDE.replace("m9", "m10"))
+    options = ("--wide", "--observed", ours, "--check", "point abs=0.5", *WHO, *ABOUT)
+    assert "ours.csv:1: " in ledger_2.cli("import", "table", put(ledger_2, "sheet.csv", WIDE), *options).err
+
+
+@pytest.mark.parametrize("value", ["5 [1,9]", "150 [100,200]"])
+def test_a_bracket_that_may_be_an_interval_is_refused_and_not_rewritten(ledger_2, value):
+    sheet = f'claim,published,check\na,"{value}",point printed\n'
+    assert "one number or an interval" in refused_table(ledger_2, sheet, "--decimal", "point", *ABOUT)[0][1]

@@ -116,3 +116,59 @@ def test_a_table_is_read_from_a_runs_csv_and_each_cell_has_its_own_noise(ledger_
 def test_a_rule_that_could_never_yield_a_verdict_is_refused_before_the_seal(ledger_2, claims, rule, said):
     attempt = Recorded(ledger_2, claims=claims, steps=SEEDS, read={"error": rule}, seal=False)
     assert said in attempt.cli("seal").err
+
+
+def answer(attempt):
+    return attempt.cli("status", "--json").json["answer"]
+
+
+@pytest.mark.parametrize(
+    ("check", "output"),
+    [
+        ({"kind": "significance"}, "0.45 (SE 0.9), p = 0.62"),
+        ({"kind": "point", "printed": True}, "0.50 (0.9)"),
+    ],
+)
+def test_seeds_do_not_wash_out_the_statistics_that_each_prints(ledger_2, check, output):
+    claims, read = [claim(published="0.50 (SE 0.1)", check=check)], {"error": RULE | {"regex": "error=(.*)"}}
+    row = finished(Recorded(ledger_2, f"echo 'error={output}'", claims=claims, steps=SEEDS, read=read))
+    assert row["verdict"] == "missed"
+
+
+def test_a_number_that_lacks_what_its_check_needs_earns_no_second_try(ledger_2):
+    claims, read = [claim(check={"kind": "significance"})], {"error": RULE | {"regex": "error=(.*)"}}
+    attempt = Recorded(ledger_2, "echo error=-0.3", claims=claims, read=read)
+    attempt.cli("run", "--step", "fit", "--no-sandbox")
+    attempt.code("echo 'error=0.5 (SE 0.1)'")
+    attempt.cli("run", "--step", "fit", "--no-sandbox")
+    assert "values seen: -0.3" in attempt.cli("status", "--json").json["claims"][0]["reason"]
+
+
+def test_an_amendment_can_neither_blank_a_variation_nor_change_a_verdict_unseen(ledger_2):
+    mended = {"label": "Mended", "regex": r"fixed=(\S+)", "se": {"regex": r"se=(\S+)"}, "fixes_error": True}
+    attempt = Recorded(
+        ledger_2, "echo error=0.5 fixed=0.9 se=0.1", read={"error": RULE | {"variations": [mended]}}
+    )
+    attempt.do("run", "--step", "fit", "--no-sandbox")
+    for regex, said in (
+        ("nothing", "a mistake in the paper's code"),
+        (RULE["regex"], "read by a later rule"),
+    ):
+        attempt.plan(read={"error": RULE | {"variations": [mended | {"regex": regex}]}})
+        attempt.do("amend", "--reason", "Made up")
+        assert said in answer(attempt)
+    attempt.do("finish")
+    ledger_2.build()
+    assert (ledger_2.badge().endswith("verdict changed by a later rule"), ledger_2.verify().code) == (True, 0)
+
+
+def test_one_odd_cell_hides_no_miss_of_the_others(ledger_2):
+    rule = {"step": "fit", "from": "stdout", "table": True}
+    script = "printf 'Model;A;B\\nsmall;1;2\\nlarge;3;OOM (40GB)\\n'"
+    row = finished(Recorded(ledger_2, script, claims=[TABLE], read={"error": rule}))
+    assert [cell["verdict"] for cell in row["cells"]] == ["missed", "missed", "missed", "untested"]
+
+
+def test_a_logged_proportion_for_a_percentage_gets_a_warning(ledger_2):
+    finished(Recorded(ledger_2, "echo error=0.765", claims=[claim(published="76.5")]))
+    assert [(one["code"], one["severity"]) for one in ledger_2.problems()] == [("off-by-100", "warning")]

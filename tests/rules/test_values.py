@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from reproledger.errors import RuleError
 from reproledger.rules.v1.numbers import decimal_text, parse_number
-from reproledger.rules.v2.values import parse_value
+from reproledger.rules.v2.values import may_be_an_interval, parse_value
 
 
 def parts(text):
@@ -63,6 +63,12 @@ def parts(text):
         ("0·78", "0.78"),
         ("0·10", "0.1"),
         ("6.7·10⁻⁴", "0.00067"),
+        ("1.95(2), n = 5", "1.95; unlabelled 0.02; n 5"),
+        ("0.78, CI95% [0.65, 0.93]", "0.78; ci 0.95 0.65 0.93"),
+        ("hazard ratio, 0.78; 95% confidence interval [CI], 0.65 to 0.93", "0.78; ci 0.95 0.65 0.93"),
+        ("p-value < 0.001", "span 0 0.001"),
+        ("0.5 (SE 0.1, n = 5 runs) ms", "0.5; ms; se 0.1; n 5"),
+        ("12,5 (1,30)", "12.5; unlabelled 1.3"),
         ("76.5 top-1", "76.5; top-1"),
     ],
 )
@@ -85,6 +91,11 @@ def test_a_printed_value_is_taken_apart(text, expected):
         ("0.5, p = 3", "from 0 to 1"),
         ("0.5, n = 2.5", "whole number"),
         ("2.4 ± 0.1 × 10^3", "add brackets"),
+        ("1.2–1.4 × 10^3", "write it on each"),
+        ("12 (10,14)", "one number or an interval"),
+        ("420 [310 530]", "one number or an interval"),
+        ("−1 (−5,3)", "one number or an interval"),
+        (f"0.5 (99.{'9' * 45}% CI 0.1 to 0.9)", "write it like"),
         ("1" * 201, "at most 200"),
     ],
 )
@@ -113,4 +124,4 @@ def test_any_text_is_read_or_refused_and_a_number_of_rules_1_keeps_its_value(tex
             return None
 
     old, new = attempt(parse_number), attempt(parse_value)
-    assert old is None or new.span or parse_number(new.plain).value == old.value
+    assert old is None or may_be_an_interval(text) or new.span or parse_number(new.plain).value == old.value

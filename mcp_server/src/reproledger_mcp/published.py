@@ -100,9 +100,13 @@ class Claim(Model):
     where: Text | None = None
     published_text: Text | None = None
     observed_text: Text | None = None
+    published_se: float | None = None
+    published_sd: float | None = None
+    observed_se: float | None = None
+    observed_sd: float | None = None
     noise_low: float | None = None
     noise_high: float | None = None
-    """The ends of the result's 95% interval."""
+    """The 95% interval of what was compared: for a magnitude check, the gap or ratio to the baseline."""
     baseline: float | None = None
     unit: Text | None = None
     tolerance: Text | None = None

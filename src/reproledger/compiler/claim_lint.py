@@ -20,12 +20,15 @@ from reproledger.rules.v2 import checks as v2
 from reproledger.rules.v2.claims import robustness_claim
 from reproledger.rules.v2.measurements import PublishedValue
 from reproledger.rules.v2.record import DECIDING_KEYS, ClaimData2
-from reproledger.rules.v2.statistical_checks import SignificanceCheck
+from reproledger.rules.v2.statistical_checks import SignificanceCheck, StatisticalCheck
 from reproledger.rules.v2.tables import TableCheck
-from reproledger.rules.v2.values import UNLABELLED, Value
+from reproledger.rules.v2.values import RATIO_NAME, UNLABELLED, Value
 
 _NUMBER_IN_PROSE = re.compile(r"[0-9]*\.?[0-9]+")
 _IS_P_VALUE = re.compile(r"p ?[<=>≤≥]", re.IGNORECASE)
+_NAMES_A_SHARE = re.compile(
+    r"\b(accuracy|precision|recall|F1|AUC|probability|proportion|share)\b", re.IGNORECASE
+)
 _ZERO, _ONE = Fraction(0), Fraction(1)
 
 
@@ -49,38 +52,58 @@ def _quote_lacks_number(claim: ClaimData, published: Published) -> bool:
     return parse_number(digits[0]).value not in {parse_number(text[:100]).value for text in quoted}
 
 
-def _possible_values(check: Check) -> Band | None:
-    """All that a value like the published one can be, as far as the claim shows that."""
-    published, claim, band = check.published.number, cast(ClaimData2, check.published.claim), check.band
+def _possible_values(check: Check, band: Band) -> Band | None:
+    """All that a value like the published one is likely to be, as far as the claim and its band show that."""
+    number, claim = check.published.number, cast(ClaimData2, check.published.claim)
     if claim.get("scale") == "correlation":
         return Band(-_ONE, _ONE)
     if _IS_P_VALUE.match(claim["published"] or ""):
         return Band(_ZERO, _ONE)
     # An effect can be negative, and so can a gap to a baseline.
-    if band is None or check.needs_baseline or (claim.get("effect") and "scale" not in claim):
+    if (
+        check.needs_baseline
+        or (claim.get("effect") and "scale" not in claim)
+        or (number and number.value <= 0)
+    ):
         return None
-    if check.published.unit == "%" and (published is None or 0 <= published.value <= 100):
-        return Band(_ZERO, Fraction(100))
-    if published and 0 < published.value <= 1 and band.low is not None and "scale" not in claim:
+    is_a_share = band.low is not None or bool(_NAMES_A_SHARE.search(claim["text"] or ""))
+    if number and number.value <= 1 and is_a_share and check.published.unit != "%" and "scale" not in claim:
         return Band(_ZERO, _ONE if band.high is not None else None)
-    return Band(_ZERO, None) if published is None or published.value > 0 else None
+    is_a_percentage = check.published.unit == "%" or (is_a_share and band.high == 100)
+    return Band(_ZERO, Fraction(100) if is_a_percentage and not (number and number.value > 100) else None)
 
 
-def uncertainty_doubts(value: Value | None, check: Check, has_runs: bool = False) -> Iterator[Doubt]:
-    """Find what a published or an observed value states, but the rules cannot use."""
-    if value and UNLABELLED in value.spreads and not check.data.get("printed"):
+def label_doubts(value: Value, check: Check) -> Iterator[Doubt]:
+    """Find an uncertainty of a published or an observed value that the rules cannot use, for want of a label."""
+    if UNLABELLED in value.spreads and not check.data.get("printed"):
         message = "its `±` or bracket could be a standard error, a deviation or a t value, so it enters no statistic"
         yield Doubt(
-            "unclear-uncertainty",
-            message,
-            "Say which on the claim, with `uncertainty: se`, `sd` or `ci`.",
+            "unclear-uncertainty", message, "Say which on the claim, with `uncertainty: se`, `sd` or `ci`."
         )
-    if value and has_runs and "sd" in value.spreads and value.n is None and not check.data.get("printed"):
-        yield Doubt("unclear-uncertainty", "an `sd` gives no noise without the number of runs", "Add `n`.")
+
+
+def _scale_doubts(claim: ClaimData2, written: Value, check: Check) -> Iterator[Doubt]:
+    if claim.get("scale") == "ratio" and "se" in written.spreads and "se" not in claim:
+        message = "on a ratio scale, the standard error is taken as that of the logarithm"
+        remedy = "If the paper prints that of the ratio itself, divide it by the ratio. Give it as `se`, or give `ci`."
+        yield Doubt("unclear-uncertainty", message, remedy)
+    weighs_an_effect = isinstance(check, StatisticalCheck) or claim.get("effect")
+    if (
+        weighs_an_effect
+        and "scale" not in claim
+        and (written.is_named_a_ratio or re.search(RATIO_NAME, claim["text"] or ""))
+    ):
+        yield Doubt(
+            "unclear-scale",
+            "this looks like a ratio, but no effect is taken to be 0",
+            "If it is one, add `scale: ratio`.",
+        )
 
 
 def _doubts(check: Check) -> Iterator[Doubt]:
-    published, band, possible = check.published, check.band, _possible_values(check)
+    published, better = check.published, cast(ClaimData2, check.published.claim).get("better")
+    band = check.band and v2.opened(check.band, better)
+    possible = _possible_values(check, band) if band else None
     if band and published.number and not band.holds(published.number.value):
         yield Doubt(
             "check-excludes-published",
@@ -100,15 +123,8 @@ def _doubts(check: Check) -> Iterator[Doubt]:
             "check-excludes-published", message, "Use a `consistent` check, or look at `alpha` again."
         )
     if isinstance(published, PublishedValue) and (written := published.written):
-        yield from uncertainty_doubts(written, check)
-        if (
-            published.claim.get("scale") == "ratio"
-            and "se" in written.spreads
-            and "se" not in published.claim
-        ):
-            message = "on a ratio scale, the standard error is taken as that of the logarithm"
-            remedy = "If the paper prints that of the ratio itself, divide it by the ratio. Give it as `se`, or give `ci`."
-            yield Doubt("unclear-uncertainty", message, remedy)
+        yield from label_doubts(written, check)
+        yield from _scale_doubts(published.claim, written, check)
 
 
 def _placed_checks(claim: ClaimData, rules: Ruleset) -> Iterator[tuple[Place, Check]]:
@@ -130,15 +146,13 @@ def _claim_problems(
     doubts: dict[Doubt, Place] = {}
     try:
         published = rules.checks_of(claim).published
-        _ = (
-            published.estimate
-            if isinstance(published, PublishedValue)
-            else claim["check"] and published.number
-        )
+        if isinstance(published, PublishedValue):
+            _ = published.estimate  # Reading it raises if it is ill-formed, whether or not there is a check.
         reads = set()
         for place, check in _placed_checks(claim, rules):
             if isinstance(check, v2.Check):
                 check.require_sound()
+            _ = check.band, published.number
             reads.add(check.reads)
             for one in check.cells.values() if isinstance(check, TableCheck) else [check]:
                 for doubt in _doubts(one):

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from typing import Literal
 
-from reproledger.compiler.claim_lint import uncertainty_doubts
+from reproledger.compiler.claim_lint import Doubt, label_doubts
 from reproledger.compiler.format_2 import remedy_for_value
 from reproledger.errors import RuleError
 from reproledger.folder.document import Document
@@ -87,35 +88,54 @@ def _is_off_by_100(judged: JudgedClaim) -> bool:
     return has_two_ends and any(one.band.holds(one.value * factor) for factor in (100, Fraction(1, 100)))
 
 
+def _noise_doubts(judged: JudgedClaim, is_replication: bool) -> Iterator[Doubt]:
+    """Find what a result says of its precision that its verdict cannot take into account."""
+    found, check = measurement_of(judged), judged.checks.main
+    if found is None or check is None:
+        return
+    for estimate in filter(None, (found.observed, found.baseline)):
+        yield from label_doubts(estimate.written, check)
+        if check.data.get("printed") or estimate.noise_error(is_replication):
+            continue
+        if estimate.run_variance is not None:
+            message = f"a spread gives noise only with the number of runs, from {FEWEST_RUNS} up"
+            yield Doubt("unclear-uncertainty", message, "Give `n`, or make more runs.")
+        elif estimate.sampling_error and check.kind == "direction":
+            message = "in a reproduction a standard error is no noise, so the smallest gap decides"
+            yield Doubt("unclear-uncertainty", message, "If it comes from runs, give their `sd` and `n`.")
+
+
 def slips(attempt: Document[Attempt], judged: JudgedRecord) -> Iterator[Problem]:
-    """Find what an unreleased attempt probably does not mean. What is an error under rules 2 is a warning under rules 1."""
-    value, is_strict = attempt.value, judged.record["rules"] > 1 and attempt.value.source is None
+    """Find what an unreleased attempt probably does not mean. Under rules 1, and in an import, each is only a warning."""
+    value = attempt.value
+    severity: Literal["error", "warning"] = (
+        "error" if judged.record["rules"] > 1 and not value.source else "warning"
+    )
     for actor in (one for one in value.reviewed_by if one.id in {runner.id for runner in value.by}):
-        message, remedy = (
-            f"{actor.id} ran this attempt, and so cannot be its reviewer",
-            "Remove them from `reviewed_by`.",
-        )
+        message = f"{actor.id} ran this attempt, and so cannot be its reviewer"
         yield attempt.problem(
-            ("reviewed_by",), "self-review", message, remedy, "error" if is_strict else "warning"
+            ("reviewed_by",), "self-review", message, "Remove them from `reviewed_by`.", severity
         )
     for name, claim in judged.claims.items():
         at = ("results" if value.results else "read", name)
-        values = [claim, *cells_of(claim).values(), *(variation.judged for variation in variations_of(claim))]
-        if slip := next(filter(_is_off_by_100, values if value.results else ()), None):
-            message = (
-                f"{name}: {slip.result['observed']} misses the published {slip.claim['published']}, "
-                "but would hold if multiplied or divided by 100"
-            )
-            remedy = "Write it as the paper does." + (
-                " If it is right as it is, add `as_given: true`." if is_strict else ""
-            )
-            yield attempt.problem(at, "off-by-100", message, remedy, "error" if is_strict else "warning")
+        parts = {name: claim} | {f"{name}, cell “{cell}”": one for cell, one in cells_of(claim).items()}
+        parts |= {f"{name}, variation “{data['label']}”": one for data, one in variations_of(claim)}
+        if part := next((part for part, one in parts.items() if _is_off_by_100(one)), None):
+            observed, published = parts[part].result["observed"], parts[part].claim["published"]
+            message = f"{part}: {observed} misses the published {published}, but would hold if multiplied or divided by 100"
+            if value.results:
+                confirm = " If it is right as it is, give its unit or add `as_given: true`." * (
+                    severity == "error"
+                )
+                yield attempt.problem(
+                    at, "off-by-100", message, f"Write it as the paper does.{confirm}", severity
+                )
+            else:
+                yield attempt.problem(
+                    at, "off-by-100", message, "If the units differ, supersede this attempt.", "warning"
+                )
         doubts = {
-            doubt
-            for one in values
-            if (found := measurement_of(one)) and one.checks.main
-            for estimate in filter(None, (found.observed, found.baseline))
-            for doubt in uncertainty_doubts(estimate.written, one.checks.main, has_runs=True)
+            doubt for one in parts.values() for doubt in _noise_doubts(one, value.kind == "replication")
         }
         for code, message, remedy in sorted(doubts):
             yield attempt.problem(at, code, f"the result for {name}: {message}", remedy, "warning")
@@ -132,10 +152,8 @@ def _reading_fault(name: str, rule: ReadingRule, checks: ClaimChecks, seeds: int
         return (
             f"a claim that is a table is read with `table: true`, and no other is; {name!r} is read otherwise"
         )
-    if rule.statistics() and seeds > 1:
-        return f"{name!r} is read over several seeds, which give its `sd` and `n`; no other statistic can be combined"
-    if 1 < seeds < FEWEST_RUNS and any(check.kind == "significance" for check in checks.all):
-        return f"the significance of {name!r} cannot be tested over fewer than {FEWEST_RUNS} seeds"
+    if rule.all_statistics() and seeds > 1:
+        return f"{name!r} is read over several seeds, which give its `sd` and `n`; any other statistic is read as part of the value"
     return None
 
 

@@ -1,8 +1,9 @@
 """Read released revisions, and refuse anything about them that has changed without a notice."""
 
 import dataclasses
+import shlex
 from collections.abc import Iterator, Mapping, Sequence
-from typing import cast
+from typing import Any, cast
 
 import orjson
 
@@ -20,6 +21,7 @@ from reproledger.model.problems import Problem, RecordError
 from reproledger.rules.v1.history import History
 from reproledger.rules.v1.members import CORRECTABLE_FILES, RECORD_FILE, SUMS_FILE, is_bundled
 from reproledger.rules.v1.record import Record
+from reproledger.rules.v2.grids import cells_in
 from reproledger.rules.v2.imported import verdicts_in
 from reproledger.rules.versions import ruleset_of
 
@@ -142,6 +144,22 @@ def changed_files(
     )
 
 
+def _changed_field(frozen: Mapping[str, Any], written: Mapping[str, Any]) -> str:
+    """Name the first value that differs, as a correction's `field` does."""
+
+    def values(result: Mapping[str, Any]) -> dict[str, str]:
+        named = {f"observed_{key}": result[key] for key in ("se", "sd", "n", "p") if key in result}
+        named |= zip(("observed_ci_low", "observed_ci_high"), result.get("ci", ()), strict=False)
+        parts = (
+            {str(name): text for name, text in cells_in(result["table"]).items()} if "table" in result else {}
+        )
+        parts |= {one["label"]: one["observed"] for one in result.get("variations", [])}
+        return named | {f"observed[{name}]": text for name, text in parts.items()}
+
+    now = values(written)
+    return next((field for field, text in values(frozen).items() if now.get(field, text) != text), "observed")
+
+
 def changed_declarations(
     attempt: Document[Attempt], history: History | None, record: Record
 ) -> Iterator[Problem]:
@@ -166,6 +184,13 @@ def changed_declarations(
     results = {claim: result.frozen() for claim, result in attempt.value.results.items()}
     for claim in results.keys() | record["results"].keys() if history is None else ():
         if results.get(claim) != (frozen_result := record["results"].get(claim)):
-            message = f"the result for {claim!r} differs from the attempt's record, which has {orjson.dumps(frozen_result).decode()}"
-            remedy = f"{supersede}; for a typing error, use `reproledger notice correction {name} --claim {claim} --field observed`."
+            has = (
+                ""
+                if "table" in (frozen_result or {})
+                else f", which has {orjson.dumps(frozen_result).decode()}"
+            )
+            message = f"the result for {claim!r} differs from the attempt's record{has}"
+            field = _changed_field(frozen_result or {}, results.get(claim, {}))
+            command = f"reproledger notice correction {name} --claim {claim} --field {shlex.quote(field)}"
+            remedy = f"{supersede}; for a typing error, use `{command}`."
             yield attempt.problem(("results", claim), "released-changed", message, remedy)

@@ -1,26 +1,16 @@
 """A table in a hand-written record: rows in brackets, a block of CSV, or the name of a CSV file."""
 
-import csv
-import io
 from collections.abc import Callable
 from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, ValidationInfo
 
 from reproledger.model.fields import Verbatim, printable
+from reproledger.rules.v2.grids import cells_in, rows_in, tidy_grid
 from reproledger.rules.v2.record import Grid
-from reproledger.rules.v2.tables import cells_in, tidy_grid
 
 GridFiles = Callable[[str], str]
 """Gives the text of a CSV file that a record names, or raises ValueError. It is the context of a validation."""
-
-
-def _csv_rows(text: str) -> list[list[str]]:
-    delimiter = max(",;\t", key=text.lstrip().partition("\n")[0].count)
-    try:
-        return list(csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True))
-    except csv.Error as error:
-        raise ValueError(f"this is not valid CSV: {error}") from None
 
 
 def _rows(value: object, info: ValidationInfo) -> object:
@@ -29,12 +19,12 @@ def _rows(value: object, info: ValidationInfo) -> object:
     if not isinstance(value, str):
         return value
     if "\n" in value.strip():
-        return _csv_rows(value)
+        return rows_in(value)
     if info.context is None or not value.lower().endswith((".csv", ".tsv")):
         raise ValueError(
             "give the rows as a list, as lines of CSV after `table: |`, or as the name of a CSV file"
         )
-    return _csv_rows(info.context(value))
+    return rows_in(info.context(value))
 
 
 def _tidied(rows: Grid) -> Grid:

@@ -116,30 +116,7 @@ class Beside(Locator):
     """If given, the same as the rule's."""
 
 
-class VariationRule(Beside):
-    """Format 2: how a variation's value is read."""
-
-    label: Line
-    """What was changed."""
-    why: Line | None = None
-    """Why the change is reasonable."""
-    fixes_error: bool = False
-    """Whether the change mends a mistake in the paper's code."""
-
-
-class ReadingRule(Locator):
-    """How one claim's value is read."""
-
-    step: Slug
-    """The step whose output is read."""
-    unit: Line | None = None
-    """The unit of a bare number in the output."""
-    deviation: Line | None = None
-    """How this test departs from the paper's protocol. The result is shown, and counts as untested."""
-    baseline: Locator | None = None
-    """Where the baseline stands, in the same run."""
-    table: bool = False
-    """Format 2: the output is a CSV table, whose cells are matched to the claim's by their labels."""
+class _StatisticLocators(InputModel):
     se: Beside | None = None
     """Format 2: where the standard error stands."""
     sd: Beside | None = None
@@ -154,6 +131,42 @@ class ReadingRule(Locator):
     """Format 2: where the number of runs, or the size of a correlation's sample, stands."""
     p: Beside | None = None
     """Format 2: where the p value stands."""
+
+    def statistics(self) -> dict[str, Beside]:
+        """Give the statistics that it reads, by key."""
+        return {key: locator for key in READ_STATISTICS if (locator := getattr(self, key, None))}
+
+    @model_validator(mode="after")
+    def _has_one_interval(self) -> Self:
+        if bool(self.ci_low) != bool(self.ci_high) or (self.ci and self.ci_low):
+            raise ValueError("give `ci`, or both `ci_low` and `ci_high`")
+        return self
+
+
+class VariationRule(_StatisticLocators, Beside):
+    """Format 2: how a variation's value is read."""
+
+    label: Line
+    """What was changed."""
+    why: Line | None = None
+    """Why the change is reasonable."""
+    fixes_error: bool = False
+    """Whether the change mends a mistake in the paper's code."""
+
+
+class ReadingRule(_StatisticLocators, Locator):
+    """How one claim's value is read."""
+
+    step: Slug
+    """The step whose output is read."""
+    unit: Line | None = None
+    """The unit of a bare number in the output."""
+    deviation: Line | None = None
+    """How this test departs from the paper's protocol. The result is shown, and counts as untested."""
+    baseline: Locator | None = None
+    """Where the baseline stands, in the same run."""
+    table: bool = False
+    """Format 2: the output is a CSV table, whose cells are matched to the claim's by their labels."""
     baseline_sd: Beside | None = None
     """Format 2: where the baseline's standard deviation stands."""
     baseline_n: Beside | None = None
@@ -164,20 +177,16 @@ class ReadingRule(Locator):
     def _ways(self) -> int:
         return super()._ways() + self.table
 
-    def statistics(self) -> dict[str, Beside]:
-        """Give the statistics that it reads, by key."""
-        return {key: locator for key in READ_STATISTICS if (locator := getattr(self, key))}
+    def all_statistics(self) -> list[Beside]:
+        """List where it reads statistics, for its own value and for its variations."""
+        return [locator for holder in (self, *self.variations) for locator in holder.statistics().values()]
 
     @model_validator(mode="after")
     def _parts_fit_together(self) -> Self:
-        if any(
-            part.source not in (None, self.source) for part in (*self.statistics().values(), *self.variations)
-        ):
+        if any(part.source not in (None, self.source) for part in (*self.all_statistics(), *self.variations)):
             raise ValueError(
                 f"statistics and variations are read from the same output as the value, {self.source}"
             )
-        if bool(self.ci_low) != bool(self.ci_high) or (self.ci and self.ci_low):
-            raise ValueError("give `ci`, or both `ci_low` and `ci_high`")
         if self.table and (self.statistics() or self.variations or self.baseline or self.match):
             raise ValueError("a table's values and uncertainties are read from its cells alone")
         if len({variation.label for variation in self.variations}) < len(self.variations):

@@ -25,6 +25,10 @@ from reproledger.rules.v1.corrections import CLAIM_CORRECTIONS, TYPED_RESULT_COR
 from reproledger.rules.v1.members import CORRECTABLE_FILES
 from reproledger.rules.v2.corrections import place_of, side_of
 
+_FIELDS_OF_RULES_2 = (
+    " So are a statistic, as in published_se, and a cell or a variation, as in 'observed[ROW, COLUMN]'."
+)
+
 
 def _copies(target: NoticeTarget, path: str, revision: int) -> Iterator[bytes]:
     """Wherever a released file may still be found, the likeliest place first."""
@@ -84,6 +88,7 @@ def recorded_value(target: NoticeTarget, claim_id: str, field: str) -> str | Non
         raise UsageError(
             f"`{field}` cannot be corrected: a check, or a value read from a log, changes only by a superseding attempt. "
             + did_you_mean(field, allowed)
+            + (_FIELDS_OF_RULES_2 if record["rules"] > 1 else "")
         )
     waiting = [
         one.source
@@ -96,7 +101,7 @@ def recorded_value(target: NoticeTarget, claim_id: str, field: str) -> str | Non
 def _locate_new_field(
     target: NoticeTarget, claim_id: str, field: str, side: str
 ) -> tuple[str, Place, str] | None:
-    """A statistic or a cell. A cell has no place, since its table may be CSV, and is edited by hand."""
+    """A statistic, a cell or a variation. Only a plain key has a place: the rest is edited by hand."""
     holder: Mapping[str, Any]
     place: Place
     if side == "published":
@@ -153,5 +158,10 @@ def apply_correction(
     data = (target.root / file).read_bytes()
     if place and written == old and (changed := set_yaml_value(text_to_edit(data, file), place, new)):
         edits.write(file, changed)
+    elif side_of(field) == "observed":
+        # A released result that differs from its record is an error, so this cannot be left for later.
+        raise UsageError(
+            f"first change {written!r} to {new!r} in {file} or its table's file, and then run this again"
+        )
     else:
         yield f"{file} says {written!r} for this, and was left as it is: bring it into step by hand."

@@ -43,7 +43,15 @@ from reproledger.verify.faults import (
     unknown_codes,
 )
 
-_ONLY_FROM_A_LOG = ("samples", "baseline_samples", "take", "unsupported", "run_failed", "seed_tables")
+_ONLY_FROM_A_LOG = (
+    "samples",
+    "baseline_samples",
+    "take",
+    "unsupported",
+    "run_failed",
+    "seed_tables",
+    "reread",
+)
 
 
 _WIDE_ENCODINGS = (

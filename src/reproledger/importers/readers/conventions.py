@@ -6,6 +6,7 @@ from typing import Literal
 
 from reproledger.model.dates import parse_date
 from reproledger.rules.v1.limits import MAX_NUMBER_CHARS
+from reproledger.rules.v2.values import may_be_an_interval, without_thousands
 
 DateOrder = Literal["day_first", "month_first"]
 DecimalMark = Literal["point", "comma"]
@@ -70,7 +71,21 @@ class Numbers:
 
     def read(self, text: str) -> str:
         """Rewrite a cell with a decimal point and no thousands separator. Raises ValueError."""
-        return _DIGITS.sub(self._with_point, text) if _is_typed_number(text) else text
+        # Whether `5 [1,9]` holds one number or two is for the rules to refuse, unless commas are known to be decimal.
+        if not _is_typed_number(text) or (
+            may_be_an_interval(text) and not (self._stated and "," in self._marks)
+        ):
+            return text
+        return _DIGITS.sub(self._with_point, text)
+
+    def read_as_printed(self, text: str) -> str:
+        """Do the same, but keep commas that only separate thousands. The claim must then say `decimal: point`."""
+        read = self.read(text)
+        return text if read == without_thousands(text) else read
+
+    @property
+    def has_decimal_points(self) -> bool:
+        return self._marks == {"."}
 
 
 class Dates:

@@ -28,6 +28,7 @@ from reproledger.limits import (
     MAX_WORKBOOK_BYTES,
 )
 from reproledger.model.problems import Problem, RecordError, did_you_mean
+from reproledger.rules.v2.grids import rows_in
 
 Lines = list[tuple[int, list[str]]]
 """Rows of cells, each with its line."""
@@ -206,13 +207,9 @@ def _delimited_lines(text: str, delimiter: str, file: str, at_most: int, strict:
 
 
 def _best_header(lines: Lines, keys: set[str]) -> tuple[int, int]:
-    """How many known columns it names, and its index. With none known, any label after the first column counts."""
+    """How many known columns it names, and its index."""
     starts = (cells[:MAX_IMPORT_COLUMNS] for _, cells in lines[:_HEADER_WITHIN_ROWS])
-    scores = [
-        len(keys.intersection(map(column_key, cells))) if keys else sum(map(bool, cells[1:]))
-        for cells in starts
-    ]
-    scores = scores or [0]
+    scores = [len(keys.intersection(map(column_key, cells))) for cells in starts] or [0]
     return max(scores), scores.index(max(scores))
 
 
@@ -221,13 +218,11 @@ def _text_lines(data: bytes, file: str, keys: set[str]) -> Lines:
         raise refusal(file, 1, "this is an old .xls file, or one with a password", "Save it as xlsx or CSV.")
     text = decode_text(data)
 
-    def score(delimiter: str) -> tuple[int, int]:
+    def score(delimiter: str) -> int:
         start = _delimited_lines(
             text[:_HEADER_WITHIN_CHARS], delimiter, file, _HEADER_WITHIN_ROWS, strict=False
         )
-        named, at = _best_header(start, keys)
-        # Decimal commas split a wide table's values as evenly as its delimiter does, but not its header.
-        return named, 0 if keys else -at
+        return _best_header(start, keys)[0]
 
     delimiter = max(_DELIMITERS, key=score)
     if text.count(delimiter) > MAX_IMPORT_CELLS:
@@ -270,15 +265,10 @@ def read_sheet(path: Path, known_columns: Collection[str], sheet_name: str | Non
     is_workbook = data.startswith(b"PK\x03\x04")
     lines = _workbook_lines(data, file, keys, sheet_name) if is_workbook else _text_lines(data, file, keys)
     score, at = _best_header(lines, keys)
-    if not score and not keys:
-        raise refusal(file, 1, "this is no table: it needs a column of labels, and a column of values")
     if not score:
         remedy = f"Expected some of: {', '.join(list(known_columns)[:12])}."
-        remedy += (
-            " For a table laid out as the paper prints it, give --wide."
-            if "published" in known_columns
-            else ""
-        )
+        if "published" in known_columns:
+            remedy += " For a table laid out as the paper prints it, give --wide."
         raise refusal(file, 1, "no row names a known column", remedy)
     header, rows = [_clean(cell) for cell in lines[at][1]], []
     if len(header) > MAX_IMPORT_COLUMNS:
@@ -297,3 +287,16 @@ def read_sheet(path: Path, known_columns: Collection[str], sheet_name: str | Non
         raise RecordError(ragged)
     rows = [(line, (cells + [""] * len(header))[: len(header)]) for line, cells in rows]
     return Sheet(file, lines[at][0], header, rows, passed_over)
+
+
+def read_rows(path: Path, sheet_name: str | None = None) -> list[list[str]]:
+    """Read every row of a table that has no known columns. Raises RecordError, or RuleError for text that is no CSV."""
+    file, data = path.as_posix(), read_input(path)
+    if not data.startswith(b"PK\x03\x04"):
+        return [list(map(_clean, row)) for row in rows_in(decode_text(data))]
+    sheets = {name: lines for name, lines in _read_workbook(data, file).items() if lines}
+    if sheet_name not in (None, *sheets) or (sheet_name is None and len(sheets) != 1):
+        raise refusal(
+            file, 1, f"name one of its sheets with --sheet: {', '.join(map(repr, sheets)) or 'it has none'}"
+        )
+    return [list(map(_clean, cells)) for _, cells in sheets[sheet_name or next(iter(sheets))]]

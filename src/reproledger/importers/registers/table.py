@@ -259,7 +259,10 @@ def _in_our_spelling(cells: Cells, numbers: Numbers, dates: Dates, ledger_format
     numeric = ("budget", "cost") if kind and kind.reads != "number" else NUMBER_COLUMNS
     read = {name: numbers.read(text) for name, text in _copied(cells, *numeric).items()}
     printed = cells.get("published", "")
-    if ledger_format > 1 and read.get("published") == without_thousands(printed) != printed:
+    has_thousands = (
+        "published" in read and without_thousands(printed) != printed and numbers.has_decimal_points
+    )
+    if ledger_format > 1 and has_thousands and numbers.read_as_printed(printed) == printed:
         read |= {"published": printed, "decimal": "point"}
     try:
         return {**cells, **read, **given(date=dates.read(cells["date"]) if "date" in cells else None)}

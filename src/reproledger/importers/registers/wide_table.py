@@ -6,26 +6,25 @@ from pathlib import Path
 from reproledger.importers.batch import Batch
 from reproledger.importers.readers.conventions import DecimalMark, Numbers
 from reproledger.importers.readers.files import refusal
-from reproledger.importers.readers.sheet import read_sheet
+from reproledger.importers.readers.sheet import read_rows
 from reproledger.importers.registers.table import fill_row
 from reproledger.importers.registers.table_columns import SPREADSHEET_ERROR
+from reproledger.rules.v2.grids import cells_in, tidy_grid
 from reproledger.rules.v2.record import Grid
+from reproledger.rules.v2.values import without_thousands
 
 
-def _read_grid(path: Path, sheet_name: str | None, decimal: DecimalMark | None, batch: Batch) -> Grid:
-    sheet = read_sheet(path, (), sheet_name)
-    batch.add_skipped(sheet.file, sheet.passed_over)
-    numbers, grid = Numbers((cell for _, cells in sheet.rows for cell in cells[1:]), decimal), [sheet.header]
-    for line, (label, *cells) in sheet.rows:
-        if broken := next(filter(SPREADSHEET_ERROR.fullmatch, cells), None):
-            raise refusal(
-                sheet.file, line, f"a cell holds {broken}, not a value", "Recalculate the sheet and save it."
-            )
-        try:
-            grid.append([label, *map(numbers.read, cells)])
-        except ValueError as error:
-            raise refusal(sheet.file, line, str(error)) from None
-    return grid
+def _read_grid(path: Path, sheet_name: str | None, decimal: DecimalMark | None, as_printed: bool) -> Grid:
+    try:
+        rows = read_rows(path, sheet_name)
+        grid = tidy_grid(rows)
+        numbers = Numbers(cells_in(grid).values(), decimal)
+        if broken := next(filter(SPREADSHEET_ERROR.fullmatch, cells_in(grid).values()), None):
+            raise ValueError(f"a cell holds {broken}, not a value; recalculate the sheet and save it")
+        read = numbers.read_as_printed if as_printed else numbers.read
+        return [grid[0], *([label, *map(read, cells)] for label, *cells in grid[1:])]
+    except ValueError as error:
+        raise refusal(path.as_posix(), 1, str(error)) from None
 
 
 def read_wide_table(
@@ -36,12 +35,21 @@ def read_wide_table(
     decimal: DecimalMark | None,
 ) -> Batch:
     """Read a published table, and perhaps an observed one, into a batch. `cells` give all that a long table's row would."""
-    batch = Batch("table")
-    published = _read_grid(path, sheet_name, decimal, batch)
-    found = _read_grid(observed, sheet_name, decimal, batch) if observed else None
-    row = batch.add_row(path.as_posix(), 1)
-    try:
-        fill_row(row, {"claim": path.stem, **cells}, {}, batch, (published, found))
-    except ValueError as error:
-        batch.refuse(row, str(error))
+    batch, published = Batch("table"), _read_grid(path, sheet_name, decimal, as_printed=True)
+    cells = {"claim": path.stem, **cells}
+    if any(without_thousands(text) != text for text in cells_in(published).values()):
+        cells["decimal"] = "point"
+    # Each file is a row, so that a problem is reported in the file that has it.
+    files = [
+        (path, None),
+        *([(observed, _read_grid(observed, sheet_name, decimal, as_printed=False))] if observed else []),
+    ]
+    for file, found in files:
+        row = batch.add_row(file.as_posix(), 1)
+        # A register's verdict makes an attempt even of a row without a result.
+        own = {name: text for name, text in cells.items() if found or not observed or name != "source_name"}
+        try:
+            fill_row(row, own, {}, batch, (published, found))
+        except ValueError as error:
+            batch.refuse(row, str(error))
     return batch

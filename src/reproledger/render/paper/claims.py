@@ -20,10 +20,10 @@ from reproledger.rules.v1.numbers import decimal_text, with_unit
 from reproledger.rules.v1.phrases import as_sentence, ratio_words, result_words
 from reproledger.rules.v1.record import ResultData, Sample, Verdict
 from reproledger.rules.v2.claims import cells_of, holds_in_part, number_of, variations_of
+from reproledger.rules.v2.grids import CellName
 from reproledger.rules.v2.judge import is_pooled
 from reproledger.rules.v2.phrases import observed_words, published_words
 from reproledger.rules.v2.record import Grid
-from reproledger.rules.v2.tables import CellName
 
 _SAID_IN_THE_ROW = frozenset(
     (
@@ -99,6 +99,7 @@ class ClaimView:
     judged: JudgedClaim
     table: TableView | None
     variations: ForestPlot | None
+    counts_for_robustness: bool
 
     @property
     def has_long_value(self) -> bool:
@@ -256,6 +257,7 @@ def claim_views(
                 judged=judged,
                 table=_table_view(attempt.latest.judged, judged, site),
                 variations=_variation_plot(judged, site),
+                counts_for_robustness=is_pooled(attempt.latest.judged) and "deviation" not in result,
             )
         )
     return sorted(views, key=lambda view: not view.headline)

@@ -9,12 +9,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from reproledger.render.paper.plots import Interval, axis_label, failed_its_check, positions
+from reproledger.render.ticks import ratio_ticks, round_ticks
 from reproledger.rules.v1.claims import JudgedClaim
 from reproledger.rules.v2.phrases import compared_words, observed_words, published_words
 
 _MARGIN = 0.05
-_MOST_TICKS = 5
-_RATIO_TICKS = (0.01, 0.1, 0.25, 0.5, 1, 2, 4, 10, 100)
 
 
 class Entry(NamedTuple):
@@ -54,12 +53,6 @@ class ForestPlot(NamedTuple):
     is_logarithmic: bool
 
 
-def _round_ticks(low: float, high: float) -> list[float]:
-    unit = float(f"1e{math.floor(math.log10((high - low) / _MOST_TICKS))}")
-    step = next(unit * size for size in (1, 2, 5, 10, 20) if (high - low) / (unit * size) < _MOST_TICKS)
-    return [count * step for count in range(math.ceil(low / step), math.floor(high / step) + 1)]
-
-
 def _axis(
     values: Sequence[float], is_logarithmic: bool
 ) -> tuple[Callable[[float], float], list[tuple[float, str]]]:
@@ -75,11 +68,9 @@ def _axis(
     def place(value: float) -> float:
         return round(100 * ((warp(value) - low) / (high - low)), 1)
 
-    ticks = [tick for tick in _RATIO_TICKS if low <= math.log(tick) <= high] if is_logarithmic else []
-    if len(ticks) < 3:
-        ticks = _round_ticks(*((math.exp(low), math.exp(high)) if is_logarithmic else (low, high)))
+    ticks = ratio_ticks(math.exp(low), math.exp(high)) if is_logarithmic else round_ticks(low, high)
     precision = min((abs(one - other) for one, other in pairwise(ticks)), default=1) / 10
-    return place, [(place(tick), axis_label(tick, precision)) for tick in ticks[:: 1 + len(ticks) // 7]]
+    return place, [(place(tick), axis_label(tick, precision)) for tick in ticks]
 
 
 def forest_plot(entries: Sequence[Entry], claim: JudgedClaim) -> ForestPlot:

@@ -1,16 +1,18 @@
 """A claim's small picture: the published value, the accepted band and the observed value, with their intervals."""
 
 import math
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from markupsafe import Markup
 
 from reproledger.rules.v1.checks import Band
 from reproledger.rules.v1.claims import JudgedClaim
 from reproledger.rules.v1.numbers import unit_key
+from reproledger.rules.v2.checks import opened
 from reproledger.rules.v2.claims import assessment_of, is_of_an_effect, measurement_of, number_of
 from reproledger.rules.v2.estimates import Estimate
 from reproledger.rules.v2.measurements import PublishedValue
+from reproledger.rules.v2.record import ClaimData2
 
 WIDTH = 220
 _MARGIN = 52
@@ -76,7 +78,7 @@ def _checked_positions(judged: JudgedClaim) -> Positions | None:
         baseline = float(number[0])
         low, high = (baseline, None) if check.data["better"] == "higher" else (None, baseline)
         return Positions(baseline, observed, low, high, noise)
-    band = one.band or Band(None, None)
+    band = opened(one.band, cast(ClaimData2, judged.claim).get("better")) if one.band else Band(None, None)
     low, high = (None if end is None else float(end) for end in (band.low, band.high))
     reference = float(published.value) if published else None
     if check.kind == "ratio" and reference:  # The other sign never holds.

@@ -6,8 +6,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice
+from typing import Any
 
 from reproledger.formats.claim_rows import ClaimRow
 from reproledger.formats.rows import AttemptRow, PaperRow, question_outcomes
@@ -47,6 +48,7 @@ _OPTIONAL = (
     ("Full text", "llms-full.txt", "every answer, claim and report in one file, which can be large"),
     ("Feed", "feed.xml", "new reports and notices, as Atom"),
 )
+_MOST_PARTS_NAMED = 10
 _BACKTICKS = re.compile("```+")
 
 
@@ -125,8 +127,23 @@ def _answer_lines(row: PaperRow | AttemptRow) -> Iterator[str]:
     yield from (f"Qualifier ({item['code']}): {item['text']}" for item in row["qualifiers"])
 
 
-def _verdict_counts(verdicts: Iterable[str]) -> str | None:
-    return ", ".join(f"{count} {verdict}" for verdict, count in Counter(verdicts).most_common()) or None
+def _verdicts_of_parts(parts: Sequence[tuple[str, str]]) -> str | None:
+    """Count the cells or variations by verdict, and name the first few that were missed."""
+    counts = Counter(verdict for _, verdict in parts).most_common()
+    missed = [f"“{name}”" for name, verdict in parts if verdict == "missed"][:_MOST_PARTS_NAMED]
+    words = ", ".join(f"{count} {verdict}" for verdict, count in counts)
+    return f"{words} (missed, among them: {', '.join(missed)})" if missed else words or None
+
+
+def _statistics(claim: ClaimRow) -> Iterator[tuple[str, str]]:
+    fields: Mapping[str, Any] = claim
+    for name in (f"{side}_{key}" for side in ("published", "observed") for key in ("se", "sd", "n")):
+        if name in fields:
+            yield name.replace("_", " "), f"{fields[name]:.6g}"
+    if fields.keys() >= {"noise_low", "noise_high"}:
+        of = "the gap or ratio to the baseline" if claim["kind"] == "magnitude" else "the result"
+        shared = ", with the baseline's noise" if claim["kind"] == "direction" else ""
+        yield f"95% interval of {of}{shared}", f"{claim['noise_low']:.6g} to {claim['noise_high']:.6g}"
 
 
 def _claim_line(claim: ClaimRow) -> str:
@@ -134,15 +151,19 @@ def _claim_line(claim: ClaimRow) -> str:
         ("claim", claim["text"]),
         ("published", claim["published_text"]),
         ("observed", claim["observed_text"]),
-        (
-            "its 95% interval",
-            f"{claim['noise_low']:.4g} to {claim['noise_high']:.4g}"
-            if claim.keys() >= {"noise_low", "noise_high"}
-            else None,
-        ),
+        ("scale", claim.get("scale")),
+        *_statistics(claim),
         ("baseline", claim["baseline"]),
-        ("table cells", _verdict_counts(cell["verdict"] for cell in claim.get("cells", []))),
-        ("variations", _verdict_counts(one["verdict"] for one in claim.get("variations", []))),
+        (
+            "table cells",
+            _verdicts_of_parts(
+                [(f"{one['row']}, {one['column']}", one["verdict"]) for one in claim.get("cells", [])]
+            ),
+        ),
+        (
+            "variations",
+            _verdicts_of_parts([(one["label"], one["verdict"]) for one in claim.get("variations", [])]),
+        ),
         ("unit", claim["unit"]),
         ("check", claim["tolerance"]),
         ("reason", claim["reason"]),

@@ -4,7 +4,7 @@ No one criterion is agreed on, so each effect is put to all of them, whichever c
 """
 
 import contextlib
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, cast
@@ -12,7 +12,7 @@ from typing import Any, cast
 from reproledger.errors import RuleError
 from reproledger.formats.collections import CriterionCount
 from reproledger.render.site.scatter import Pair, Scatter
-from reproledger.rules.v1.claims import JudgedClaim, JudgedRecord
+from reproledger.rules.v1.claims import JudgedClaim, JudgedRecord, _miss_is_fair
 from reproledger.rules.v2.checks import Assessment, Check
 from reproledger.rules.v2.claims import JudgedClaim2, checks_of, is_of_an_effect, measurement_of
 from reproledger.rules.v2.imported import ANY_YES, NO, verdicts_in
@@ -64,6 +64,10 @@ def _effect(attempt: JudgedRecord, judged: JudgedClaim) -> tuple[str, Pair, dict
     if consistent := _assessed(judged, "consistent"):
         verdicts |= {"within_band": consistent.comparison, "consistent": consistent.verdict}
     source = attempt.record["declared"]["source"]
+    if source is None and not _miss_is_fair(judged.claim, judged.result, attempt.record["declared"]):
+        verdicts = {
+            name: "undetermined" if verdict == "missed" else verdict for name, verdict in verdicts.items()
+        }
     pair = Pair(
         published.unit,
         source["name"] if source else None,
@@ -92,6 +96,8 @@ def replication_part(attempt: JudgedRecord) -> dict[str, Any]:
         or not is_pooled(attempt)
     ):
         return {}
+    if attempt.record["declared"]["rerun_of"]:  # It has the same data, so it is no further replication.
+        return {}
     effects = filter(None, (_effect(attempt, judged) for judged in attempt.claims.values()))
     said = (one["outcome"] for one in verdicts_in(attempt.record) if one["words"])
     return {
@@ -107,13 +113,14 @@ def replication_part(attempt: JudgedRecord) -> dict[str, Any]:
 class Replications:
     """The effects of one collection."""
 
-    _scatters: dict[str, Scatter] = field(default_factory=lambda: defaultdict(Scatter))
+    _scatters: dict[str, Scatter] = field(default_factory=dict)
     _verdicts: Counter[tuple[str, str]] = field(default_factory=Counter)
 
     def add(self, paper: str, title: str | None, part: dict[str, Any]) -> None:
         """Take one attempt's `replication_part`."""
         for name, pair, verdicts in part.get("effects", ()):
-            self._scatters[name].add(paper, title, Pair._make(pair))
+            scatter = self._scatters.setdefault(name, Scatter(no_effect=int(name == _SCALE_NAMES["ratio"])))
+            scatter.add(paper, title, Pair._make(pair))
             self._verdicts.update(verdicts.items())
         self._verdicts.update(("source", verdict) for verdict in part.get("said", ()))
 

@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from reproledger.render.ticks import ratio_ticks, round_ticks
+
 _WIDE_RATIO = 100
 _MARGIN = 0.06
 _MOST_TICKS = 6
@@ -63,6 +65,8 @@ class Point(NamedTuple):
 class Scatter:
     """The pairs of one unit and one origin. It keeps a sample, chosen by a hash of their ids and so blind to results."""
 
+    no_effect: int | None = None
+    """For a chart of effects: 0, or 1 for ratios, which get a logarithmic scale."""
     total: int = 0
     _points: list[Point] = field(default_factory=list)
     _worst_rank: int = 1 << 32
@@ -83,7 +87,11 @@ class Scatter:
     def drawn(self) -> tuple[list[Point], Scale]:
         """Return the points to draw, and their scale."""
         points = sorted(self._sample(), key=lambda point: (point.paper, point.pair.attempt, point.pair.claim))
-        return points, scale_for([value for *_, pair in points for value in (pair.published, pair.observed)])
+        values = [value for *_, pair in points for value in (pair.published, pair.observed)]
+        if self.no_effect == 1:
+            values += [0.5, 2]
+            return points, _scale("logarithmic", math.log10, values, ratio_ticks(min(values), max(values)))
+        return points, scale_for(values if self.no_effect is None else [*values, 0])
 
 
 def _scale(
@@ -97,10 +105,8 @@ def _scale(
 def _linear(low: float, high: float) -> Scale:
     """Always with 0 on it: without, a miss by 1% could span the chart."""
     low, high = (min(low, 0), max(high, 0)) if low or high else (0, 1)
-    unit = float(f"1e{math.floor(math.log10((high - low) / _MOST_TICKS))}")
-    step = next(unit * size for size in (1, 2, 5, 10, 20) if (high - low) / (unit * size) < _MOST_TICKS - 1)
-    ticks = [count * step for count in range(math.floor(low / step), math.ceil(high / step) + 1)]
-    return _scale("linear", float, (low, high), ticks)
+    margin = (high - low) * _MARGIN
+    return _scale("linear", float, (low, high), round_ticks(low - margin, high + margin))
 
 
 def _powers(smallest: float, largest: float, most: int) -> list[float]:

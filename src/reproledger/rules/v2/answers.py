@@ -239,6 +239,7 @@ def _finding_words(taken: SetAside, finding: Finding) -> str:
     claim = taken.claim_of(finding)
     name = claim_name(claim) if claim else "the paper"
     own = {"held": f"found that {name} held", "missed": f"found that {name} did not hold"}
+    own["missed"] += f" in “{finding.part}”" if finding.part else ""
     own["error"] = f"found that {name} did not hold with a mistake in the paper's code mended"
     own["headline"] = f"made {name} a headline claim"
     return own.get(finding.said) or f"listed {name} as “{OUTCOME_TERMS[finding.said].label.lower()}”"

@@ -3,7 +3,7 @@
 A check first gives its `comparison`. Three steps then lead to the verdict, in this order:
 
 1. A miss whose noise overlaps the band is undetermined.
-2. A miss on the side that the claim calls `better` holds.
+2. A result beyond the side that the claim calls `better` holds, unless its noise reaches past the other side.
 3. Where the claim is of an effect, a hold without that effect's sign is undetermined.
 """
 
@@ -41,7 +41,7 @@ class Assessment(Comparison):
 
     @property
     def is_better(self) -> bool:
-        return (self.comparison, self.verdict) == ("missed", "held")
+        return self.verdict == "held" and not self.held
 
     def undetermined(self, why: str) -> Assessment:
         """Keep the comparison, and take the verdict away."""
@@ -72,6 +72,11 @@ def overlap(band: Band, values: Band) -> Compared:
     return "held" if clears_floor and clears_ceiling else "undetermined"
 
 
+def opened(band: Band, better: str | None) -> Band:
+    """Take away the end of a band that lies on the better side, if there is one."""
+    return Band(None if better == "lower" else band.low, None if better == "higher" else band.high)
+
+
 class Check(v1.Check):
     """One check on one claim. Rules 2 calls `assess`, which builds on the `compare` of rules 1."""
 
@@ -92,7 +97,16 @@ class Check(v1.Check):
             )
         if self.needs_baseline and "scale" in self.published.claim:
             raise RuleError(f"a {self.kind} check compares with a baseline, so it takes no `scale`", "scale")
-        _ = self.band, self.published.estimate
+        weighs_the_sign = self._demands_the_sign or self.kind == "significance"
+        if written and written.is_named_a_ratio and weighs_the_sign and "scale" not in self.published.claim:
+            raise RuleError("for a ratio no effect is 1, so this claim needs `scale: ratio`", "published")
+        _ = self.band, self.published.estimate  # Working them out raises for whatever is ill-formed.
+
+    @property
+    def _demands_the_sign(self) -> bool:
+        return self.needs_the_sign and bool(
+            self.published.claim.get("effect") or "scale" in self.published.claim
+        )
 
     def assess(self, result: ResultData2, is_replication: bool) -> Assessment:
         """Set a result against the check. Anything that is our mistake raises RuleError."""
@@ -128,7 +142,7 @@ class Check(v1.Check):
         return _bound_against(self._accepted(found), span)
 
     def _after_noise(self, one: Assessment) -> Assessment:
-        if one.verdict != "missed" or self.weighs_noise_itself or not (one.band and one.noise):
+        if one.verdict != "missed" or self.weighs_noise_itself or one.why or not (one.band and one.noise):
             return one
         if overlap(one.band, one.noise) == "missed":
             return one
@@ -136,21 +150,33 @@ class Check(v1.Check):
 
     def _after_better(self, one: Assessment) -> Assessment:
         side, values = self.published.claim.get("better"), _values_of(one)
-        if one.verdict != "missed" or self.kind == "direction" or not (side and one.band and values):
+        if (
+            self.kind == "direction"
+            or not (side and one.band and values)
+            or overlap(one.band, values) == "held"
+        ):
             return one
-        is_better = _is_below(one.band, values) if side == "higher" else _is_below(values, one.band)
-        return replace(one, verdict="held", why=None) if is_better else one
+        weighed = values if self.weighs_noise_itself else one.noise or values
+        return (
+            replace(one, verdict="held", why=None)
+            if overlap(opened(one.band, side), weighed) == "held"
+            else one
+        )
 
     def _after_sign(self, one: Assessment) -> Assessment:
-        claim, published, values = self.published.claim, self.published.number, _values_of(one)
-        none = SCALES[claim.get("scale")].no_effect
-        applies = self.needs_the_sign and (claim.get("effect") or "scale" in claim)
+        written, number, values = self.published.written, self.published.number, _values_of(one)
+        none = SCALES[self.published.claim.get("scale")].no_effect
         # A paper that reports exactly no effect has no sign to match.
-        if one.verdict != "held" or not applies or values is None or (published and published.value == none):
+        if (
+            one.verdict != "held"
+            or not self._demands_the_sign
+            or values is None
+            or (number and number.value == none)
+        ):
             return one
-        if published:
-            its_side = Band(none + HAIR, None) if published.value > none else Band(None, none - HAIR)
-            if overlap(its_side, values) == "missed":
+        published = Band(number.value, number.value) if number else written.span if written else None
+        for side in (Band(none + HAIR, None), Band(None, none - HAIR)):
+            if published and overlap(side, published) == "held" and overlap(side, values) == "missed":
                 return one.undetermined("the result passed its check, but does not have the published sign")
         if (one.noise or values).holds(none):
             return one.undetermined("the result passed its check, but its noise includes no effect at all")
@@ -172,25 +198,23 @@ def _bound_against(band: Band, span: Band) -> Assessment:
     return compared(outcome, None, band, span, why)
 
 
-def _printed_pairs(published: Estimate, observed: Estimate) -> Iterator[tuple[Number, Fraction | None]]:
-    """Each published uncertainty, with the result's own if it gives one."""
+def _printed_pairs(published: Estimate, observed: Estimate) -> Iterator[tuple[str, Number, Fraction | None]]:
+    """Each published uncertainty by its kind, with the result's own if it gives one."""
     ours = observed.written
     for name, printed in published.written.spreads.items():
         # Nobody said that the spread of a log's seeds is what an unlabelled ± means.
-        others = list(ours.spreads) if name == UNLABELLED and not observed.seeds else [UNLABELLED]
-        match = next(
-            (ours.spreads[key] for key in (name, *sorted(others, reverse=True)) if key in ours.spreads), None
-        )
-        yield printed, match.value if match else None
+        any_kind = ("se", "ci") if observed.seeds else ("se", "sd", "ci")
+        kinds = (UNLABELLED, *any_kind) if name == UNLABELLED else (name, UNLABELLED)
+        yield name, printed, next((ours.spreads[kind].value for kind in kinds if kind in ours.spreads), None)
     if ends := published.written.interval:
         own_ends = observed.stated_interval if ours.level == published.written.level else None
-        yield from zip(ends, own_ends or (None, None))
+        yield from zip(("ci", "ci"), ends, own_ends or (None, None))
 
 
 class PointCheck(Check, v1.PointCheck):
     needs_the_sign = True
 
-    def _uncertainties(self, found: Measurement) -> list[tuple[Number, Fraction | None]]:
+    def _uncertainties(self, found: Measurement) -> list[tuple[str, Number, Fraction | None]]:
         published = self.published.estimate
         return (
             list(_printed_pairs(published, found.observed)) if published and self.data.get("printed") else []
@@ -198,14 +222,24 @@ class PointCheck(Check, v1.PointCheck):
 
     def _compare_estimate(self, found: Measurement) -> Assessment:
         one = super()._compare_estimate(found)
-        for printed, ours in self._uncertainties(found) if one.held else ():
-            if ours is not None and 2 * abs(ours - printed.value) > printed.last_digit:
-                why = "the estimate is as printed, but its uncertainty is not"
-                return compared("missed", one.value, one.band, one.noise, why)
+        differing = {
+            kind
+            for kind, printed, ours in self._uncertainties(found)
+            if ours is not None and 2 * abs(ours - printed.value) > printed.last_digit
+        }
+        if not (one.held and differing):
+            return one
+        one = compared(
+            "missed", one.value, one.band, one.noise, "the estimate is as printed, but its uncertainty is not"
+        )
+        if differing == {"sd"} and found.observed.run_error:
+            return one.undetermined(
+                "the estimate is as printed and its spread is not, but that varies from run to run too"
+            )
         return one
 
     def _at_best(self, one: Assessment, found: Measurement) -> Assessment:
-        if one.verdict == "held" and any(ours is None for _, ours in self._uncertainties(found)):
+        if one.verdict == "held" and any(ours is None for *_, ours in self._uncertainties(found)):
             why = "the paper prints an uncertainty, and the result leaves it out"
             return (
                 one.undetermined(why)

@@ -17,11 +17,12 @@ from reproledger.rules.v1.claims import JudgedClaim, _miss_is_fair
 from reproledger.rules.v1.record import CheckData, ClaimJudgement, Declared
 from reproledger.rules.v2 import checks as kinds
 from reproledger.rules.v2.checks import Assessment, Check, compared
+from reproledger.rules.v2.grids import CellName
 from reproledger.rules.v2.limits import MAX_VARIATIONS
 from reproledger.rules.v2.measurements import Measurement, PublishedValue, measure, statistics_in
 from reproledger.rules.v2.record import ClaimData2, ResultData2, VariationData
 from reproledger.rules.v2.statistical_checks import ConsistentCheck, SignificanceCheck
-from reproledger.rules.v2.tables import CellName, TableCheck, cell_claims, cell_results, in_cell
+from reproledger.rules.v2.tables import TableCheck, cell_claims, cell_results, in_cell
 
 CHECK_KINDS: Mapping[str, type[Check]] = {
     "point": kinds.PointCheck,
@@ -55,8 +56,8 @@ class JudgedVariation(NamedTuple):
 
     @property
     def is_error_found(self) -> bool:
-        """Whether the claim does not hold once a mistake in the paper's code is mended."""
-        return bool(self.data.get("fixes_error")) and self.judged.verdict == "missed"
+        """Whether the claim does not hold once a mistake in the paper's code is mended, in a fair test."""
+        return bool(self.data.get("fixes_error")) and self.judged.is_fair_miss
 
 
 @dataclass(frozen=True)
@@ -132,6 +133,10 @@ def _judged_variations(
         raise RuleError(
             f"a result has at most {MAX_VARIATIONS} variations, each with a label of its own", "variations"
         )
+    if variations and "baseline" in result:
+        # The baseline's runs may be given only as those of the main result, which a variation does not share.
+        baseline = measure(PublishedValue(claim, None), result, is_replication=False).baseline
+        result = {**result, "baseline_n": str(baseline.runs)} if baseline and baseline.runs else result
     for variation in variations:
         try:
             one = judge_claim(robustness_claim(claim), variation_result(variation, result), declared)

@@ -1,4 +1,4 @@
-"""What a correction may change under rules 2, beyond rules 1: a statistic, or one cell of a table."""
+"""What a correction may change under rules 2, beyond rules 1: a statistic, a variation, or one cell of a table."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from typing import Any
 from reproledger.errors import RuleError
 from reproledger.rules.v1 import corrections as v1
 from reproledger.rules.v1.record import ClaimData, CorrectionData, ResultData
-from reproledger.rules.v2.tables import label_key
+from reproledger.rules.v2.grids import label_key
 
 _FIELD = re.compile(r"(published|observed)(?:_(se|sd|n|p|ci_low|ci_high)|\[(.+)\])")
 
@@ -30,6 +30,9 @@ def place_of(holder: Mapping[str, Any], field: str) -> tuple[Any, Any]:
         return holder["ci"], int(statistic == "ci_high")
     if statistic in holder:
         return holder, statistic
+    for variation in holder.get("variations", []):
+        if variation["label"] == cell and "observed" in variation:
+            return variation, "observed"
     for row in holder.get("table", [])[1:] if cell else ():
         for index, column in enumerate(holder["table"][0][: len(row)]):
             if index and label_key(f"{row[0]},{column}") == label_key(cell):

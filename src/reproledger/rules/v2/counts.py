@@ -9,11 +9,11 @@ from typing import NamedTuple
 from reproledger.rules.v1.phrases import counted_noun
 from reproledger.rules.v1.record import Outcome
 from reproledger.rules.v2.claims import cells_of
+from reproledger.rules.v2.grids import CellName
 from reproledger.rules.v2.imported import ANY_YES, NO, PARTLY, YES
 from reproledger.rules.v2.labels import OUTCOME_TERMS, REPLICATION_LABELS
 from reproledger.rules.v2.phrases import listed, shortened, were
 from reproledger.rules.v2.questions import ClaimResult, PooledClaim, Question, differs
-from reproledger.rules.v2.tables import CellName
 
 _LONGEST_SOURCES = 60
 
@@ -147,19 +147,29 @@ def claim_counts(question: Question) -> list[Count]:
 
 
 def _cell_counts(question: Question) -> list[str]:
-    """Count the cells of a question's tables, unless all held. A cell that several attempts tested has its worst verdict."""
+    """Count the cells of a question's tables, unless all held. A cell is pooled over the attempts, as a claim is."""
     fates: dict[tuple[str, CellName], set[str]] = {}
     for claim in (*question.claims, *question.lesser):
         for result in (*claim.tests, *claim.undetermined):
             for name, cell in cells_of(result.judged).items():
                 fate = "differed" if differs(cell) else cell.verdict if cell.counted else "open"
                 fates.setdefault((result.judged.id, name), set()).add(fate)
-    words = {"missed": "did not", "differed": "differed", "held": "held", "open": "had no clear result"}
-    worst = Counter(min(said, key=list(words).index) for said in fates.values())
+    words = {
+        "missed": "did not",
+        "contested": "held in some attempts and not in others",
+        "differed": "differed",
+        "held": "held",
+        "open": "had no clear result",
+    }
+    worst = Counter(
+        "contested" if {"held", "missed"} <= said else min(said, key=list(words).index)
+        for said in fates.values()
+    )
     if worst["held"] == len(fates):
         return []
     others = [f"{worst[fate]} {said}" for fate, said in words.items() if worst[fate] and fate != "held"]
-    return [listed([f"{worst['held']} of {counted_noun(len(fates), 'table cell')} held", *others])]
+    held = "held throughout" if worst["contested"] else "held"
+    return [listed([f"{worst['held']} of {counted_noun(len(fates), 'table cell')} {held}", *others])]
 
 
 def uncounted_doubts(question: Question) -> list[str]:

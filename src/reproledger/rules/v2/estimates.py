@@ -92,18 +92,13 @@ class Estimate:
 
     @property
     def runs(self) -> int | None:
-        return len(self.seeds) or self.written.n
+        return self.written.n
 
     @cached_property
     def run_variance(self) -> Fraction | None:
         """The variance from run to run, on the scale."""
-        if self.seeds:
-            variance = sample_variance(list(self.seeds.values()))
-        elif sd := self.written.spreads.get("sd"):
-            variance = sd.value**2
-        else:
-            return None
-        return variance * self.scale.slope(self.value) ** 2
+        sd = self.written.spreads.get("sd")
+        return (sd.value * self.scale.slope(self.value)) ** 2 if sd else None
 
     def error_over_runs(self, variance: Fraction, freedom: int) -> Error:
         """Give the error that this many runs would have with some variance. A median's is larger than a mean's."""

@@ -6,15 +6,18 @@ Units and seeds are handled as in rules 1, which is given each value with everyt
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 from typing import Any, cast
 
 from reproledger.errors import RuleError
-from reproledger.rules.v1.checks import Published, Side, measured
-from reproledger.rules.v1.numbers import Number, parse_number
+from reproledger.rules.v1.checks import Published, Side
+from reproledger.rules.v1.limits import MAX_NUMBER_CHARS
+from reproledger.rules.v1.numbers import Number, combine, decimal_text, parse_number
 from reproledger.rules.v1.record import ResultData, Sample
-from reproledger.rules.v2.estimates import SCALES, Estimate
+from reproledger.rules.v2.distributions import sqrt
+from reproledger.rules.v2.estimates import SCALES, Estimate, sample_variance
 from reproledger.rules.v2.record import STATISTICS, ClaimData2, ResultData2
 from reproledger.rules.v2.values import Value, read_value
 
@@ -86,45 +89,53 @@ class Measurement:
     is_replication: bool
 
 
-def _plain_samples(samples: list[Sample], side: Side, claim: ClaimData2) -> list[Sample]:
-    plain = []
-    for sample in samples:
+def _seeds(samples: list[Sample], side: Side, claim: ClaimData2) -> dict[str | None, Fraction]:
+    """Empty for a single run."""
+    seeds = {}
+    for sample in samples if len(samples) > 1 else ():
         value = read_value(sample["value"], side, {}, claim)
         if value.span:
             raise RuleError("bounds cannot be combined over seeds", side)
-        plain.append(cast(Sample, {**sample, "value": value.plain}))
-    return plain
+        seeds[sample["seed"]] = parse_number(value.plain).value
+    return seeds
 
 
-def _baseline_statistics(result: ResultData2) -> dict[str, Any]:
-    return {
-        key: text
-        for key, text in (("sd", result.get("baseline_sd")), ("n", result.get("baseline_n")))
-        if text
-    }
-
-
-def _read_side(result: ResultData2, side: Side, claim: ClaimData2, plain: dict[str, Any]) -> Estimate:
-    """Also puts that side into `plain`."""
-    is_observed = side == "observed"
-    statistics = statistics_in(result) if is_observed else _baseline_statistics(result)
+def _estimate(result: ResultData2, side: Side, statistics: Mapping[str, Any], claim: ClaimData2) -> Estimate:
     written = read_value(result[side], side, statistics, claim)
-    if not is_observed and written.n is None and "n" in result:
-        written = read_value(result[side], side, {**statistics, "n": result["n"]}, claim)
-    samples = result.get("samples", []) if is_observed else result.get("baseline_samples", [])
-    samples = _plain_samples(samples, side, claim) if len(samples) > 1 else []
-    plain |= {side: written.plain, "samples" if is_observed else "baseline_samples": samples}
-    seeds = {sample["seed"]: parse_number(sample["value"]).value for sample in samples}
-    value = measured(cast(ResultData, plain), side)[0]
-    scale, is_median = SCALES[claim.get("scale")], result.get("take") == "median"
-    return _on_its_scale(Estimate(value, written, scale, seeds, is_median), side)
+    seeds = _seeds(
+        result.get("samples", []) if side == "observed" else result.get("baseline_samples", []), side, claim
+    )
+    value, take = parse_number(written.plain).value, result.get("take", "mean")
+    if seeds:  # From the seeds themselves, and not from the rounded text.
+        value, sd = combine(list(seeds.values()), take), sqrt(sample_variance(list(seeds.values())))
+        written = replace(
+            written, spreads={**written.spreads, "sd": Number(sd, None, Fraction(0))}, n=len(seeds)
+        )
+    return _on_its_scale(Estimate(value, written, SCALES[claim.get("scale")], seeds, take == "median"), side)
+
+
+def _baseline(result: ResultData2, observed: Estimate, claim: ClaimData2) -> Estimate:
+    keys = {"sd": result.get("baseline_sd"), "n": result.get("baseline_n")}
+    baseline = _estimate(result, "baseline", {key: text for key, text in keys.items() if text}, claim)
+    return replace(baseline, written=replace(baseline.written, n=baseline.runs or observed.runs))
+
+
+def _plain_samples(estimate: Estimate) -> list[dict[str, str]]:
+    """Rules 1 takes its exact mean from these."""
+    return [{"value": decimal_text(value, MAX_NUMBER_CHARS // 2)} for value in estimate.seeds.values()]
 
 
 def measure(published: PublishedValue, result: ResultData2, is_replication: bool) -> Measurement:
     """Read a result's values. Raises RuleError."""
-    plain: dict[str, Any] = dict(result)
-    observed = _read_side(result, "observed", published.claim, plain)
-    baseline = _read_side(result, "baseline", published.claim, plain) if "baseline" in result else None
+    observed = _estimate(result, "observed", statistics_in(result), published.claim)
+    baseline = _baseline(result, observed, published.claim) if "baseline" in result else None
+    plain: dict[str, Any] = {
+        **result,
+        "observed": observed.written.plain,
+        "samples": _plain_samples(observed),
+    }
+    if baseline:
+        plain |= {"baseline": baseline.written.plain, "baseline_samples": _plain_samples(baseline)}
     if result.get("as_given") and published.claim["unit"] and not parse_number(plain["observed"]).unit:
         # With its unit spelled out, rules 1 no longer takes it for a proportion.
         plain.setdefault("unit", published.unit)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from decimal import ROUND_HALF_EVEN, Context, Decimal
 from fractions import Fraction
@@ -40,14 +41,16 @@ def shortened(text: str, longest: int) -> str:
     return text[:longest].rsplit(" ", 1)[0].rstrip(" ,;:(") + "…"
 
 
-def _statistics_words(holder: Mapping[str, Any], prefix: str = "") -> str:
-    """The statistics that are given as keys, in brackets as a paper would print them."""
+def _with_statistics(words: str, holder: Mapping[str, Any], prefix: str = "") -> str:
+    """Add the statistics that are given as keys, in brackets as a paper would print them."""
     said = [f"{key.upper()} {holder[prefix + key]}" for key in ("se", "sd") if prefix + key in holder]
     said += [f"95% CI {' to '.join(holder[prefix + 'ci'])}"] if prefix + "ci" in holder else []
     said += [f"n = {holder[prefix + 'n']}"] if prefix + "n" in holder else []
     if p := holder.get(prefix + "p"):
         said.append(p if p[0] in "pP" else f"p {p}" if p[0] in "<>≤≥" else f"p = {p}")
-    return f" ({', '.join(said)})" if said else ""
+    if said and re.search(r"\([^()]*(SE|SD|CI)[^()]*\)$", words):
+        return f"{words[:-1]}, {', '.join(said)})"
+    return f"{words} ({', '.join(said)})" if said else words
 
 
 def published_words(claim: Mapping[str, Any]) -> str | None:
@@ -55,7 +58,7 @@ def published_words(claim: Mapping[str, Any]) -> str | None:
     if "table" in claim:
         return f"a {len(claim['table']) - 1}×{len(claim['table'][0]) - 1} table"
     words = v1.published_words(cast(ClaimData, claim))
-    return words and words + _statistics_words(claim)
+    return words and _with_statistics(words, claim)
 
 
 def claim_name(claim: ClaimData) -> str:
@@ -105,17 +108,29 @@ def _with_its_zeros(text: str, estimate: Estimate | None) -> str:
     return f"{Decimal(text):.{decimals}f}" if 0 < decimals < _MOST_DIGITS else text
 
 
-def _uncertainty_words(written: Value) -> str:
-    """What a result states of its own precision."""
+def _uncertainty_words(written: Value, digits: int, with_runs: bool = True) -> str:
+    """What a result states of its own precision. `digits` are those that its estimate is shown with."""
     said = [
         f"{'±' if name in (UNLABELLED, 'ci') else name.upper()} {decimal_text(spread.value, _DIGITS_OF_A_SPREAD)}"
         for name, spread in written.spreads.items()
     ]
     if written.interval:
-        low, high = (decimal_text(end.value, _DIGITS_OF_A_SPREAD + 1) for end in written.interval)
+        low, high = (
+            decimal_text(end.value, max(digits, _DIGITS_OF_A_SPREAD) + 1) for end in written.interval
+        )
         said.append(f"{decimal_text(written.level * 100)}% CI {low} to {high}")
-    said += [f"n = {written.n}"] if written.n else []
+    said += [f"n = {written.n}"] if written.n and with_runs else []
+    if p := written.p:
+        sign, end = (
+            ("=", p.low) if p.low == p.high else (">", p.low) if p.high in (None, 1) else ("<", p.high)
+        )
+        said.append(f"p {sign} {decimal_text(end or Fraction(0), _DIGITS_OF_A_SPREAD)}")
     return f" ({', '.join(said)})" if said else ""
+
+
+def _estimate_of(judged: JudgedClaim, side: Side) -> Estimate | None:
+    found = measurement_of(judged)
+    return (found.observed if side == "observed" else found.baseline) if found else None
 
 
 def observed_words(judged: JudgedClaim, side: Side = "observed") -> str | None:
@@ -128,15 +143,15 @@ def observed_words(judged: JudgedClaim, side: Side = "observed") -> str | None:
     prefix, number = "" if side == "observed" else "baseline_", number_of(judged, side)
     if number is None or len(result.get(f"{prefix}samples", [])) < 2:
         words = v1.result_words(judged.claim, judged.result, side)
-        return words and words + _statistics_words(result, prefix)
+        return words and _with_statistics(words, result, prefix)
     (value, unit), check = number, judged.checks.main
     digits = (
         _digits_against_baseline(judged) if check and check.needs_baseline else _digits_for(value, judged)
     )
     rounded = cast(ResultData, {**result, side: with_unit(_rounded(value, digits), unit)})
     words = v1.result_words(judged.claim, rounded, side)
-    sd = result.get(f"{prefix}sd")
-    return f"{words} (SD {decimal_text(parse_number(sd).value, _DIGITS_OF_A_SPREAD)})" if sd else words
+    estimate = _estimate_of(judged, side)
+    return f"{words}{_uncertainty_words(estimate.written, digits, with_runs=False) if estimate else ''}"
 
 
 def compared_words(judged: JudgedClaim) -> str | None:
@@ -144,10 +159,12 @@ def compared_words(judged: JudgedClaim) -> str | None:
     check, value = judged.checks.main, judged.comparison.value if judged.comparison else None
     if check is None or value is None:
         return observed_words(judged)
-    unit, found = judged.checks.published.unit or judged.result.get("unit"), measurement_of(judged)
-    uncertainty = _uncertainty_words(found.observed.written) if found and not check.needs_baseline else ""
-    text = _with_its_zeros(_rounded(value, _digits_for(value, judged)), found.observed if found else None)
-    return with_unit(text, unit) + uncertainty
+    estimate, digits = _estimate_of(judged, "observed"), _digits_for(value, judged)
+    uncertainty = (
+        _uncertainty_words(estimate.written, digits) if estimate and not check.needs_baseline else ""
+    )
+    unit = judged.checks.published.unit or judged.result.get("unit")
+    return with_unit(_with_its_zeros(_rounded(value, digits), estimate), unit) + uncertainty
 
 
 def _digits_against_baseline(judged: JudgedClaim) -> int:
@@ -162,13 +179,13 @@ def _digits_against_baseline(judged: JudgedClaim) -> int:
 
 
 def _beside_baseline(judged: JudgedClaim, side: Side) -> str | None:
-    number, found = number_of(judged, side), measurement_of(judged)
-    if number is None:
+    if (number := number_of(judged, side)) is None:
         return observed_words(judged, side)
-    estimate = (found.observed if side == "observed" else found.baseline) if found else None
-    text = _with_its_zeros(_rounded(number[0], _digits_against_baseline(judged)), estimate)
-    uncertainty = _uncertainty_words(estimate.written) if estimate else ""
-    return with_unit(text, number[1] or judged.checks.published.unit) + uncertainty
+    estimate, digits = _estimate_of(judged, side), _digits_against_baseline(judged)
+    text = with_unit(
+        _with_its_zeros(_rounded(number[0], digits), estimate), number[1] or judged.checks.published.unit
+    )
+    return text + (_uncertainty_words(estimate.written, digits) if estimate else "")
 
 
 def result_against_published(judged: JudgedClaim) -> str | None:

@@ -191,6 +191,13 @@ _TABLE = (
         rank="answer", clause="an audit gave only partial credit",
     ),
     RankedQualifier(
+        "reread", "verdict changed by a later rule",
+        "A rule for reading a value was changed after the run, and the earlier rule gave another verdict.",
+        on_claim=lambda judged: bool(judged.result.get("reread")),
+        claim_sentence=_of_claim("the rule for reading {} was changed after the run, and the earlier rule gave another verdict"),
+        rank="answer", clause="a verdict changed when the output was read by a later rule",
+    ),
+    RankedQualifier(
         "explored_after_seal", "changed after a trial run",
         "The code or the plan was changed after a trial run, before the run that counts.",
         on_log=_explored_after_seal,

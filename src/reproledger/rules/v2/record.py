@@ -50,7 +50,6 @@ class Statistics(TypedDict, total=False):
 
 
 STATISTICS = tuple(Statistics.__annotations__)
-BASELINE_STATISTICS = ("baseline_sd", "baseline_n")
 
 
 class ClaimData2(ClaimData, Statistics):
@@ -106,6 +105,8 @@ class ResultData2(ResultData, Statistics, total=False):
     """Rules 2: the table found, in place of `observed`. Its cells are matched by their labels."""
     seed_tables: list[Grid]
     """Rules 2: the tables that `table` was made from, one for each of `samples`."""
+    reread: bool
+    """Rules 2: the reading rule in force at the run gave another verdict than the amended one does."""
     variations: list[VariationData]
     """Rules 2: further analyses. They never change the verdict."""
 

@@ -7,7 +7,6 @@ The reasons given here are frozen into logs and records, so they can never be re
 from __future__ import annotations
 
 import contextlib
-import csv
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, cast
@@ -15,9 +14,8 @@ from typing import Any, cast
 from reproledger.errors import RuleError
 from reproledger.rules.v1.event_shapes import LocatorData, Terms
 from reproledger.rules.v1.history import History, Run, seeds_of, with_seed
-from reproledger.rules.v1.numbers import combine, decimal_text, parse_number
 from reproledger.rules.v1.phrases import counted_noun
-from reproledger.rules.v1.reading import NoValueError, _csv_rows, _whole_text
+from reproledger.rules.v1.reading import NoValueError, _whole_text
 from reproledger.rules.v1.record import Declared, Sample
 from reproledger.rules.v1.results import (
     EvidenceOpener,
@@ -30,19 +28,22 @@ from reproledger.rules.v1.results import (
     _was_read_late,
     _with_values_seen,
 )
-from reproledger.rules.v2.claims import judge_claim, what_it_reads
-from reproledger.rules.v2.distributions import sqrt
-from reproledger.rules.v2.estimates import sample_variance
+from reproledger.rules.v2.claims import JudgedClaim2, checks_of, judge_claim, what_it_reads
+from reproledger.rules.v2.grids import label_key, rows_in, tidy_grid
+from reproledger.rules.v2.measurements import PublishedValue, measure
 from reproledger.rules.v2.record import ClaimData2, Grid, ResultData2, VariationData
-from reproledger.rules.v2.tables import cells_in, holds_a_value, label_key, tidy_grid
-from reproledger.rules.v2.values import interval_ends, read_value
+from reproledger.rules.v2.seeds import combined_table, combined_value
+from reproledger.rules.v2.statistical_checks import StatisticalCheck
+from reproledger.rules.v2.tables import cell_claims, cell_results, holds_a_value
+from reproledger.rules.v2.values import interval_ends
 
 Rule = Mapping[str, Any]
-"""A reading rule as the log holds it."""
+"""A reading rule, or a variation's, as the log holds it."""
 
 READ_STATISTICS = ("se", "sd", "ci", "ci_low", "ci_high", "n", "p", "baseline_sd", "baseline_n")
 """The keys of a rule that each locate a statistic."""
-_DIGITS_KEPT = 10
+_NO_NUMBER = "what was read is not a finite number in the claim's unit"
+_NOT_ENOUGH = "what was read lacks a statistic that the check needs, or has one that it cannot use"
 
 
 @dataclass(frozen=True)
@@ -55,39 +56,30 @@ class _RunResult:
     baseline: Sample | None
     table: Grid | None
     statistics: Mapping[str, Any]
-    variations: Sequence[str | None]
+    variations: Mapping[str, tuple[str, Mapping[str, Any]]]
+    """By label, each value that was found, with its statistics."""
 
 
-def _picked_cells(found: Grid, published: Grid) -> Grid:
-    """The run's cells in the published table's places. Its other rows and columns are passed over."""
-    columns = {label_key(label) for label in published[0][1:]}
-    rows = {label_key(row[0]) for row in published[1:]}
-    kept = [0, *(index for index, label in enumerate(found[0]) if index and label_key(label) in columns)]
-    wanted = [found[0], *(row for row in found[1:] if label_key(row[0]) in rows)]
-    cells = cells_in([[row[index] for index in kept] for row in wanted])
-    texts = {(label_key(name.row), label_key(name.column)): text for name, text in cells.items()}
-    return [
-        published[0],
-        *(
-            [row[0], *(texts.get((label_key(row[0]), label_key(column)), "") for column in published[0][1:])]
-            for row in published[1:]
-        ),
-    ]
+def _picked_cells(run: Run, found: Grid, published: Grid) -> Grid:
+    """A run's cells in the published table's places. Its other rows and columns are passed over."""
+    texts: dict[tuple[str, str], list[str]] = {}
+    for label, *cells in found[1:]:
+        for column, text in zip(found[0][1:], cells):
+            texts.setdefault((label_key(label), label_key(column)), []).append(text)
+    picked = [published[0]]
+    for label, *_ in published[1:]:
+        matches = [texts.get((label_key(label), label_key(column)), [""]) for column in published[0][1:]]
+        if any(len(match) > 1 for match in matches):
+            raise _ChanceSpentError(run, "the run's table has a row or a column of the published one twice")
+        picked.append([label, *(match[0] for match in matches)])
+    return picked
 
 
-def _combined_value(texts: Sequence[str], take: str, claim: ClaimData2) -> tuple[str, dict[str, str]]:
-    """The seeds' mean or median, with their `sd` and `n`."""
-    if len(texts) == 1:
-        return texts[0], {}
-    values = [read_value(text, "observed", {}, claim) for text in texts]
-    numbers = [parse_number(value.plain) for value in values]
-    if len({number.unit for number in numbers}) > 1 or any(value.span for value in values):
-        raise RuleError("the seeds' values are bounds, or are in different units")
-    exact = [number.value for number in numbers]
-    text = f"{decimal_text(combine(exact, take), _DIGITS_KEPT)} {numbers[0].unit or ''}".replace(
-        " %", "%"
-    ).strip()
-    return text, {"sd": decimal_text(sqrt(sample_variance(exact)), _DIGITS_KEPT), "n": str(len(texts))}
+def _verdicts(judged: JudgedClaim2) -> set[tuple[str, str]]:
+    """The verdict on a claim, and on each of its cells and variations, where it was tested."""
+    parts = {"": judged, **{f"cell {name}": cell for name, cell in judged.cells.items()}}
+    variations = {f"variation {data['label']}": one for data, one in judged.variations}
+    return {(name, one.verdict) for name, one in {**parts, **variations}.items() if one.is_tested}
 
 
 @dataclass(frozen=True)
@@ -98,6 +90,13 @@ class _ClaimReader:
     terms: Terms
     claim: ClaimData2
     open_evidence: EvidenceOpener
+    ignores_repairs: bool = False
+    """Whether each run is read by the rule that was in force at it, and by no later one."""
+
+    def judge(self, result: ResultData2, claim: ClaimData2 | None = None) -> JudgedClaim2:
+        """Judge a result against the claim, or against one of its cells."""
+        declared: Any = {"source": None, "kind": self.terms["kind"], "code": self.terms["code"]}
+        return judge_claim(claim or self.claim, result, cast(Declared, declared))
 
     def _table(self, run: Run, rule: Rule, cut_short: bool) -> tuple[Sample, Grid]:
         if (ref := run.output(with_seed(rule["from"], run.seed))) is None:
@@ -107,32 +106,28 @@ class _ClaimReader:
         with stream:
             text = _whole_text(stream)
         try:
-            rows = _csv_rows(text[: text.rfind("\n") + 1] if cut_short else text)
-            grid = _picked_cells(tidy_grid(row for _, row in rows) or [[""]], self.claim["table"])
-        except (csv.Error, RuleError):
-            raise NoValueError(
-                f"{rule['from']} is not CSV with the published table's labels, each once"
-            ) from None
-        if not (count := sum(self._holds_a_value(text) for row in grid[1:] for text in row[1:])):
-            raise NoValueError(f"no cell of {rule['from']} holds a value")
+            found = tidy_grid(rows_in(text[: text.rfind("\n") + 1] if cut_short else text))
+        except RuleError:
+            raise NoValueError(f"in {rule['from']}, there is no CSV table within the limits") from None
+        grid, reads = _picked_cells(run, found, self.claim["table"]), what_it_reads(self.claim)
+        if not (count := sum(holds_a_value(text, reads) for row in grid[1:] for text in row[1:])):
+            raise NoValueError(f"in {rule['from']}, no cell under the published table's labels holds a value")
         where: Any = {"seed": run.seed, "run": run.started.seq, "sha256": ref["sha256"], "line": 1}
         return cast(Sample, {"value": counted_noun(count, "cell"), **where}), grid
-
-    def _holds_a_value(self, text: str) -> bool:
-        return holds_a_value(text, what_it_reads(self.claim))
 
     def _main(self, run: Run, rule: Rule, cut_short: bool) -> tuple[Sample, Grid | None]:
         if rule.get("table"):
             return self._table(run, rule, cut_short)
         return _sample(run, cast(LocatorData, rule), self.open_evidence, cut_short), None
 
-    def _beside(self, run: Run, rule: Rule, locator: Rule) -> str:
-        in_same_output = cast(LocatorData, {**locator, "from": rule["from"]})
-        return _sample(run, in_same_output, self.open_evidence, not run.clean)["value"]
+    def _text(self, run: Run, source: str, locator: Rule) -> str:
+        return _sample(
+            run, cast(LocatorData, {**locator, "from": source}), self.open_evidence, not run.clean
+        )["value"]
 
-    def _statistics(self, run: Run, rule: Rule) -> dict[str, Any]:
+    def _statistics(self, run: Run, source: str, rule: Rule) -> dict[str, Any]:
         found: dict[str, Any] = {
-            key: self._beside(run, rule, rule[key]) for key in READ_STATISTICS if key in rule
+            key: self._text(run, source, rule[key]) for key in READ_STATISTICS if key in rule
         }
         if "ci" in found:
             found["ci"] = interval_ends(found["ci"])
@@ -140,106 +135,116 @@ class _ClaimReader:
             found["ci"] = ends
         return found
 
-    def _read_run(self, run: Run, rule: Rule) -> _RunResult:
+    def _variations(self, run: Run, rules: Sequence[Rule]) -> dict[str, tuple[str, Mapping[str, Any]]]:
+        """Each by the newest rule that finds it, so that no amendment can take its value away."""
+        found: dict[str, tuple[str, Mapping[str, Any]]] = {}
+        for rule in reversed(rules):
+            for locator in rule.get("variations", []):
+                with contextlib.suppress(NoValueError):
+                    text = self._text(run, rule["from"], locator)
+                    found[locator["label"]] = text, self._statistics(run, rule["from"], locator)
+        return found
+
+    def _require_a_number(self, sample: Sample, baseline: Sample | None, rule: Rule) -> None:
+        """As in rules 1, a value that is no number in the claim's unit is no value."""
+        checks, texts = checks_of(self.claim), {"observed": sample, "baseline": baseline}
+        result: Any = {side: one["value"] for side, one in texts.items() if one}
+        result |= {"unit": rule["unit"]} if "unit" in rule else {}
+        if checks.main is None or checks.main.reads != "number":
+            return
+        try:
+            found = measure(cast(PublishedValue, checks.published), result, is_replication=False)
+            if isinstance(checks.main, StatisticalCheck):
+                checks.published.in_same_unit(found.plain, "observed")
+            else:
+                self.judge(result, {**self.claim, "stricter": []})
+        except RuleError:
+            raise NoValueError(_NO_NUMBER) from None
+
+    def _read_run(self, run: Run, rule: Rule, rules: Sequence[Rule]) -> _RunResult:
         sample, table = self._main(run, rule, not run.clean)
         baseline = (
             _sample(run, rule["baseline"], self.open_evidence, not run.clean) if "baseline" in rule else None
         )
-        variations: list[str | None] = []
-        for locator in rule.get("variations", []):
-            try:
-                variations.append(self._beside(run, rule, locator))
-            except NoValueError:
-                variations.append(None)
+        if table is None:
+            self._require_a_number(sample, baseline, rule)
         try:
-            found = _RunResult(run, rule, sample, baseline, table, self._statistics(run, rule), variations)
-            self._require_usable(found)
+            statistics = self._statistics(run, rule["from"], rule)
+            found = _RunResult(run, rule, sample, baseline, table, statistics, self._variations(run, rules))
+            # One seed of several has no noise yet, so only all of them together can be tried.
+            if len(seeds_of(self.terms["plan"]["steps"][rule["step"]])) == 1:
+                self._combined([found], "mean")
         except NoValueError as error:
             # The value itself has been seen, so a run without the rest of the result must not earn another try.
-            if rule.keys() & set(READ_STATISTICS) or table:
-                raise _ChanceSpentError(run, str(error), sample["value"]) from None
-            raise
+            raise _ChanceSpentError(run, str(error), sample["value"]) from None
         return found
 
-    def _require_usable(self, found: _RunResult) -> None:
-        """One seed of several has no noise yet, so two more like it stand in for the others."""
-        several = len(seeds_of(self.terms["plan"]["steps"][found.rule["step"]])) > 1
-        copies = [
-            replace(
-                found,
-                sample={**found.sample, "seed": seed},
-                baseline=found.baseline and {**found.baseline, "seed": seed},
+    def _with_table(self, result: ResultData2, grids: list[Grid], take: str) -> ResultData2:
+        """A cell that cannot be judged is left empty, so that it hides no other."""
+        table, reads = combined_table(grids, take, self.claim), what_it_reads(self.claim)
+        result = {**result, "table": table}
+        if len(grids) > 1:
+            result["seed_tables"] = grids
+        cells, usable = cell_results(result, self.claim, reads), 0
+        rows = {row[0]: row for row in table[1:]}
+        for name, claim in cell_claims(self.claim, reads).items():
+            try:
+                usable += self.judge(cells.get(name, {}), claim).is_tested
+            except RuleError:
+                rows[name.row][table[0].index(name.column, 1)] = ""
+        if not usable:
+            raise NoValueError(
+                "no cell of what was read is a value that the check can use, in the claim's unit"
             )
-            for seed in "123"
-        ]
-        self._combined(copies if several else [found], "mean")
+        return result
 
-    def _judge(self, result: ResultData2) -> None:
-        declared: Any = {"source": None, "kind": self.terms["kind"], "code": self.terms["code"]}
-        judge_claim(self.claim, result, cast(Declared, declared))
-
-    def _combined_table(self, grids: Sequence[Grid], take: str) -> Grid:
-        """A cell that some seed lacks has no value."""
-        combined = [grids[0][0]]
-        for rows in zip(*(grid[1:] for grid in grids)):
-            (label, *_), *cells = zip(*rows)
-            whole = [texts if all(map(self._holds_a_value, texts)) else ("",) for texts in cells]
-            combined.append([label, *(_combined_value(texts, take, self.claim)[0] for texts in whole)])
-        return combined
-
-    def _combined_variations(
-        self, result: ResultData2, found: Sequence[_RunResult], take: str
-    ) -> list[VariationData]:
-        variations = []
-        for index, locator in enumerate(found[0].rule.get("variations", [])):
-            variation: Any = {key: locator[key] for key in ("label", "why", "fixes_error") if key in locator}
-            texts = [text for one in found if (text := one.variations[index])]
-            # One that cannot be judged stays in the list, without a value.
-            with contextlib.suppress(RuleError):
-                if len(texts) == len(found):
-                    text, spread = _combined_value(texts, take, self.claim)
-                    with_value = variation | {"observed": text, **spread}
-                    self._judge({**result, "variations": [with_value]})
-                    variation = with_value
-            variations.append(variation)
-        return variations
+    def _variation(
+        self, result: ResultData2, locator: Rule, found: Sequence[_RunResult], take: str
+    ) -> VariationData:
+        """One that cannot be judged stays in the list, without a value."""
+        variation: Any = {key: locator[key] for key in ("label", "why", "fixes_error") if key in locator}
+        with contextlib.suppress(RuleError, KeyError):
+            texts, statistics = zip(*(one.variations[locator["label"]] for one in found))
+            text, spread = combined_value(texts, take, self.claim)
+            with_value = variation | {"observed": text, **(spread or statistics[0])}
+            self.judge({**result, "variations": [with_value]})
+            variation = with_value
+        return cast(VariationData, variation)
 
     def _combined(self, found: Sequence[_RunResult], take: str) -> ResultData2:
         first = found[0]
-        shapes = [(one.rule.get("unit"), one.baseline is None, one.rule.get("variations")) for one in found]
-        if any(shape != shapes[0] for shape in shapes):
-            raise NoValueError("the seeds were read by rules that differ in unit, baseline or variations")
-        result: dict[str, Any] = {"samples": [one.sample for one in found]}
+        if len({(one.rule.get("unit"), one.baseline is None) for one in found}) > 1:
+            raise NoValueError("the seeds were read by rules that differ in unit or baseline")
+        result: Any = {"samples": [one.sample for one in found]}
         result |= {"take": take} if len(found) > 1 else first.statistics
         result |= {"unit": first.rule["unit"]} if first.rule.get("unit") else {}
         result |= {} if all(one.run.clean for one in found) else {"run_failed": True}
+        if grids := [one.table for one in found if one.table]:
+            return self._with_table(result, grids, take)
         try:
-            if grids := [one.table for one in found if one.table]:
-                result |= {
-                    "table": self._combined_table(grids, take),
-                    **({"seed_tables": grids} if grids[1:] else {}),
-                }
-            else:
-                result["observed"], spread = _combined_value(
-                    [one.sample["value"] for one in found], take, self.claim
-                )
-                result |= spread
+            result["observed"], spread = combined_value(
+                [one.sample["value"] for one in found], take, self.claim
+            )
+            result |= spread
             if baselines := [one.baseline for one in found if one.baseline]:
-                result["baseline"], spread = _combined_value(
+                result["baseline"], spread = combined_value(
                     [one["value"] for one in baselines], take, self.claim
                 )
                 result |= {
                     "baseline_samples": baselines,
                     **{f"baseline_{key}": text for key, text in spread.items()},
                 }
-            self._judge(cast(ResultData2, result))
+            self.judge(result)
         except RuleError as error:
             # This reason is frozen into the log, so it leaves out the check's own message.
-            lacks = "is not a finite number in the claim's unit, or lacks a statistic that the check needs"
-            raise NoValueError(f"what was read {lacks}") from error
-        if variations := self._combined_variations(cast(ResultData2, result), found, take):
-            result["variations"] = variations
+            raise NoValueError(_NOT_ENOUGH) from error
+        if locators := self._planned_rule(found).get("variations"):
+            result["variations"] = [self._variation(result, locator, found, take) for locator in locators]
         return cast(ResultData2, result)
+
+    def _planned_rule(self, found: Sequence[_RunResult]) -> Rule:
+        """The rule that says which variations there are, and whether the test deviates."""
+        return found[0].rule if self.ignores_repairs else self.terms["plan"]["read"][self.claim["id"]]
 
     def _refuse_second_chance(self, run: Run, rules: Sequence[Rule]) -> None:
         """Whoever stops a run, or loses its output, may have seen its value."""
@@ -258,10 +263,12 @@ class _ClaimReader:
         errors: list[NoValueError] = []
         for run in runs:
             since = _rules_since(self.history, run, self.claim["id"])
-            rules, errors = [rule for rule in since if rule and rule["step"] == run.step], []
+            since = since[-1:] if self.ignores_repairs else since
+            rules = [rule for rule in since if rule and rule["step"] == run.step]
+            errors = [] if rules else [NoValueError("no rule read it")]
             for rule in rules:
                 try:
-                    return self._read_run(run, rule)
+                    return self._read_run(run, rule, rules)
                 except NoValueError as error:
                     errors.append(error)
             if spent := next((error for error in errors if isinstance(error, _ChanceSpentError)), None):
@@ -300,9 +307,14 @@ class _ClaimReader:
             result = self._combined(found, step.get("take", "mean"))
         except NoValueError as error:
             return {"unsupported": str(error)}, seen
-        if "deviation" in rule:
-            result["deviation"] = rule["deviation"]
+        if deviation := self._planned_rule(found).get("deviation"):
+            result["deviation"] = deviation
         return result, seen
+
+    def was_reread(self, result: ResultData2) -> bool:
+        """Tell whether the rules in force at the runs gave a verdict that this result does not."""
+        first, _ = replace(self, ignores_repairs=True).read({})
+        return not _verdicts(self.judge(first)) <= _verdicts(self.judge(result))
 
 
 def read_results(history: History, open_evidence: EvidenceOpener) -> LogResults:
@@ -319,6 +331,8 @@ def read_results(history: History, open_evidence: EvidenceOpener) -> LogResults:
                 read, seen = reader.read(found.settled.setdefault(name, {}))
                 # A skip can explain a missing value, but never hide one.
                 result = read if "samples" in read else _with_values_seen(result or read, seen)
+                if _was_read_late(history, name, read) and reader.was_reread(read):
+                    read["reread"] = True
             except _EvidenceGoneError:
                 found.not_checkable.add(name)
                 result = history.finish.data["results"].get(name, {}) if history.finish else {}

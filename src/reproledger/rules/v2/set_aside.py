@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from reproledger.rules.v1.claims import JudgedRecord
 from reproledger.rules.v1.record import ClaimData
-from reproledger.rules.v2.claims import holds_in_part, shows_an_error
+from reproledger.rules.v2.claims import cells_of, holds_in_part, shows_an_error, variations_of
 from reproledger.rules.v2.imported import ANY_YES, verdicts_in
 from reproledger.rules.v2.judge import FINDINGS, JudgedRevision, is_pooled
 from reproledger.rules.v2.questions import (
@@ -31,6 +31,8 @@ class Finding(NamedTuple):
     claim: str | None
     said: str
     """`held`, `missed`, `error`, an imported outcome, or `headline` where it lets another attempt's result count."""
+    part: str = ""
+    """The cell or the variation that was missed, if it is not the whole claim."""
 
 
 class SetAside(NamedTuple):
@@ -87,6 +89,11 @@ class _Findings:
                 found.add(Finding(kind, judged.id, judged.verdict))
             if holds_in_part(judged) and (kind, judged.id) in self._headlines:
                 found.add(Finding(kind, judged.id, "held"))
+            parts = {str(name): cell for name, cell in cells_of(judged).items()}
+            parts |= {data["label"]: variation for data, variation in variations_of(judged)}
+            found |= {
+                Finding(kind, judged.id, "missed", name) for name, part in parts.items() if part.is_fair_miss
+            }
             if shows_an_error(judged):
                 found.add(Finding(kind, judged.id, "error"))
             if judged.claim["headline"] and (kind, judged.id) in self._counted_as_lesser:
@@ -97,7 +104,9 @@ class _Findings:
 def _in_order(findings: set[Finding]) -> list[Finding]:
     """Whatever went against the paper comes first."""
     order = ("missed", "error", *reversed(FINDINGS), "held", "headline")
-    return sorted(findings, key=lambda finding: (order.index(finding.said), finding.claim or ""))
+    return sorted(
+        findings, key=lambda finding: (order.index(finding.said), finding.part, finding.claim or "")
+    )
 
 
 def _by_revisions(attempt: AttemptReading, findings: _Findings) -> Iterator[SetAside]:

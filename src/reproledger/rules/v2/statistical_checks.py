@@ -20,7 +20,9 @@ _NEEDS_NOISE = (
 )
 
 
-class _StatisticalCheck(Check):
+class StatisticalCheck(Check):
+    """A check that cannot be applied to a number without its uncertainty."""
+
     weighs_noise_itself = True
 
     def _published_estimate(self) -> Estimate:
@@ -29,7 +31,7 @@ class _StatisticalCheck(Check):
         return self.published.estimate
 
 
-class SignificanceCheck(_StatisticalCheck):
+class SignificanceCheck(StatisticalCheck):
     label = "Significance"
     means = "The observed effect has the published sign, and is statistically significant."
     parameters = ("alpha",)
@@ -44,14 +46,19 @@ class SignificanceCheck(_StatisticalCheck):
     def tolerance(self) -> str:
         return f"the published sign, and significant at {decimal_text(self.alpha * 100)}%"
 
-    def is_significant(self, estimate: Estimate) -> bool | None:
-        """Test an estimate by its p value or else by its standard error. None if neither can tell."""
+    def is_significant(self, estimate: Estimate, by_runs: bool = True) -> bool | None:
+        """Test an estimate by its p value, else by its interval, else by its standard error. None if none can tell."""
         if p := estimate.written.p:
             if p.high is not None and p.high <= self.alpha:
                 return True
             if p.low is not None and p.low > self.alpha:
                 return False
-        error = estimate.sampling_error or estimate.run_error
+        ends, none = estimate.stated_interval, estimate.scale.no_effect
+        # An end that is printed as exactly no effect may have been rounded from either side.
+        if ends and estimate.written.level == 1 - self.alpha and none not in ends:
+            return not ends[0] < none < ends[1]
+        # Runs that all give the same value say nothing of chance.
+        error = estimate.sampling_error or (estimate.run_error if by_runs and estimate.run_variance else None)
         return abs(estimate.centre) > margin([error], 1 - self.alpha) if error else None
 
     @property
@@ -64,19 +71,37 @@ class SignificanceCheck(_StatisticalCheck):
         if self._published_estimate().centre == 0:
             raise RuleError("the published value is no effect at all, so it has no sign to test", "published")
 
+    def _could_be_chance(self, found: Measurement) -> bool:
+        """Whether noise may be why a result is not significant with the published sign."""
+        published, observed = self._published_estimate(), found.observed
+        noise, sign = observed.noise_error(found.is_replication), 1 if published.centre > 0 else -1
+        if noise is None:
+            return False
+        if found.is_replication or not (observed.sampling_error or observed.written.p):
+            shortfall = sign * (published.centre - observed.centre)
+            return shortfall <= margin([published.noise_error(found.is_replication), noise])
+        # With the paper's own data the standard error is given, and only other runs could move the estimate.
+        needed = margin([observed.sampling_error], 1 - self.alpha) if observed.sampling_error else None
+        return needed is not None and sign * observed.centre + margin([noise]) > needed
+
     def _compare_estimate(self, found: Measurement) -> Assessment:
         published, observed = self._published_estimate(), found.observed
-        value = self.published.in_same_unit(found.plain, "observed")
-        is_significant, noise = self.is_significant(observed), observed.noise_error(found.is_replication)
+        value, noise = (
+            self.published.in_same_unit(found.plain, "observed"),
+            observed.noise(found.is_replication),
+        )
         if found.is_replication and noise is None:
             raise RuleError(_NEEDS_NOISE, "observed")
+        # Where the paper's test is over a sample, the spread of a reproduction's runs cannot stand in for it.
+        is_significant = self.is_significant(
+            observed, by_runs=found.is_replication or not published.sampling_error
+        )
         if is_significant is None and observed.written.p is None:
-            raise RuleError(
-                f"a significance check needs `p`, `se` or `ci`, or three seeds. {_LABEL_IT}", "observed"
-            )
+            or_runs = "" if published.sampling_error else ", or three runs that differ"
+            raise RuleError(f"a significance check needs `p`, `se` or `ci`{or_runs}. {_LABEL_IT}", "observed")
 
         def gives(comparison: Compared, why: str | None = None) -> Assessment:
-            return compared(comparison, value, None, observed.noise(found.is_replication), why)
+            return compared(comparison, value, None, noise, why)
 
         has_sign = observed.centre * published.centre > 0
         failure = (
@@ -88,17 +113,16 @@ class SignificanceCheck(_StatisticalCheck):
             return gives("undetermined", "the bound on p does not say whether the result is significant")
         if self.published_fails:
             return gives("undetermined", f"{failure}, but the published value is not significant either")
-        if noise is None:
-            return gives("missed", failure)
-        shortfall = (published.centre - observed.centre) * (1 if published.centre > 0 else -1)
-        if shortfall > margin([published.noise_error(found.is_replication), noise]):
+        if self._could_be_chance(found):
             return gives(
-                "missed", f"{failure}, and falls short of the published effect by more than chance allows"
+                "undetermined", f"{failure}, but it is too imprecise to rule out the published effect"
             )
-        return gives("undetermined", f"{failure}, but it is too imprecise to rule out the published effect")
+        return gives(
+            "missed", f"{failure}, and that is more than its noise can explain" if noise else failure
+        )
 
 
-class ConsistentCheck(_StatisticalCheck):
+class ConsistentCheck(StatisticalCheck):
     label = "Consistent"
     means = "The observed and published values differ by no more than their uncertainties allow, at 95%."
     needs_the_sign = True
@@ -138,7 +162,7 @@ class ConsistentCheck(_StatisticalCheck):
             raise RuleError(
                 _NEEDS_NOISE if found.is_replication else f"{lacks_sd}; else use a point check", "observed"
             )
-        # The borrowed margin ignores the result's own spread, so neither noise nor silence can buy a hold.
+        # The borrowed margin ignores the result's own spread, so a larger one cannot buy a hold.
         own = [margin([their_error, observed.run_error])] if observed.run_error else []
         return [self._borrowed_margin(observed, *runs), *own]
 
@@ -162,6 +186,8 @@ class ConsistentCheck(_StatisticalCheck):
             return one
         if observed.run_variance is None and (observed.runs or 1) >= FEWEST_RUNS:
             return one.undetermined("the result is of several runs, and leaves out their spread")
+        if observed.run_variance is not None and observed.runs is None:
+            return one.undetermined("the result gives a spread, and leaves out the number of its runs")
         if (observed.run_variance or 0) > _MOST_TIMES_THE_SD**2 * runs[0]:
             return one.undetermined(
                 "the result passed its check, but its runs spread over twice as much as the paper's"

@@ -4,84 +4,25 @@ from __future__ import annotations
 
 import math
 import re
-import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import NamedTuple, cast
+from typing import cast
 
 from reproledger.errors import RuleError
 from reproledger.rules.v1.numbers import share
 from reproledger.rules.v1.record import CheckData, Sample
 from reproledger.rules.v2.checks import Assessment, Check, compared
-from reproledger.rules.v2.limits import MAX_TABLE_CELLS
+from reproledger.rules.v2.grids import CellName, cells_in, label_key
 from reproledger.rules.v2.measurements import PublishedValue
 from reproledger.rules.v2.record import ClaimData2, Grid, ResultData2
 
-_IN_BRACKETS = re.compile(r"[(\[].*[)\]]\**")
 _BLANKS = ("", "-", "–", "—", "n/a", "na")
 _NOT_FOR_CELLS = ("table", "needs", "seed_tables", "samples", "take")
 
 
-class CellName(NamedTuple):
-    """A cell's labels, spelled as the published table has them."""
-
-    row: str
-    column: str
-
-    def __str__(self) -> str:
-        return f"{self.row}, {self.column}"
-
-
-def label_key(label: str) -> str:
-    """Reduce a label to what counts: case, spacing, hyphens and underscores do not."""
-    return re.sub(r"[\s_\u2010-\u2013-]+", "", unicodedata.normalize("NFKC", label).casefold())
-
-
-def tidy_grid(rows: Iterable[Sequence[str]]) -> Grid:
-    """Trim a table's cells, drop its empty rows and columns, and put each row of bracketed errors beside its estimates."""
-    grid: Grid = []
-    for row in ([" ".join(cell.split()) for cell in cells] for cells in rows):
-        if not any(row):
-            continue
-        row += [""] * (len(grid[0]) - len(row)) if grid else []
-        if len(grid) > 1 and not row[0] and all(_IN_BRACKETS.fullmatch(cell) for cell in row if cell):
-            grid[-1] = [
-                f"{above} {below}".strip() for above, below in zip([*grid[-1], *[""] * len(row)], row)
-            ]
-        else:
-            grid.append(row)
-    width = max((index + 1 for row in grid for index, cell in enumerate(row) if cell), default=0)
-    return [(row + [""] * width)[:width] for row in grid]
-
-
-def _require_labels(labels: Sequence[str], what: str) -> None:
-    seen = set()
-    for number, label in enumerate(labels, start=2):
-        if not label:
-            hint = "; put quotes around a cell that holds a comma" if what == "column" else ""
-            raise RuleError(f"{what} {number} of the table has no label{hint}", "table")
-        if label_key(label) in seen:
-            raise RuleError(f"the table has two {what}s named {label!r}", "table")
-        seen.add(label_key(label))
-
-
-def cells_in(grid: Grid) -> dict[CellName, str]:
-    """Give each cell's text by its labels, row by row. Raises RuleError unless the grid is a labelled rectangle."""
-    if len(grid) < 2 or len(grid[0]) < 2 or any(len(row) != len(grid[0]) for row in grid):
-        raise RuleError(
-            "a table has a row of column labels, and then rows as long, each with its label first", "table"
-        )
-    if (len(grid) - 1) * (len(grid[0]) - 1) > MAX_TABLE_CELLS:
-        raise RuleError(f"a table has at most {MAX_TABLE_CELLS:,} cells", "table")
-    (_, *columns), *rows = grid
-    _require_labels(columns, "column")
-    _require_labels([row[0] for row in rows], "row")
-    return {CellName(row[0], column): text for row in rows for column, text in zip(columns, row[1:])}
-
-
 def holds_a_value(text: str, reads: str) -> bool:
     """Tell whether a cell is to be compared. Among numbers, a word such as `Yes` or `OOM` is only shown."""
-    return bool(re.search("[0-9]", text)) if reads == "number" else text.casefold() not in _BLANKS
+    return bool(re.search(r"\d", text)) if reads == "number" else text.casefold() not in _BLANKS
 
 
 def matched_cells(grid: Grid, published: Grid) -> dict[CellName, str]:

@@ -23,6 +23,7 @@ from reproledger.rules.v1.numbers import (
     _SUPERSCRIPTS,
     Number,
     parse_number,
+    unit_key,
 )
 from reproledger.rules.v2.limits import MAX_SAMPLE_SIZE
 from reproledger.rules.v2.record import ClaimData2
@@ -47,6 +48,8 @@ class Value:
     level: Fraction = USUAL_LEVEL
     n: int | None = None
     p: Band | None = None
+    is_named_a_ratio: bool = False
+    """Whether its label, such as `HR`, shows that no effect is 1."""
 
 
 _MARKS = "*∗†‡§"
@@ -59,9 +62,11 @@ _ENDS = rf"(?P<low>{_NUMBER}) ?[%×x]?(?: ?(?:to|[-—;]) ?|, |,(?=-|[0-9]*\.))(
 _RAISED_POINT = re.compile(r"(?<=[0-9])·(?=[0-9])(?!10(?:\^|\*\*))")
 _THOUSANDS = re.compile(r"(?<![0-9.,])[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9])")
 # A name holds no number of its own, or all of `HR 0.78, p` would pass for one.
-_NAME = re.compile(
-    r"[^\W\d](?:(?! [-+.]*[0-9])[^=<>≤≥≈~(),;]|\([^()]*\)){0,40}?(?:= ?|(?=[<>≤≥≈~]))|a?[HOR]R[ ,:]+"
-)
+_NAME = r"[^\W\d](?:(?! [-+.]*[0-9])[^=<>≤≥≈~(),;]|\([^()]*\)){0,40}?(?:= ?|(?=[<>≤≥≈~]))"
+RATIO_NAME = r"\b(?:a?(?:[HOR]|IR)R|(?i:(?:adjusted )?(?:(?:hazard|odds|risk|rate) ratio|relative risk)))\b"
+_LABEL = re.compile(rf"{_NAME}|{RATIO_NAME}[ ,:]+")
+_P_LABEL = re.compile(r"p(?:[ -]?value)? ?", re.IGNORECASE)
+_WHOLE_NUMBERS = re.compile(r"(-?[0-9]+(?:\.[0-9]+)?)[^0-9(\[]*[(\[](-?[0-9]+)[, ](-?[0-9]+)[)\]]")
 _ABOUT = re.compile(r"(?:[~∼≈] ?|(?:about|around|roughly|approx\.|approximately) )", re.IGNORECASE)
 _BOUNDS = {
     **dict.fromkeys(("<=", "≤", "up to", "at most"), "≤"),
@@ -71,18 +76,20 @@ _BOUNDS = {
 }
 _BOUND = re.compile(rf"({'|'.join(_BOUNDS)}) ?[~∼≈]?(.+)", re.IGNORECASE)
 _SPAN = re.compile(rf"(?P<low>{_NUMBER}) ?[%×x]? ?(?:to|[-—]) ?(?P<high>{_NUMBER}(?: ?[^\s0-9.,-][^-]*)?)")
-_ESTIMATE = re.compile(_NUMBER)
+_ESTIMATE = re.compile(rf"-?[0-9]+\.[0-9]+\([0-9]+\)(?:{_POWER})?|{_NUMBER}")
 _SPREAD_DIGITS = re.compile(r"(?:±|\+/?-|(?<=.)\() ?([0-9.][0-9., ]*)")
 _SPREAD_NAME = r"(?P<name>S\.?E\.?M?|S\.?D\.?)"
+_LEVEL = r"[0-9]{2}(?:\.[0-9]{1,4})?"
 _BETWEEN_PARTS = re.compile(rf"[ ,;)\]{_MARKS}]*")
 _PARTS = tuple(
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        rf"[(\[]? ?(?:(?P<level>[0-9]{{2}}(?:\.[0-9]+)?) ?%[ -]?)?(?:CI|confidence interval)[ :=,]*[(\[]?{_ENDS}",
-        rf"[(\[] ?{_ENDS} ?[%×x]? ?[)\]]",
+        rf"[(\[]? ?CI ?(?P<level>{_LEVEL}) ?%[ :=,]*[(\[]?{_ENDS}",
+        rf"[(\[]? ?(?:(?P<level>{_LEVEL}) ?%[ -]?)?(?:CI|confidence interval(?: \[CI\])?)[ :=,]*[(\[]?{_ENDS}",
+        rf"[(\[] ?{_ENDS}(?= ?[%×x]? ?[)\]])",
         rf"[(\[]? ?{_SPREAD_NAME}[ :=]*(?P<spread>{_NUMBER})",
-        rf"[(\[]? ?(?P<sign>±|\+/?-) ?(?P<spread>{_NUMBER})(?:%? ?\({_SPREAD_NAME}\))?",
-        rf"[(\[] ?(?P<spread>{_NUMBER}) ?%?[{_MARKS}]* ?[)\]]",
+        rf"[(\[]? ?(?P<sign>±|\+/?-) ?(?P<spread>{_NUMBER})(?:(?P<percent>%)? ?\({_SPREAD_NAME}\))?",
+        rf"[(\[] ?(?P<spread>{_NUMBER})(?= ?%?[{_MARKS}]* ?[)\]])",
         rf"[(\[]? ?n ?= ?(?P<n>{_NUMBER})",
         rf"[(\[]? ?(?P<p>p ?(?:[<>]=?|[=≤≥]) ?{_NUMBER})",
         rf"(?P<unit>(?:[^\W\d_]|[%‰°×/])[^\s,;=<>±()\[\]{_MARKS}]*)",
@@ -98,7 +105,8 @@ def _as_in_rules_1(text: str) -> Value:
     # Rules 1 does not keep the uncertainty's last digit, but its size over its digits gives that.
     digits = int(re.sub("[^0-9]", "", _SPREAD_DIGITS.findall(" ".join(text.split()))[-1]))
     last_digit = number.uncertainty / digits if digits else number.last_digit
-    return Value(text, spreads={UNLABELLED: Number(number.uncertainty, None, last_digit)})
+    unit = "%" if "%)" in text and "±" not in text else None
+    return Value(text, spreads={UNLABELLED: Number(number.uncertainty, unit, last_digit)})
 
 
 def _bound(sign: str, end: str, is_p: bool) -> Value:
@@ -115,6 +123,10 @@ def _bound(sign: str, end: str, is_p: bool) -> Value:
 
 def _ends(low: str, high: str) -> tuple[Number, Number]:
     ends = parse_number(low), parse_number(high)
+    if "^" in high and "^" not in low and ends[0].value:
+        raise RuleError(
+            f"in {low} to {high} the power of ten could apply to one end or both; write it on each"
+        )
     if ends[0].value > ends[1].value:
         raise RuleError(f"{low} to {high} runs backwards; give the lower end first")
     return ends
@@ -148,17 +160,17 @@ def _with(value: Value, name: str, stated: Any) -> Value:
     return replace(value, **{name: stated})
 
 
-def _with_part(value: Value, part: Mapping[str, str | None]) -> Value:
+def _with_part(value: Value, part: Mapping[str, str | None], unit: str) -> Value:
     if (low := part.get("low")) and (high := part["high"]):
         level = Fraction(part.get("level") or 95) / 100
         if level < Fraction(1, 2):
             raise RuleError("an interval's level is at least 50%")
-        return replace(_with(value, "interval", _ends(low, high)), level=level)
+        return replace(_with(value, "interval", _ends(low, f"{high} {unit}")), level=level)
     if spread := part.get("spread"):
         if part.get("sign"):
             parse_number(f"{value.plain} ± {spread}")  # It refuses a power of ten that could belong to both.
         name = (part.get("name") or "").lower().replace(".", "")[:2]
-        return _with(value, name or UNLABELLED, parse_number(spread))
+        return _with(value, name or UNLABELLED, parse_number(f"{spread} {unit}"))
     if size := part.get("n"):
         return _with(value, "n", _sample_size(size))
     return _with(value, "p", _p_value(str(part["p"])))
@@ -168,43 +180,70 @@ def _estimate_with_parts(text: str) -> Value | None:
     """None if something in the text is none of the known parts."""
     if (estimate := _ESTIMATE.match(text)) is None:
         return None
-    value, position, unit_words = Value(estimate[0]), estimate.end(), []
+    unit: list[str] = []
+    parts: list[tuple[Mapping[str, str | None], list[str]]] = []
+    # The words of a unit belong to the number before them. After a bracket has closed, that is the estimate again.
+    position, words = estimate.end(), unit
     while (gap := _BETWEEN_PARTS.match(text, position)) and gap.end() < len(text):
-        part = next(filter(None, (pattern.match(text, gap.end()) for pattern in _PARTS)), None)
-        if part is None:
+        found = next(filter(None, (pattern.match(text, gap.end()) for pattern in _PARTS)), None)
+        if found is None:
             return None
-        if part.lastgroup == "unit":
-            unit_words.append(part[0])
+        part, position = found.groupdict(), found.end()
+        if "unit" in part:
+            (unit if re.search(r"[)\]]", gap[0]) else words).append(found[0])
         else:
-            value = _with_part(value, part.groupdict())
-        position = part.end()
-    plain = " ".join([value.plain, *dict.fromkeys(unit_words)])
+            parts.append((part, []))
+            # As in rules 1, the unit of `2.4 ± 0.1 ms` is that of both.
+            words = unit if part.get("sign") and not unit else parts[-1][1]
+            words += filter(None, [part.get("percent")])
+    value = _as_in_rules_1(estimate[0])
+    for stated, its_unit in parts:
+        value = _with_part(value, stated, " ".join(its_unit))
+    plain = " ".join([value.plain, *unit])
     parse_number(plain)  # It refuses what is no unit.
     return replace(value, plain=plain)
 
 
-@lru_cache(maxsize=4096)
-def parse_value(text: str) -> Value:
-    """Read `2.76** (1.36)`, `d = 0.62, 95% CI [0.31, 0.93]`, `p < .001`, `~10x`, `2–3×` and the like."""
-    if len(text) > MAX_NUMBER_CHARS:
-        raise RuleError(f"a value is at most {MAX_NUMBER_CHARS} characters long")
-    rest = " ".join(text.translate(_SPELLINGS).split()).rstrip(_MARKS)
-    rest = _RAISED_POWER.sub(lambda raised: "^" + raised[0].translate(_SUPERSCRIPTS), rest)
-    name = _NAME.match(rest)
-    rest = rest[name.end() :] if name else rest
-    rest = rest[about.end() :] if (about := _ABOUT.match(rest)) else rest
-    with_points = _RAISED_POINT.sub(".", rest)
+def may_be_an_interval(text: str) -> bool:
+    """Tell whether a bracket like that of `150 [100,200]` could hold two ends as well as one number."""
+    found = _WHOLE_NUMBERS.search(text.translate(_SPELLINGS))
+    if found is None or re.search("[0-9],$", text[: found.start()]) or len(text) > MAX_NUMBER_CHARS:
+        return False
+    estimate, low, high = map(Fraction, found.groups())
+    return low <= estimate <= high
+
+
+def _unlabelled_value(text: str, is_p: bool) -> Value | None:
+    with_points = _RAISED_POINT.sub(".", text)
     if bound := _BOUND.fullmatch(with_points):
-        return _bound(_BOUNDS[bound[1].lower()], bound[2], bool(name and name[0].lower().strip() == "p"))
-    if not _SPAN.fullmatch(rest):
+        return _bound(_BOUNDS[bound[1].lower()], bound[2], is_p)
+    if not _SPAN.fullmatch(text):
         with contextlib.suppress(RuleError):
-            return _as_in_rules_1(rest)
+            return _as_in_rules_1(text)
     if span := _SPAN.fullmatch(with_points):
         low, high = _ends(span["low"], span["high"])
         return Value(span["high"], Band(low.value, high.value))
-    if value := _estimate_with_parts(with_points):
-        return value
-    raise RuleError(f"{text!r} is not a finite number; {_WAYS_TO_WRITE}")
+    return _estimate_with_parts(with_points)
+
+
+@lru_cache(maxsize=4096)
+def parse_value(text: str, has_thousands: bool = False) -> Value:
+    """Read `2.76** (1.36)`, `d = 0.62, 95% CI [0.31, 0.93]`, `p < .001`, `~10x`, `2–3×` and the like."""
+    if len(text) > MAX_NUMBER_CHARS:
+        raise RuleError(f"a value is at most {MAX_NUMBER_CHARS} characters long")
+    if may_be_an_interval(text):
+        raise RuleError(
+            f"the bracket in {text!r} could hold one number or an interval; "
+            "write an interval's ends with `to` between them, and one number with no comma or space"
+        )
+    rest = " ".join((without_thousands(text) if has_thousands else text).translate(_SPELLINGS).split())
+    rest = _RAISED_POWER.sub(lambda raised: "^" + raised[0].translate(_SUPERSCRIPTS), rest.rstrip(_MARKS))
+    label = found[0] if (found := _LABEL.match(rest)) else ""
+    rest = rest.removeprefix(label)
+    rest = rest[about.end() :] if (about := _ABOUT.match(rest)) else rest
+    if (value := _unlabelled_value(rest, is_p=bool(_P_LABEL.fullmatch(label)))) is None:
+        raise RuleError(f"{text!r} is not a finite number; {_WAYS_TO_WRITE}")
+    return replace(value, is_named_a_ratio=bool(re.match(RATIO_NAME, label)))
 
 
 def interval_ends(text: str) -> list[str]:
@@ -218,31 +257,45 @@ def without_thousands(text: str) -> str:
     return _THOUSANDS.sub(lambda digits: digits[0].replace(",", ""), text)
 
 
-def _with_key(value: Value, key: str, written: Any) -> Value:
+def _with_key(value: Value, key: str, written: Any, has_thousands: bool) -> Value:
+    texts = [
+        without_thousands(text) if has_thousands else text for text in (written if key == "ci" else [written])
+    ]
     if key == "ci":
-        if len(written) != 2:
+        if len(texts) != 2:
             raise RuleError("`ci` holds the two ends of an interval, as in [0.31, 0.93]")
-        return _with(value, "interval", _ends(*written))
-    if key == "n":
-        return _with(value, key, _sample_size(written))
-    return _with(value, key, _p_value(written) if key == "p" else parse_number(written))
+        return _with(value, "interval", _ends(*texts))
+    read = {"n": _sample_size, "p": _p_value}.get(key, parse_number)
+    return _with(value, key, read(texts[0]))
+
+
+def _require_sound(value: Value, unit: str | None) -> None:
+    """`unit` is the claim's."""
+    estimate = parse_number(value.plain)
+    labelled = [spread for name, spread in value.spreads.items() if name != UNLABELLED]
+    for number in (*labelled, *(value.interval or ())):
+        if number.unit not in (None, estimate.unit or unit_key(unit)):
+            raise RuleError(
+                f"its uncertainty is in {number.unit}, and the estimate is not; give both in one unit"
+            )
+    if value.interval and not value.interval[0].value <= estimate.value <= value.interval[1].value:
+        raise RuleError(f"{value.plain} lies outside its own interval")
 
 
 def read_value(text: str, name: str, statistics: Mapping[str, Any], claim: ClaimData2) -> Value:
     """Read a value of a claim or of its result, with the statistics that are given as keys. `name` is for errors."""
-    at_fault = name
+    at_fault, has_thousands = name, "decimal" in claim
     try:
-        value = parse_value(without_thousands(text) if "decimal" in claim else text)
+        value = parse_value(text, has_thousands)
         if UNLABELLED in value.spreads and "uncertainty" in claim:
             spreads = dict(value.spreads)
             spread = spreads.pop(UNLABELLED)
             value = _with(replace(value, spreads=spreads), claim["uncertainty"], spread)
+        _require_sound(value, claim["unit"])
         for at_fault, written in statistics.items():
-            value = _with_key(value, at_fault, written)
+            value = _with_key(value, at_fault, written, has_thousands)
+            _require_sound(value, claim["unit"])
     except RuleError as error:
-        raise RuleError(str(error), at_fault) from None
-    if value.interval and not Band(*(end.value for end in value.interval)).holds(
-        parse_number(value.plain).value
-    ):
-        raise RuleError(f"{text!r} lies outside its own interval", name)
+        hint = ", or say `decimal: point` on the claim" if "thousands separator" in str(error) else ""
+        raise RuleError(f"{error}{hint}", at_fault) from None
     return value

@@ -1,0 +1,68 @@
+"""Make one value, or one table, of what each seed of a step gave."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from reproledger.errors import RuleError
+from reproledger.rules.v1.numbers import combine, decimal_text, parse_number
+from reproledger.rules.v2.distributions import sqrt
+from reproledger.rules.v2.estimates import sample_variance
+from reproledger.rules.v2.record import ClaimData2, Grid
+from reproledger.rules.v2.values import UNLABELLED, Value, read_value
+
+_DIGITS_KEPT = 10
+
+
+def _shared_statistics(values: Sequence[Value], take: str) -> str:
+    """What every seed prints beside its value, combined as the values are. Their own `sd` gives way to that of the seeds."""
+
+    def combined(numbers: Sequence[Fraction]) -> str:
+        return decimal_text(combine(list(numbers), take), _DIGITS_KEPT)
+
+    said = []
+    # The claim's `uncertainty` will label a bare bracket again.
+    for kind, label in (("se", "SE "), ("ci", ""), (UNLABELLED, "")):
+        if all(kind in value.spreads for value in values):
+            said.append(label + combined([value.spreads[kind].value for value in values]))
+    intervals = [value.interval for value in values if value.interval and value.level == values[0].level]
+    if len(intervals) == len(values):
+        low, high = (combined([end.value for end in ends]) for ends in zip(*intervals))
+        said.append(f"{decimal_text(values[0].level * 100)}% CI {low} to {high}")
+    # No mean of p values is one, so the largest stands for all.
+    largest = [value.p.high for value in values if value.p and value.p.high is not None]
+    if len(largest) == len(values):
+        is_exact = all(value.p and value.p.low == value.p.high for value in values)
+        said.append(f"p {'=' if is_exact else '≤'} {decimal_text(max(largest), _DIGITS_KEPT)}")
+    return "".join(f" ({words})" for words in said)
+
+
+def combined_value(texts: Sequence[str], take: str, claim: ClaimData2) -> tuple[str, dict[str, str]]:
+    """Give the seeds' mean or median as text, and their `sd` and `n`. Raises RuleError."""
+    if len(texts) == 1:
+        return texts[0], {}
+    values = [read_value(text, "observed", {}, claim) for text in texts]
+    numbers = [parse_number(value.plain) for value in values]
+    if len({number.unit for number in numbers}) > 1 or any(value.span for value in values):
+        raise RuleError("the seeds' values are bounds, or are in different units")
+    exact = [number.value for number in numbers]
+    text = f"{decimal_text(combine(exact, take), _DIGITS_KEPT)} {numbers[0].unit or ''}".replace(
+        " %", "%"
+    ).strip()
+    spread = {"sd": decimal_text(sqrt(sample_variance(exact)), _DIGITS_KEPT), "n": str(len(texts))}
+    return text + _shared_statistics(values, take), spread
+
+
+def combined_table(grids: Sequence[Grid], take: str, claim: ClaimData2) -> Grid:
+    """Combine grids that have the same labels, cell by cell. A cell that some seed lacks is left empty."""
+    combined = [list(grids[0][0])]
+    for rows in zip(*(grid[1:] for grid in grids)):
+        labels, *cells = zip(*rows)
+        combined.append([labels[0]])
+        for texts in cells:
+            try:
+                combined[-1].append(combined_value(texts, take, claim)[0])
+            except RuleError:
+                combined[-1].append("")
+    return combined
