@@ -114,8 +114,20 @@ def test_the_psychology_project_by_each_criterion(ledger_2):
             [["M", "A dev", "A test", "B dev", "B test"], ["x", *"1234"]],
         ),
         ('Table 2\nM,A,,B\nx,0.5,,"12,450"\n', [["M", "A", "B"], ["x", "0.5", "12,450"]]),
+        ("M;Accuracy, %\nx;64,7\ny;86,7\n", [["M", "Accuracy, %"], ["x", "64.7"], ["y", "86.7"]]),
+        (
+            "Table 2, main\nM,A,B\nx,1,2\nMeans; see 4, B\n",
+            [["M", "A", "B"], ["x", "1", "2"], ["Means; see 4, B", "", ""]],
+        ),
     ],
-    ids=["decimal commas", "esttab", "two header rows", "a title and an empty column"],
+    ids=[
+        "decimal commas",
+        "esttab",
+        "two header rows",
+        "an empty column",
+        "a comma in a label",
+        "a title and a note",
+    ],
 )
 def test_a_wide_table_is_read_as_it_is_saved(ledger_2, saved, grid):
     import_table(ledger_2, saved, "--wide", "--check", "point printed", *ABOUT)
@@ -125,6 +137,23 @@ def test_a_wide_table_is_read_as_it_is_saved(ledger_2, saved, grid):
 def test_no_row_of_values_is_taken_for_the_header(ledger_2):
     (problem,) = refused_table(ledger_2, "M,A,B,\nx,64.7,89.7,†\ny,86.7,60.1,\n", "--wide", *ABOUT)
     assert "column 4 of the table has no label" in problem[1]
+
+
+@pytest.mark.parametrize(
+    ("saved", "said"),
+    [
+        ('M,A,B\nw,5,6\n"x,1,2\ny,3,4\n', "is not closed"),
+        ("M,A,B,C\nx,1,250,3,\ny,4,5,6\n", "more cells"),
+        ("M;A;B\nx;d = 1,250;0,5\n", "thousands separator or a decimal comma"),
+    ],
+)
+def test_a_wide_table_that_could_be_misread_is_refused(ledger_2, saved, said):
+    assert said in refused_table(ledger_2, saved, "--wide", "--check", "point printed", *ABOUT)[0][1]
+
+
+def test_format_1_reads_a_bracket_as_one_number_as_it_always_did(ledger):
+    import_table(ledger, 'claim,published\na,"640 (1,850)"\n', "--decimal", "point", *ABOUT)
+    assert record(ledger, "ledger/papers/*.yaml")["claims"][0]["published"] == "640 (1850)"
 
 
 def test_a_fault_in_the_observed_table_is_reported_in_that_file(ledger_2):

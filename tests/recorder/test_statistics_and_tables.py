@@ -159,7 +159,7 @@ def test_an_amendment_can_neither_blank_a_variation_nor_change_a_verdict_unseen(
         assert said in answer(attempt)
     attempt.do("finish")
     ledger_2.build()
-    assert (ledger_2.badge().endswith("verdict changed by a later rule"), ledger_2.verify().code) == (True, 0)
+    assert (ledger_2.badge().endswith("result changed by a later rule"), ledger_2.verify().code) == (True, 0)
 
 
 def test_one_odd_cell_hides_no_miss_of_the_others(ledger_2):
@@ -172,3 +172,57 @@ def test_one_odd_cell_hides_no_miss_of_the_others(ledger_2):
 def test_a_logged_proportion_for_a_percentage_gets_a_warning(ledger_2):
     finished(Recorded(ledger_2, "echo error=0.765", claims=[claim(published="76.5")]))
     assert [(one["code"], one["severity"]) for one in ledger_2.problems()] == [("off-by-100", "warning")]
+
+
+SIGNIFICANT = {"published": "0.50, p = .01", "check": {"kind": "significance"}}
+WHOLE_LINE = {"error": RULE | {"regex": "error=(.*)"}}
+
+
+@pytest.mark.parametrize(
+    ("fields", "outputs", "kind", "verdict"),
+    [
+        (SIGNIFICANT, ["0.10, p > .05", "0.11, p > .05", "0.12, p > .05"], "reproduction", "missed"),
+        (SIGNIFICANT, ["0.55, p = .004", "0.50, p = .01", "0.40, p = .051"], "reproduction", "undetermined"),
+        (
+            SIGNIFICANT | {"published": "r = 0.30, n = 100", "scale": "correlation"},
+            ["0.05, n = 20", "0.06, n = 20", "0.055, n = 20"],
+            "replication",
+            "undetermined",
+        ),
+        (
+            {"published": "2.76 (SE 1.36)", "check": {"kind": "point", "printed": True}},
+            ["2.76 (SE 1.36)", "2.76 (SE 1.33)", "2.76 (SE 1.42)"],
+            "reproduction",
+            "undetermined",
+        ),
+    ],
+)
+def test_what_each_seed_says_of_its_precision_is_weighed(ledger_2, fields, outputs, kind, verdict):
+    script = by_seed(*(f"error={output}" for output in outputs))
+    attempt = Recorded(ledger_2, script, claims=[claim(**fields)], steps=SEEDS, read=WHOLE_LINE, kind=kind)
+    assert finished(attempt)["verdict"] == verdict
+
+
+def test_a_repair_that_loses_the_seeds_statistics_leaves_their_miss(ledger_2):
+    attempt = Recorded(
+        ledger_2, "echo 'error=0.11 (SE 0.9)'", claims=[claim(**SIGNIFICANT)], steps=SEEDS, read=WHOLE_LINE
+    )
+    attempt.do("run", "--step", "fit", "--no-sandbox")
+    attempt.plan(steps=SEEDS, read={"error": RULE})
+    attempt.do("amend", "--reason", "Made up")
+    assert answer(attempt).startswith("Not in this attempt")
+
+
+def test_a_repair_that_reads_another_number_than_the_one_seen_says_so(ledger_2):
+    absent = {"se": {"regex": r"se=(\S+)"}}
+    attempt = Recorded(ledger_2, "echo error=0.9 train=0.5 sem 0.1", read={"error": RULE | absent})
+    attempt.cli("run", "--step", "fit", "--no-sandbox")
+    attempt.plan(read={"error": RULE | {"regex": r"train=(\S+)", "se": {"regex": r"sem (\S+)"}}})
+    attempt.do("amend", "--reason", "Made up")
+    assert "read by a later rule" in answer(attempt)
+
+
+def test_other_lines_of_output_do_not_hide_a_table(ledger_2):
+    script = "printf 'Model,A,B\\nsmall,1,2\\nlarge,3,4\\ndone; took 3 s, bye\\n'"
+    rule = {"step": "fit", "from": "stdout", "table": True}
+    assert finished(Recorded(ledger_2, script, claims=[TABLE], read={"error": rule}))["verdict"] == "missed"

@@ -152,8 +152,6 @@ def test_neither_more_noise_nor_silence_turns_a_reproductions_miss_into_a_hold(c
             continue
         misses += 1
         others = [f"{value} (SD {sd * factor:.3f}, n = {count})" for factor in (1.3, 2, 4, 20)]
-        if "as printed, but" in (first.comparison.why or ""):
-            others = []  # There the deviation is itself the result, and another one may be the printed one.
         others += [] if check["kind"] == "significance" else [f"{value}, n = {count}"]
         assert "held" not in {judged(claim, other).verdict for other in others}, (claim, value, sd, count)
     assert misses > 5

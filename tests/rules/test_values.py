@@ -69,6 +69,8 @@ def parts(text):
         ("p-value < 0.001", "span 0 0.001"),
         ("0.5 (SE 0.1, n = 5 runs) ms", "0.5; ms; se 0.1; n 5"),
         ("12,5 (1,30)", "12.5; unlabelled 1.3"),
+        ("F2(1,24) = 5.2", "5.2"),
+        ("3.4 $ (0.5)", "3.4; $; unlabelled 0.5"),
         ("76.5 top-1", "76.5; top-1"),
     ],
 )
@@ -93,6 +95,7 @@ def test_a_printed_value_is_taken_apart(text, expected):
         ("2.4 ± 0.1 × 10^3", "add brackets"),
         ("1.2–1.4 × 10^3", "write it on each"),
         ("12 (10,14)", "one number or an interval"),
+        ("150 [ 100,200 ]", "one number or an interval"),
         ("420 [310 530]", "one number or an interval"),
         ("−1 (−5,3)", "one number or an interval"),
         (f"0.5 (99.{'9' * 45}% CI 0.1 to 0.9)", "write it like"),

@@ -48,11 +48,15 @@ def _mark_shown(digits: str) -> str | None:
 class Numbers:
     """Reads a sheet's numbers with the decimal mark that was stated, or that its other numbers show."""
 
-    def __init__(self, texts: Iterable[str], stated: DecimalMark | None) -> None:
+    def __init__(
+        self, texts: Iterable[str], stated: DecimalMark | None, reads_intervals: bool = False
+    ) -> None:
         typed = filter(_is_typed_number, texts)
         shown = {_mark_shown(digits) for text in typed for digits in _DIGITS.findall(text)}
         self._marks = {"." if stated == "point" else ","} if stated else shown - {None}
         self._stated = stated is not None
+        # Whether `5 [1,9]` holds one number or two is for rules 2 to refuse, unless commas are known to be decimal.
+        self._keeps_brackets = reads_intervals and stated != "comma"
 
     def _with_point(self, match: re.Match[str]) -> str:
         digits = match[0]
@@ -71,10 +75,7 @@ class Numbers:
 
     def read(self, text: str) -> str:
         """Rewrite a cell with a decimal point and no thousands separator. Raises ValueError."""
-        # Whether `5 [1,9]` holds one number or two is for the rules to refuse, unless commas are known to be decimal.
-        if not _is_typed_number(text) or (
-            may_be_an_interval(text) and not (self._stated and "," in self._marks)
-        ):
+        if not _is_typed_number(text) or (self._keeps_brackets and may_be_an_interval(text)):
             return text
         return _DIGITS.sub(self._with_point, text)
 

@@ -337,7 +337,7 @@ def read_table(
     batch.add_skipped(sheet.file, sheet.passed_over)
     selected = list(_selected_rows(sheet, selection, batch))
     texts = (cells.get(name, "") for _, cells, _ in selected for name in NUMBER_COLUMNS)
-    numbers = Numbers(texts, decimal or mapping.decimal)
+    numbers = Numbers(texts, decimal or mapping.decimal, reads_intervals=ledger_format > 1)
     dates = Dates((cells.get("date", "") for _, cells, _ in selected), date_order or mapping.dates)
     unread: dict[str, Row] = {}
     for row, own_cells, fields in selected:

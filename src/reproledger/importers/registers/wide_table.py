@@ -14,15 +14,21 @@ from reproledger.rules.v2.record import Grid
 from reproledger.rules.v2.values import without_thousands
 
 
-def _read_grid(path: Path, sheet_name: str | None, decimal: DecimalMark | None, as_printed: bool) -> Grid:
+def _read_grid(
+    path: Path, sheet_name: str | None, decimal: DecimalMark | None, as_printed: bool
+) -> tuple[Grid, bool]:
+    """The grid, and whether commas in its numbers separate thousands."""
     try:
         rows = read_rows(path, sheet_name)
         grid = tidy_grid(rows)
-        numbers = Numbers(cells_in(grid).values(), decimal)
+        numbers = Numbers(cells_in(grid).values(), decimal, reads_intervals=True)
         if broken := next(filter(SPREADSHEET_ERROR.fullmatch, cells_in(grid).values()), None):
             raise ValueError(f"a cell holds {broken}, not a value; recalculate the sheet and save it")
         read = numbers.read_as_printed if as_printed else numbers.read
-        return [grid[0], *([label, *map(read, cells)] for label, *cells in grid[1:])]
+        return [
+            grid[0],
+            *([label, *map(read, cells)] for label, *cells in grid[1:]),
+        ], numbers.has_decimal_points
     except ValueError as error:
         raise refusal(path.as_posix(), 1, str(error)) from None
 
@@ -35,15 +41,14 @@ def read_wide_table(
     decimal: DecimalMark | None,
 ) -> Batch:
     """Read a published table, and perhaps an observed one, into a batch. `cells` give all that a long table's row would."""
-    batch, published = Batch("table"), _read_grid(path, sheet_name, decimal, as_printed=True)
-    cells = {"claim": path.stem, **cells}
-    if any(without_thousands(text) != text for text in cells_in(published).values()):
+    published, has_points = _read_grid(path, sheet_name, decimal, as_printed=True)
+    batch, cells = Batch("table"), {"claim": path.stem, **cells}
+    if has_points and any(without_thousands(text) != text for text in cells_in(published).values()):
         cells["decimal"] = "point"
     # Each file is a row, so that a problem is reported in the file that has it.
-    files = [
-        (path, None),
-        *([(observed, _read_grid(observed, sheet_name, decimal, as_printed=False))] if observed else []),
-    ]
+    files: list[tuple[Path, Grid | None]] = [(path, None)]
+    if observed:
+        files.append((observed, _read_grid(observed, sheet_name, decimal, as_printed=False)[0]))
     for file, found in files:
         row = batch.add_row(file.as_posix(), 1)
         # A register's verdict makes an attempt even of a row without a result.

@@ -23,7 +23,7 @@ from reproledger.rules.v1.record import ResultData
 from reproledger.rules.v2.estimates import SCALES, Estimate, gap_margin
 from reproledger.rules.v2.measurements import Measurement, PublishedValue, measure
 from reproledger.rules.v2.record import CheckData2, Compared, ResultData2
-from reproledger.rules.v2.values import HAIR, UNLABELLED
+from reproledger.rules.v2.values import HAIR, UNLABELLED, Value
 
 
 @dataclass(frozen=True)
@@ -97,9 +97,7 @@ class Check(v1.Check):
             )
         if self.needs_baseline and "scale" in self.published.claim:
             raise RuleError(f"a {self.kind} check compares with a baseline, so it takes no `scale`", "scale")
-        weighs_the_sign = self._demands_the_sign or self.kind == "significance"
-        if written and written.is_named_a_ratio and weighs_the_sign and "scale" not in self.published.claim:
-            raise RuleError("for a ratio no effect is 1, so this claim needs `scale: ratio`", "published")
+        self._require_its_scale(written, "published")
         _ = self.band, self.published.estimate  # Working them out raises for whatever is ill-formed.
 
     @property
@@ -108,12 +106,18 @@ class Check(v1.Check):
             self.published.claim.get("effect") or "scale" in self.published.claim
         )
 
+    def _require_its_scale(self, written: Value | None, name: str) -> None:
+        weighs_the_sign = self._demands_the_sign or self.kind == "significance"
+        if written and written.is_named_a_ratio and weighs_the_sign and "scale" not in self.published.claim:
+            raise RuleError("for a ratio no effect is 1, so this claim needs `scale: ratio`", name)
+
     def assess(self, result: ResultData2, is_replication: bool) -> Assessment:
         """Set a result against the check. Anything that is our mistake raises RuleError."""
         self.require_sound()
         if self.reads != "number" or "judged" in result:
             return compared("held" if self.compare(result).held else "missed")
         found = measure(self.published, result, is_replication)
+        self._require_its_scale(found.observed.written, "observed")
         assessment = (
             self._compare_bound(found) if found.observed.written.span else self._compare_estimate(found)
         )
@@ -142,7 +146,7 @@ class Check(v1.Check):
         return _bound_against(self._accepted(found), span)
 
     def _after_noise(self, one: Assessment) -> Assessment:
-        if one.verdict != "missed" or self.weighs_noise_itself or one.why or not (one.band and one.noise):
+        if one.verdict != "missed" or self.weighs_noise_itself or not (one.band and one.noise):
             return one
         if overlap(one.band, one.noise) == "missed":
             return one
@@ -183,7 +187,7 @@ class Check(v1.Check):
         return one
 
     def _at_best(self, one: Assessment, found: Measurement) -> Assessment:
-        """Lower a hold that no other step may lift again."""
+        """Lower a verdict for a reason that no other step may undo."""
         return one
 
 
@@ -214,39 +218,36 @@ def _printed_pairs(published: Estimate, observed: Estimate) -> Iterator[tuple[st
 class PointCheck(Check, v1.PointCheck):
     needs_the_sign = True
 
-    def _uncertainties(self, found: Measurement) -> list[tuple[str, Number, Fraction | None]]:
-        published = self.published.estimate
-        return (
-            list(_printed_pairs(published, found.observed)) if published and self.data.get("printed") else []
-        )
-
-    def _compare_estimate(self, found: Measurement) -> Assessment:
-        one = super()._compare_estimate(found)
-        differing = {
-            kind
-            for kind, printed, ours in self._uncertainties(found)
-            if ours is not None and 2 * abs(ours - printed.value) > printed.last_digit
-        }
-        if not (one.held and differing):
-            return one
-        one = compared(
-            "missed", one.value, one.band, one.noise, "the estimate is as printed, but its uncertainty is not"
-        )
-        if differing == {"sd"} and found.observed.run_error:
-            return one.undetermined(
-                "the estimate is as printed and its spread is not, but that varies from run to run too"
-            )
-        return one
-
     def _at_best(self, one: Assessment, found: Measurement) -> Assessment:
-        if one.verdict == "held" and any(ours is None for *_, ours in self._uncertainties(found)):
-            why = "the paper prints an uncertainty, and the result leaves it out"
-            return (
-                one.undetermined(why)
-                if one.is_better
-                else compared("undetermined", one.value, one.band, one.noise, why)
-            )
-        return one
+        """With `printed`, the uncertainties are compared too."""
+        published, observed = self.published.estimate, found.observed
+        if published is None or not self.data.get("printed"):
+            return one
+        by_seed = [
+            list(_printed_pairs(published, replace(observed, written=its)))
+            for its in observed.written_by_seed
+        ]
+        doubt = None
+        for index, (kind, printed, ours) in enumerate(_printed_pairs(published, observed)):
+            band = Band(printed.value - printed.last_digit / 2, printed.value + printed.last_digit / 2)
+            seen = [value for pairs in by_seed if (value := pairs[index][2]) is not None]
+            if ours is None:
+                doubt = "the paper prints an uncertainty, and the result leaves it out"
+            elif band.holds(ours):
+                continue
+            elif (kind == "sd" and observed.run_error) or (
+                seen and overlap(band, Band(min(seen), max(seen))) != "missed"
+            ):
+                doubt = "the uncertainty is not as printed, but that varies from run to run too"
+            else:
+                return compared("missed", one.value, one.band, one.noise, "the uncertainty is not as printed")
+        if doubt is None or one.verdict != "held":
+            return one
+        return (
+            one.undetermined(doubt)
+            if one.is_better
+            else compared("undetermined", one.value, one.band, one.noise, doubt)
+        )
 
 
 class ThresholdCheck(Check, v1.ThresholdCheck):

@@ -84,6 +84,7 @@ class Estimate:
     seeds: Mapping[str | None, Fraction] = field(default_factory=dict)
     """The values that it was made from, if a log has several."""
     is_median: bool = False
+    written_by_seed: tuple[Value, ...] = ()
 
     @cached_property
     def centre(self) -> Fraction:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import contextlib
 import csv
 import io
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -15,7 +15,6 @@ from reproledger.rules.v1.limits import MAX_CELL_CHARS
 from reproledger.rules.v2.limits import MAX_TABLE_CELLS
 from reproledger.rules.v2.record import Grid
 
-_DELIMITERS = ",;\t"
 _KEPT_AS_TEXT = re.compile(r'="(.*)"')
 _IN_BRACKETS = re.compile(r"[(\[].*[)\]]\**")
 _STARTS_AS_A_VALUE = re.compile(r"[-+−–$€£<>≤≥~ .,]*[0-9]")
@@ -38,30 +37,59 @@ def label_key(label: str) -> str:
     return re.sub(r"[\s_]|(?<=[^\W\d_])-|-(?![0-9.])", "", label)
 
 
-def _fit(rows: Grid) -> tuple[bool, int]:
-    """Whether a delimiter splits the rows evenly, and how early. Decimal commas split the values, but not the header."""
-    split = [index for index, row in enumerate(rows) if len(row) > 1]
-    return len({len(rows[index]) for index in split}) == 1, -min(split, default=len(rows))
+def _usual_width(rows: Grid) -> tuple[int, int]:
+    """How many rows have the commonest width above one cell, and that width."""
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    return max(((count, width) for width, count in widths.items()), default=(0, 0))
 
 
-def rows_in(text: str) -> Grid:
-    """Split text into rows, at the comma, semicolon or tab that fits it best. Raises RuleError."""
-    readings = []
-    for delimiter in _DELIMITERS if "\0" not in text else ():
-        with contextlib.suppress(csv.Error):
-            rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True))
-            # The reader's own limit is a setting of the process, so this one is applied as well.
-            if all(len(cell) <= MAX_CELL_CHARS for row in rows for cell in row):
-                readings.append([row for row in rows if any(row)])
-    if not readings:
-        raise RuleError("this is not text that CSV can be read from", "table")
-    return max(readings, key=_fit)
+def _split(text: str, delimiter: str, strict: bool) -> Grid:
+    try:
+        reader = csv.reader(
+            io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=strict
+        )
+        rows = [row for row in reader if any(row)]
+    except csv.Error:
+        raise RuleError("a quotation mark is not closed at the end of its cell", "table") from None
+    # The reader's own limit is a setting of the process, so this one is applied as well.
+    if any(len(cell) > MAX_CELL_CHARS for row in rows for cell in row):
+        raise RuleError("a quotation mark is not closed at the end of its cell", "table")
+    return rows
+
+
+def _has_values(row: Sequence[str]) -> bool:
+    return any(map(_STARTS_AS_A_VALUE.match, row[1:]))
+
+
+def rows_in(text: str, strict: bool = True) -> Grid:
+    """Split text into rows, at the delimiter that makes most of them equally long. Raises RuleError.
+
+    Unless `strict`, stray quotation marks and long rows are let through, since a run may print other lines too.
+    """
+    if "\0" in text:
+        raise RuleError("this holds null bytes, so it is not text", "table")
+    # On a tie the comma comes last, since it may be a decimal one.
+    delimiter = max("\t;,", key=lambda mark: _usual_width(_split(text, mark, strict=False))[0])
+    rows = _split(text, delimiter, strict)
+    width, first_values = (
+        _usual_width(rows)[1],
+        next((at for at, row in enumerate(rows) if _has_values(row)), 0),
+    )
+    for index, row in enumerate(rows):
+        if strict and len(row) > width > 0 and any(row[width - 1 :]) and _has_values(row):
+            raise RuleError(
+                f"the row “{row[0]}” has more cells than the others; put quotes around a cell that holds a comma",
+                "table",
+            )
+        if len(row) != width and not _has_values(row) and index != first_values - 1:
+            rows[index] = [f"{delimiter} ".join(filter(None, row))]  # A title or a note.
+    return rows
 
 
 def _continues_header(header: list[str], row: list[str]) -> bool:
     """Whether a row names the columns further: `dev` and `test` under each task, or the outcome under `(1)`."""
     is_incomplete = not all(header[1:]) or len(set(header[1:])) < len(header[1:])
-    return (is_incomplete or not row[0]) and not any(map(_STARTS_AS_A_VALUE.match, row[1:])) and any(row[1:])
+    return (is_incomplete or not row[0]) and not _has_values(row) and any(row[1:])
 
 
 def _joined(above: Sequence[str], below: Sequence[str]) -> list[str]:

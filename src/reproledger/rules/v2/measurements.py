@@ -89,29 +89,32 @@ class Measurement:
     is_replication: bool
 
 
-def _seeds(samples: list[Sample], side: Side, claim: ClaimData2) -> dict[str | None, Fraction]:
+def _seeds(samples: list[Sample], side: Side, claim: ClaimData2) -> dict[str | None, Value]:
     """Empty for a single run."""
-    seeds = {}
-    for sample in samples if len(samples) > 1 else ():
-        value = read_value(sample["value"], side, {}, claim)
-        if value.span:
-            raise RuleError("bounds cannot be combined over seeds", side)
-        seeds[sample["seed"]] = parse_number(value.plain).value
+    seeds = {
+        sample["seed"]: read_value(sample["value"], side, {}, claim) for sample in samples if len(samples) > 1
+    }
+    if any(value.span for value in seeds.values()):
+        raise RuleError("bounds cannot be combined over seeds", side)
     return seeds
 
 
 def _estimate(result: ResultData2, side: Side, statistics: Mapping[str, Any], claim: ClaimData2) -> Estimate:
-    written = read_value(result[side], side, statistics, claim)
-    seeds = _seeds(
+    written = read_value(
+        result[side], side, statistics, {**claim, "unit": result.get("unit") or claim["unit"]}
+    )
+    each = _seeds(
         result.get("samples", []) if side == "observed" else result.get("baseline_samples", []), side, claim
     )
+    seeds = {seed: parse_number(one.plain).value for seed, one in each.items()}
     value, take = parse_number(written.plain).value, result.get("take", "mean")
     if seeds:  # From the seeds themselves, and not from the rounded text.
         value, sd = combine(list(seeds.values()), take), sqrt(sample_variance(list(seeds.values())))
         written = replace(
             written, spreads={**written.spreads, "sd": Number(sd, None, Fraction(0))}, n=len(seeds)
         )
-    return _on_its_scale(Estimate(value, written, SCALES[claim.get("scale")], seeds, take == "median"), side)
+    scale = SCALES[claim.get("scale")]
+    return _on_its_scale(Estimate(value, written, scale, seeds, take == "median", tuple(each.values())), side)
 
 
 def _baseline(result: ResultData2, observed: Estimate, claim: ClaimData2) -> Estimate:

@@ -16,7 +16,7 @@ from reproledger.rules.v1.phrases import counted_noun
 from reproledger.rules.v1.record import ClaimData, ResultData
 from reproledger.rules.v2.claims import assessment_of, cells_of, measurement_of, number_of
 from reproledger.rules.v2.estimates import Estimate
-from reproledger.rules.v2.values import UNLABELLED, Value
+from reproledger.rules.v2.values import UNLABELLED, Value, p_words
 
 _LONGEST_NAME = 80
 _DIGITS_WITHOUT_A_PUBLISHED_VALUE = 4
@@ -120,11 +120,7 @@ def _uncertainty_words(written: Value, digits: int, with_runs: bool = True) -> s
         )
         said.append(f"{decimal_text(written.level * 100)}% CI {low} to {high}")
     said += [f"n = {written.n}"] if written.n and with_runs else []
-    if p := written.p:
-        sign, end = (
-            ("=", p.low) if p.low == p.high else (">", p.low) if p.high in (None, 1) else ("<", p.high)
-        )
-        said.append(f"p {sign} {decimal_text(end or Fraction(0), _DIGITS_OF_A_SPREAD)}")
+    said += [p_words(written.p)] if written.p else []
     return f" ({', '.join(said)})" if said else ""
 
 

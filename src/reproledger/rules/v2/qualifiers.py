@@ -191,11 +191,11 @@ _TABLE = (
         rank="answer", clause="an audit gave only partial credit",
     ),
     RankedQualifier(
-        "reread", "verdict changed by a later rule",
-        "A rule for reading a value was changed after the run, and the earlier rule gave another verdict.",
+        "reread", "result changed by a later rule",
+        "A rule for reading a value was changed after the run, and the earlier rule gave another verdict or number.",
         on_claim=lambda judged: bool(judged.result.get("reread")),
-        claim_sentence=_of_claim("the rule for reading {} was changed after the run, and the earlier rule gave another verdict"),
-        rank="answer", clause="a verdict changed when the output was read by a later rule",
+        claim_sentence=_of_claim("the rule for reading {} was changed after the run, and the earlier rule gave another verdict or number"),
+        rank="answer", clause="a result changed when the output was read by a later rule",
     ),
     RankedQualifier(
         "explored_after_seal", "changed after a trial run",

@@ -106,7 +106,7 @@ class ResultData2(ResultData, Statistics, total=False):
     seed_tables: list[Grid]
     """Rules 2: the tables that `table` was made from, one for each of `samples`."""
     reread: bool
-    """Rules 2: the reading rule in force at the run gave another verdict than the amended one does."""
+    """Rules 2: the reading rule in force at the run gave another verdict or number than the amended one does."""
     variations: list[VariationData]
     """Rules 2: further analyses. They never change the verdict."""
 

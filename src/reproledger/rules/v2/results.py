@@ -9,11 +9,13 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from typing import Any, cast
 
 from reproledger.errors import RuleError
 from reproledger.rules.v1.event_shapes import LocatorData, Terms
 from reproledger.rules.v1.history import History, Run, seeds_of, with_seed
+from reproledger.rules.v1.numbers import parse_number
 from reproledger.rules.v1.phrases import counted_noun
 from reproledger.rules.v1.reading import NoValueError, _whole_text
 from reproledger.rules.v1.record import Declared, Sample
@@ -35,7 +37,7 @@ from reproledger.rules.v2.record import ClaimData2, Grid, ResultData2, Variation
 from reproledger.rules.v2.seeds import combined_table, combined_value
 from reproledger.rules.v2.statistical_checks import StatisticalCheck
 from reproledger.rules.v2.tables import cell_claims, cell_results, holds_a_value
-from reproledger.rules.v2.values import interval_ends
+from reproledger.rules.v2.values import interval_ends, parse_value
 
 Rule = Mapping[str, Any]
 """A reading rule, or a variation's, as the log holds it."""
@@ -75,6 +77,14 @@ def _picked_cells(run: Run, found: Grid, published: Grid) -> Grid:
     return picked
 
 
+def _numbers_in(texts: Sequence[str]) -> set[Fraction]:
+    numbers = set()
+    for text in texts:
+        with contextlib.suppress(RuleError):
+            numbers.add(parse_number(parse_value(text).plain).value)
+    return numbers
+
+
 def _verdicts(judged: JudgedClaim2) -> set[tuple[str, str]]:
     """The verdict on a claim, and on each of its cells and variations, where it was tested."""
     parts = {"": judged, **{f"cell {name}": cell for name, cell in judged.cells.items()}}
@@ -106,7 +116,7 @@ class _ClaimReader:
         with stream:
             text = _whole_text(stream)
         try:
-            found = tidy_grid(rows_in(text[: text.rfind("\n") + 1] if cut_short else text))
+            found = tidy_grid(rows_in(text[: text.rfind("\n") + 1] if cut_short else text, strict=False))
         except RuleError:
             raise NoValueError(f"in {rule['from']}, there is no CSV table within the limits") from None
         grid, reads = _picked_cells(run, found, self.claim["table"]), what_it_reads(self.claim)
@@ -142,6 +152,7 @@ class _ClaimReader:
             for locator in rule.get("variations", []):
                 with contextlib.suppress(NoValueError):
                     text = self._text(run, rule["from"], locator)
+                    found[locator["label"]] = text, {}  # The value stands even if a statistic is not there.
                     found[locator["label"]] = text, self._statistics(run, rule["from"], locator)
         return found
 
@@ -306,14 +317,18 @@ class _ClaimReader:
         try:
             result = self._combined(found, step.get("take", "mean"))
         except NoValueError as error:
-            return {"unsupported": str(error)}, seen
+            # A repair that leaves the seeds without a result does not take away the one that they had.
+            first = None if self.ignores_repairs else replace(self, ignores_repairs=True).read({})
+            return first if first and "samples" in first[0] else ({"unsupported": str(error)}, seen)
         if deviation := self._planned_rule(found).get("deviation"):
             result["deviation"] = deviation
         return result, seen
 
-    def was_reread(self, result: ResultData2) -> bool:
-        """Tell whether the rules in force at the runs gave a verdict that this result does not."""
-        first, _ = replace(self, ignores_repairs=True).read({})
+    def was_reread(self, result: ResultData2, seen: Sequence[str]) -> bool:
+        """Tell whether the rules in force at the runs gave a verdict that this result does not, or else another number."""
+        first, first_seen = replace(self, ignores_repairs=True).read({})
+        if "samples" not in first:
+            return "observed" in result and not _numbers_in(first_seen) <= _numbers_in(seen)
         return not _verdicts(self.judge(first)) <= _verdicts(self.judge(result))
 
 
@@ -331,7 +346,7 @@ def read_results(history: History, open_evidence: EvidenceOpener) -> LogResults:
                 read, seen = reader.read(found.settled.setdefault(name, {}))
                 # A skip can explain a missing value, but never hide one.
                 result = read if "samples" in read else _with_values_seen(result or read, seen)
-                if _was_read_late(history, name, read) and reader.was_reread(read):
+                if _was_read_late(history, name, read) and reader.was_reread(read, seen):
                     read["reread"] = True
             except _EvidenceGoneError:
                 found.not_checkable.add(name)

@@ -6,16 +6,17 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from reproledger.errors import RuleError
+from reproledger.rules.v1.checks import Band
 from reproledger.rules.v1.numbers import combine, decimal_text, parse_number
 from reproledger.rules.v2.distributions import sqrt
 from reproledger.rules.v2.estimates import sample_variance
 from reproledger.rules.v2.record import ClaimData2, Grid
-from reproledger.rules.v2.values import UNLABELLED, Value, read_value
+from reproledger.rules.v2.values import UNLABELLED, Value, p_words, read_value
 
 _DIGITS_KEPT = 10
 
 
-def _shared_statistics(values: Sequence[Value], take: str) -> str:
+def _shared_statistics(values: Sequence[Value], take: str, claim: ClaimData2) -> str:
     """What every seed prints beside its value, combined as the values are. Their own `sd` gives way to that of the seeds."""
 
     def combined(numbers: Sequence[Fraction]) -> str:
@@ -30,11 +31,14 @@ def _shared_statistics(values: Sequence[Value], take: str) -> str:
     if len(intervals) == len(values):
         low, high = (combined([end.value for end in ends]) for ends in zip(*intervals))
         said.append(f"{decimal_text(values[0].level * 100)}% CI {low} to {high}")
-    # No mean of p values is one, so the largest stands for all.
-    largest = [value.p.high for value in values if value.p and value.p.high is not None]
-    if len(largest) == len(values):
-        is_exact = all(value.p and value.p.low == value.p.high for value in values)
-        said.append(f"p {'=' if is_exact else '≤'} {decimal_text(max(largest), _DIGITS_KEPT)}")
+    sizes = [value.n for value in values if value.n and value.n > 3 and "sd" not in value.spreads]
+    if not said and claim.get("scale") == "correlation" and len(sizes) == len(values):
+        said.append(f"SE {combined([sqrt(Fraction(1, size - 3)) for size in sizes])}")
+    # No mean of p values is one, so they become the span that they cover.
+    if len(bands := [value.p for value in values if value.p]) == len(values):
+        least = min(p.low or Fraction(0) for p in bands)
+        greatest = max(Fraction(1) if p.high is None else p.high for p in bands)
+        said.append(p_words(Band(least, greatest)))
     return "".join(f" ({words})" for words in said)
 
 
@@ -51,7 +55,7 @@ def combined_value(texts: Sequence[str], take: str, claim: ClaimData2) -> tuple[
         " %", "%"
     ).strip()
     spread = {"sd": decimal_text(sqrt(sample_variance(exact)), _DIGITS_KEPT), "n": str(len(texts))}
-    return text + _shared_statistics(values, take), spread
+    return text + _shared_statistics(values, take, claim), spread
 
 
 def combined_table(grids: Sequence[Grid], take: str, claim: ClaimData2) -> Grid:

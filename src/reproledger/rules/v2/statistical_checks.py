@@ -11,6 +11,7 @@ from reproledger.rules.v2.checks import Assessment, Check, compared
 from reproledger.rules.v2.estimates import FEWEST_RUNS, Error, Estimate, margin
 from reproledger.rules.v2.measurements import Measurement
 from reproledger.rules.v2.record import Compared
+from reproledger.rules.v2.values import UNLABELLED
 
 _SMALLEST_ALPHA, _LARGEST_ALPHA = Fraction(1, 10**12), Fraction(1, 5)
 _MOST_TIMES_THE_SD = 2
@@ -92,12 +93,14 @@ class SignificanceCheck(StatisticalCheck):
         )
         if found.is_replication and noise is None:
             raise RuleError(_NEEDS_NOISE, "observed")
-        # Where the paper's test is over a sample, the spread of a reproduction's runs cannot stand in for it.
-        is_significant = self.is_significant(
-            observed, by_runs=found.is_replication or not published.sampling_error
+        # Where the test is over a sample, the spread of runs on the same data cannot stand in for it.
+        is_over_a_sample = published.sampling_error or any(
+            side.written.p or UNLABELLED in side.written.spreads for side in (published, observed)
         )
+        by_runs = not is_over_a_sample or (found.is_replication and not observed.seeds)
+        is_significant = self.is_significant(observed, by_runs)
         if is_significant is None and observed.written.p is None:
-            or_runs = "" if published.sampling_error else ", or three runs that differ"
+            or_runs = ", or three runs that differ" if by_runs else ""
             raise RuleError(f"a significance check needs `p`, `se` or `ci`{or_runs}. {_LABEL_IT}", "observed")
 
         def gives(comparison: Compared, why: str | None = None) -> Assessment:
@@ -110,7 +113,10 @@ class SignificanceCheck(StatisticalCheck):
         if has_sign and is_significant:
             return gives("held")
         if has_sign and is_significant is None:
-            return gives("undetermined", "the bound on p does not say whether the result is significant")
+            return gives(
+                "undetermined",
+                "its p value is a bound or a span, which does not say whether it is significant",
+            )
         if self.published_fails:
             return gives("undetermined", f"{failure}, but the published value is not significant either")
         if self._could_be_chance(found):

@@ -22,6 +22,7 @@ from reproledger.rules.v1.numbers import (
     _SPELLINGS,
     _SUPERSCRIPTS,
     Number,
+    decimal_text,
     parse_number,
     unit_key,
 )
@@ -66,7 +67,8 @@ _NAME = r"[^\W\d](?:(?! [-+.]*[0-9])[^=<>≤≥≈~(),;]|\([^()]*\)){0,40}?(?:= 
 RATIO_NAME = r"\b(?:a?(?:[HOR]|IR)R|(?i:(?:adjusted )?(?:(?:hazard|odds|risk|rate) ratio|relative risk)))\b"
 _LABEL = re.compile(rf"{_NAME}|{RATIO_NAME}[ ,:]+")
 _P_LABEL = re.compile(r"p(?:[ -]?value)? ?", re.IGNORECASE)
-_WHOLE_NUMBERS = re.compile(r"(-?[0-9]+(?:\.[0-9]+)?)[^0-9(\[]*[(\[](-?[0-9]+)[, ](-?[0-9]+)[)\]]")
+_WHOLE_NUMBERS = re.compile(r"(-?[0-9]+(?:\.[0-9]+)?)[^0-9(\[]*[(\[] ?(-?[0-9]+)[, ](-?[0-9]+) ?[)\]]")
+_A_FEW_THOUSAND = re.compile(r"\([1-9],[0-9]{3}\)")
 _ABOUT = re.compile(r"(?:[~∼≈] ?|(?:about|around|roughly|approx\.|approximately) )", re.IGNORECASE)
 _BOUNDS = {
     **dict.fromkeys(("<=", "≤", "up to", "at most"), "≤"),
@@ -91,8 +93,8 @@ _PARTS = tuple(
         rf"[(\[]? ?(?P<sign>±|\+/?-) ?(?P<spread>{_NUMBER})(?:(?P<percent>%)? ?\({_SPREAD_NAME}\))?",
         rf"[(\[] ?(?P<spread>{_NUMBER})(?= ?%?[{_MARKS}]* ?[)\]])",
         rf"[(\[]? ?n ?= ?(?P<n>{_NUMBER})",
-        rf"[(\[]? ?(?P<p>p ?(?:[<>]=?|[=≤≥]) ?{_NUMBER})",
-        rf"(?P<unit>(?:[^\W\d_]|[%‰°×/])[^\s,;=<>±()\[\]{_MARKS}]*)",
+        rf"[(\[]? ?(?P<p>p ?(?:[<>]=?|[=≤≥]) ?{_NUMBER}(?: to {_NUMBER})?)",
+        rf"(?P<unit>(?:[^\W\d_]|[%‰°×/$€£])[^\s,;=<>±()\[\]{_MARKS}]*)",
     )
 )
 _WAYS_TO_WRITE = "write it like 0.5, 6.7e-4, 40%, 2.76** (SE 1.36), 0.78 (95% CI 0.65–0.93), < .001 or 2–3×"
@@ -204,10 +206,13 @@ def _estimate_with_parts(text: str) -> Value | None:
     return replace(value, plain=plain)
 
 
-def may_be_an_interval(text: str) -> bool:
+def may_be_an_interval(text: str, has_thousands: bool = False) -> bool:
     """Tell whether a bracket like that of `150 [100,200]` could hold two ends as well as one number."""
+    if len(text) > MAX_NUMBER_CHARS or (has_thousands and _A_FEW_THOUSAND.search(text)):
+        return False
+    text = text[label.end() :] if (label := _LABEL.match(text)) else text
     found = _WHOLE_NUMBERS.search(text.translate(_SPELLINGS))
-    if found is None or re.search("[0-9],$", text[: found.start()]) or len(text) > MAX_NUMBER_CHARS:
+    if found is None or re.search("[0-9],$", text[: found.start()]):
         return False
     estimate, low, high = map(Fraction, found.groups())
     return low <= estimate <= high
@@ -231,7 +236,7 @@ def parse_value(text: str, has_thousands: bool = False) -> Value:
     """Read `2.76** (1.36)`, `d = 0.62, 95% CI [0.31, 0.93]`, `p < .001`, `~10x`, `2–3×` and the like."""
     if len(text) > MAX_NUMBER_CHARS:
         raise RuleError(f"a value is at most {MAX_NUMBER_CHARS} characters long")
-    if may_be_an_interval(text):
+    if may_be_an_interval(text, has_thousands):
         raise RuleError(
             f"the bracket in {text!r} could hold one number or an interval; "
             "write an interval's ends with `to` between them, and one number with no comma or space"
@@ -244,6 +249,20 @@ def parse_value(text: str, has_thousands: bool = False) -> Value:
     if (value := _unlabelled_value(rest, is_p=bool(_P_LABEL.fullmatch(label)))) is None:
         raise RuleError(f"{text!r} is not a finite number; {_WAYS_TO_WRITE}")
     return replace(value, is_named_a_ratio=bool(re.match(RATIO_NAME, label)))
+
+
+def p_words(p: Band) -> str:
+    """Write a p value or a bound on one, so that it reads back the same."""
+    low, high = p.low or Fraction(0), Fraction(1) if p.high is None else p.high
+    # An end that is not included lies a hair inside, which rounding takes away.
+    low_text, high_text = decimal_text(low), decimal_text(high)
+    if low == high:
+        return f"p = {low_text}"
+    if low == 0:
+        return f"p {'≤' if Fraction(high_text) == high else '<'} {high_text}"
+    if high == 1:
+        return f"p {'≥' if Fraction(low_text) == low else '>'} {low_text}"
+    return f"p = {low_text} to {high_text}"
 
 
 def interval_ends(text: str) -> list[str]:
