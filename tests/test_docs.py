@@ -11,7 +11,15 @@ from reproledger.render.schemas import input_schemas
 from tests.support.ledgers import REPOSITORY
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
-MAKERS_OF_PROBLEMS = {"_problem_in_file": 3, "Problem": 2, "problem": 1, "refusal": 1, "Doubt": 0}
+MAKERS_OF_PROBLEMS = {
+    "_problem_in_file": 3,
+    "Problem": 2,
+    "problem": 1,
+    "refusal": 1,
+    "Doubt": 0,
+    "Loss": 1,
+    "note": 1,
+}
 
 
 def text_of(name):

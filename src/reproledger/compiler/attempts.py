@@ -18,6 +18,7 @@ from reproledger.compiler.notices import (
     read_notices,
     unremoved_copies,
 )
+from reproledger.compiler.reports import read_report
 from reproledger.compiler.revisions import changed_declarations, changed_files, read_revisions
 from reproledger.errors import RuleError
 from reproledger.folder.attempt_folder import AttemptFolder
@@ -26,20 +27,17 @@ from reproledger.formats.leaves import LogEntry
 from reproledger.limits import MAX_YAML_BYTES
 from reproledger.model.attempt import Attempt
 from reproledger.model.compiled import CompiledAttempt, CompiledNotice, Revision, Settings
-from reproledger.model.fields import printable
-from reproledger.model.markdown_text import with_live_values
 from reproledger.model.paper import Paper
 from reproledger.model.problems import Problem, RecordError, did_you_mean, errors_among
 from reproledger.rules.v1.history import History
 from reproledger.rules.v1.members import (
-    CORRECTABLE_FILES,
     LOG_FILE,
     RECORD_FILE,
     SUMS_FILE,
-    split_front_matter,
 )
 from reproledger.rules.v1.record import ClaimData
 from reproledger.rules.v1.ruleset import Ruleset
+from reproledger.rules.v2.members import is_correctable
 from reproledger.rules.versions import ruleset_of_log
 
 
@@ -119,6 +117,7 @@ def _unreleased(
     notices: Sequence[CompiledNotice],
 ) -> tuple[list[Revision], Attachments]:
     rules = _rules_for(history, context.settings)
+    folder.bundle_beside_report(rules.version)
     problems = [
         notice_problem(folder, notice, "only a released attempt can be corrected", "Edit the attempt itself.")
         for notice in notices
@@ -127,7 +126,7 @@ def _unreleased(
     problems += (
         notice_problem(folder, notice, f"{notice.source.file} is not released", "Edit the file itself.")
         for notice in notices
-        if notice.source.file in CORRECTABLE_FILES
+        if is_correctable(notice.source.file or "")
     )
     if history and history.terms:
         problems += plan_drift(attempt, history) if history.finish else ()
@@ -169,6 +168,9 @@ def _released(
 ) -> tuple[list[Revision], Attachments]:
     _is_benchmark(attempt, context.settings)  # The collection's page is a released address too.
     revisions = read_revisions(folder, released, notices)
+    folder.bundle_beside_report(
+        revisions[-1].record["rules"], {path for one in revisions for path in one.members}
+    )
     if any(notice.source.kind == "correction" and not notice.released for notice in notices):
         revision, attachments = corrected_revision(folder, revisions[-1], notices)
         revisions.append(revision)
@@ -211,7 +213,7 @@ def compile_attempt(
     value, scope = attempt.value, context.scope
     if value.draft and not released and scope is not Scope.DRAFTS:
         return None
-    context.require([*attempt_problems(attempt, LOG_FILE in folder.files), *folder.stray_files()])
+    context.require(attempt_problems(attempt, LOG_FILE in folder.files))
     notices, history = read_notices(folder, released), read_history(folder)
     finished = history.finish is not None if history else not value.steps
     if not finished and not released and scope is not Scope.DRAFTS:
@@ -233,6 +235,7 @@ def compile_attempt(
                 else ()
             ),
             *notice_problems(folder, notices, latest.record, context.settings.format.edition),
+            *folder.stray_files(),
             *_redaction_problems(folder, revisions, notices),
             *unremoved_copies(folder, notices),
             *(
@@ -243,11 +246,19 @@ def compile_attempt(
         ]
     )
     return _compiled(
-        value, revisions, notices, history, attachments, context.settings, draft=value.draft or not finished
+        folder,
+        value,
+        revisions,
+        notices,
+        history,
+        attachments,
+        context.settings,
+        draft=value.draft or not finished,
     )
 
 
 def _compiled(
+    folder: AttemptFolder,
     source: Attempt,
     revisions: Sequence[Revision],
     notices: Sequence[CompiledNotice],
@@ -256,7 +267,6 @@ def _compiled(
     settings: Settings,
     draft: bool,
 ) -> CompiledAttempt:
-    report = attachments.report and printable(split_front_matter(attachments.report)[1])
     return CompiledAttempt(
         id=revisions[-1].record["attempt"],
         source=source,
@@ -264,7 +274,7 @@ def _compiled(
         notices=tuple(notices),
         draft=draft,
         history=history,
-        report=report and with_live_values(report, revisions[-1].judged, settings.format.number),
+        report=read_report(folder, revisions[-1].members, revisions[-1].judged, settings.format.number),
         audit=attachments.audit.value if attachments.audit else None,
         rubric=attachments.rubric,
         reference_rubric=attachments.reference_rubric,
@@ -290,4 +300,6 @@ def as_released(
     if attempt.latest.released:
         return replace(attempt, notices=tuple(notices))
     attachments = read_attachments(folder, revisions[-1].members)
-    return _compiled(attempt.source, revisions, notices, attempt.history, attachments, settings, draft=False)
+    return _compiled(
+        folder, attempt.source, revisions, notices, attempt.history, attachments, settings, draft=False
+    )

@@ -35,6 +35,7 @@ from reproledger.rules.v1.members import (
 from reproledger.rules.v1.reading import ReadingRuleError
 from reproledger.rules.v1.record import ClaimData, Declared, Inputs
 from reproledger.rules.v1.ruleset import Ruleset
+from reproledger.rules.v2.members import is_correctable
 from reproledger.rules.versions import ruleset_of
 
 
@@ -178,10 +179,10 @@ def corrected_revision(
     digests = {
         path: digest
         for path, digest in digests.items()
-        if path not in CORRECTABLE_FILES or digest in redactions
+        if not is_correctable(path, rules.version) or digest in redactions
     }
     present = {path: member for path, member in previous.members.items() if path in digests}
-    for member in (folder.member(path) for path in CORRECTABLE_FILES if path in folder.files):
+    for member in (folder.member(path) for path in folder.files if is_correctable(path, rules.version)):
         if member.sha256 not in redactions:
             digests[member.path], present[member.path] = member.sha256, member
     attachments, inputs = read_attachments(folder, present), record.copy()

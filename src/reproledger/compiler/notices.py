@@ -16,6 +16,7 @@ from reproledger.model.notice import Notice
 from reproledger.model.problems import Problem, RecordError, did_you_mean
 from reproledger.rules.v1.record import Record
 from reproledger.rules.v1.ruleset import Edition
+from reproledger.rules.v2.members import is_correctable
 
 _PUT_RIGHT = "Restore it from git; a released notice is answered by a further notice, never changed."
 
@@ -103,7 +104,11 @@ def idle_corrections(
     folder: AttemptFolder, revisions: Sequence[Revision], notices: Sequence[CompiledNotice]
 ) -> Iterator[Problem]:
     """Warn of a correction that changes nothing. It is written before the edit that it allows, which can be forgotten."""
-    if revisions[-1].released or revisions[-1].record["files"] != revisions[-2].record["files"]:
+
+    def digests(revision: Revision) -> dict[str, str]:
+        return {path: member.sha256 for path, member in revision.members.items() if is_correctable(path)}
+
+    if revisions[-1].released or digests(revisions[-1]) != digests(revisions[-2]):
         return
     for notice in notices:
         if notice.source.kind == "correction" and not (notice.released or notice.source.field):

@@ -19,10 +19,11 @@ from reproledger.model.attempt import Attempt
 from reproledger.model.compiled import CompiledNotice, Revision
 from reproledger.model.problems import Problem, RecordError
 from reproledger.rules.v1.history import History
-from reproledger.rules.v1.members import CORRECTABLE_FILES, RECORD_FILE, SUMS_FILE, is_bundled
+from reproledger.rules.v1.members import RECORD_FILE, SUMS_FILE, is_bundled
 from reproledger.rules.v1.record import Record
 from reproledger.rules.v2.grids import cells_in
 from reproledger.rules.v2.imported import verdicts_in
+from reproledger.rules.v2.members import is_correctable
 from reproledger.rules.versions import ruleset_of
 
 
@@ -35,7 +36,7 @@ def _find(folder: AttemptFolder, path: str, digest: str, number: int, newest: in
 
 
 def _changed(folder: AttemptFolder, path: str, what: str) -> Problem:
-    if path in CORRECTABLE_FILES:
+    if is_correctable(path):
         remedy = f"Restore it, or make the change a correction: `reproledger notice correction {folder.name} --reason TEXT`."
     elif path.endswith((RECORD_FILE, SUMS_FILE)) and not is_bundled(path):
         remedy = "Restore it, and any copy under revisions/, from git: only `reproledger release` writes it."
@@ -50,7 +51,7 @@ def _changed(folder: AttemptFolder, path: str, what: str) -> Problem:
 
 
 def _lost(folder: AttemptFolder, path: str, number: int, newest: int) -> Problem:
-    if number == newest or path not in (*CORRECTABLE_FILES, RECORD_FILE, SUMS_FILE):
+    if number == newest or not (is_correctable(path) or path in (RECORD_FILE, SUMS_FILE)):
         return _changed(folder, path, "has changed" if path in folder.files else "has gone")
     message = f"revision {number} was released with a {path} that is neither here nor in its first place"
     remedy = "Save the released version here, from git or its bundle. To remove it, use `reproledger notice redaction`."
@@ -85,7 +86,7 @@ def _read_revision(
         # A correction that awaits release replaces the newest revision, whose files must then be kept aside.
         is_replaced = any(one.source.kind == "correction" and not one.released for one in notices)
         raise RecordError(
-            _lost(folder, path, number, newest + (is_replaced and path in CORRECTABLE_FILES)) for path in lost
+            _lost(folder, path, number, newest + (is_replaced and is_correctable(path))) for path in lost
         )
     try:
         record = cast(Record, orjson.loads(present[RECORD_FILE].read()))
@@ -139,8 +140,8 @@ def changed_files(
             yield _changed(folder, path, "has changed" if known else "was added")
     yield from (
         _changed(folder, path, "has gone")
-        for path in CORRECTABLE_FILES
-        if path in latest.members and path not in folder.files
+        for path in latest.members
+        if is_correctable(path) and path not in folder.files
     )
 
 

@@ -1,9 +1,11 @@
 """The files of one attempt, and which of them belong in its bundle."""
 
 import io
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
+from urllib.parse import unquote
 
 from reproledger.folder.layout import (
     ARTIFACT_FOLDER,
@@ -17,9 +19,18 @@ from reproledger.folder.layout import (
 )
 from reproledger.folder.reading import decode_text, read_member, too_large, walk_files
 from reproledger.formats.bundle import Member
-from reproledger.limits import MAX_YAML_BYTES
+from reproledger.limits import MAX_JSON_BYTES, MAX_YAML_BYTES
 from reproledger.model.problems import Problem, RecordError
-from reproledger.rules.v1.members import AUDIT_FILE, RECORD_FILE, SUMS_FILE, evidence_path, is_bundled
+from reproledger.rules.v1.members import (
+    AUDIT_FILE,
+    IMAGE_SUFFIXES,
+    RECORD_FILE,
+    REPORT_FILE,
+    SUMS_FILE,
+    evidence_path,
+    is_bundled,
+)
+from reproledger.rules.v2.members import BESIDE_REPORT, NOTEBOOK_FILE, PDF_FILE, path_in_folder
 
 AUDIT_LEADS_FILE = "audit.draft.yaml"
 _ATTEMPT_FILES = tuple(ATTEMPT_STEM + suffix for suffix in YAML_SUFFIXES)
@@ -32,6 +43,14 @@ _UNBUNDLED = (
     f"{REVISIONS_FOLDER}/",
     ".",
 )
+
+
+def _may_belong_to_the_report(path: str) -> bool:
+    if is_bundled(path) or path.startswith(_UNBUNDLED):
+        return False
+    if "/" in path:
+        return path.lower().endswith(IMAGE_SUFFIXES)
+    return BESIDE_REPORT + path in (NOTEBOOK_FILE, PDF_FILE) or path.lower().endswith(".bib")
 
 
 @dataclass(slots=True)
@@ -51,7 +70,23 @@ class AttemptFolder:
         files = {path: entry.path for path, entry in walk_files(root, attempt_folder(paper, attempt))}
         if "audit.yml" in files and AUDIT_FILE not in files:
             files[AUDIT_FILE] = files.pop("audit.yml")
+        for path in [
+            path for path in files if _may_belong_to_the_report(path) and BESIDE_REPORT + path not in files
+        ]:
+            files[BESIDE_REPORT + path] = files.pop(path)
         return cls(paper, attempt, files)
+
+    def bundle_beside_report(self, rules: int, released: Collection[str] = ()) -> None:
+        """Leave out of the bundle whatever lies beside the report but is no part of it, and under rules 1 all of it."""
+        moved = [path for path, on_disk in self.files.items() if not Path(on_disk).as_posix().endswith(path)]
+        moved = [path for path in moved if path.startswith(BESIDE_REPORT) and path not in released]
+        reports = (self.member(path) for path in (REPORT_FILE, NOTEBOOK_FILE) if moved and path in self.files)
+        text = unquote("".join(decode_text(self.read(report, MAX_JSON_BYTES)) for report in reports))
+        for path in moved:
+            # An image in another folder may be data, so it is published only if the report names it.
+            is_named = "/" not in path_in_folder(path) or path_in_folder(path).rpartition(".")[0] in text
+            if rules == 1 or not is_named:
+                self.files[path_in_folder(path)] = self.files.pop(path)
 
     @property
     def name(self) -> str:
@@ -59,7 +94,7 @@ class AttemptFolder:
 
     def shown(self, path: str) -> str:
         """Give a path as a problem names it."""
-        return f"{attempt_folder(self.paper, self.id)}/{path}"
+        return f"{attempt_folder(self.paper, self.id)}/{path_in_folder(path)}"
 
     def refusal(self, path: str, code: str, message: str, remedy: str = "", line: int = 1) -> RecordError:
         """Make the error for one of the folder's files."""

@@ -9,6 +9,7 @@ from reproledger.model.attempt import Attempt, Source
 from reproledger.model.audit import Audit
 from reproledger.model.notice import Notice
 from reproledger.model.paper import Paper
+from reproledger.model.report import Report
 from reproledger.model.site import Collection, Site
 from reproledger.model.trace import Trace
 from reproledger.rules.v1.claims import JudgedRecord
@@ -82,8 +83,7 @@ class CompiledAttempt:
     """Oldest first."""
     draft: bool
     history: History | None
-    report: str | None
-    """Markdown without its front matter, with live values filled in."""
+    report: Report | None
     audit: Audit | None
     rubric: RubricNode | None
     reference_rubric: RubricNode | None

@@ -34,7 +34,8 @@ def literal(text: str, also: str = "") -> str:
 
 def literal_paragraph(text: str) -> str:
     """Escape text as a paragraph of a report, so that it cannot open a list or hold a live value."""
-    return _escaped(_BLOCK_OPENER, literal(" ".join(text.split()), also="{}"))
+    # An escaped bracket can open a formula.
+    return _escaped(_BLOCK_OPENER, literal(" ".join(text.split()), also="{}")).replace("\\[", "&#91;")
 
 
 def sparing_literal(text: str) -> str:
@@ -43,10 +44,24 @@ def sparing_literal(text: str) -> str:
     return _escaped(_INLINE_OPENER, text).replace("[", "&#91;").replace("]", "&#93;")
 
 
+def fenced(code: str, language: str = "") -> str:
+    """Put text into a block of code, with a fence that is longer than any run of backticks in it."""
+    fence = "`" * (1 + max([2, *map(len, re.findall("`+", code))]))
+    return f"{fence}{language}\n{code.rstrip()}\n{fence}"
+
+
 _CODE = r"^ {0,3}(?P<fence>`{3,}|~{3,})(?s:.*?)(?:^ {0,3}(?P=fence)|\Z)|(?P<ticks>`{1,3})[^`\n]+(?P=ticks)"
 _PLACEHOLDER = re.compile(
     rf"{_CODE}|\{{\{{ *(?P<claim>[\w.~-]{{1,100}})\.(?P<field>[a-z_]+) *\}}\}}", re.MULTILINE
 )
+
+
+_COMMENT = re.compile(rf"{_CODE}|(?P<comment><!--(?s:.*?)(?:-->|\Z))", re.MULTILINE)
+
+
+def without_comments(markdown: str) -> str:
+    """Take out the HTML comments that stand outside code."""
+    return _COMMENT.sub(lambda match: "" if (match["comment"] or "").endswith("-->") else match[0], markdown)
 
 
 LIVE_FIELDS: dict[str, Callable[[JudgedClaim], str | None]] = {

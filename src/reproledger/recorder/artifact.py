@@ -20,6 +20,7 @@ from reproledger.recorder.scrubbing import private_matches
 from reproledger.rules.v1.event_shapes import PlanData
 from reproledger.rules.v1.history import Run
 from reproledger.rules.v1.members import evidence_path, is_bundled, is_pinned_by_log
+from reproledger.rules.v2.members import path_in_folder
 
 _PREFIX = f"{ARTIFACT_FOLDER}/"
 _LARGE_ARTIFACT_BYTES = 10 * MIB
@@ -138,7 +139,7 @@ def restore_code(recording: Recording, now: Mapping[str, str], wanted: Mapping[s
 def warn_of_files_outside_git(recording: Recording) -> None:
     """Warn of bundled files that git would leave out, which breaks the build in every other clone."""
     folder = recording.folder
-    if ignored := ignored_among(folder, filter(is_bundled, recording.scan().files)):
+    if ignored := ignored_among(folder, map(path_in_folder, filter(is_bundled, recording.scan().files))):
         more = f" and {len(ignored) - 5} more" if len(ignored) > 5 else ""
         recording.warn(
             f".gitignore keeps bundled files out of git: {', '.join(ignored[:5])}{more}. "

@@ -20,6 +20,7 @@ from reproledger.rules.v1.history import seeds_of
 from reproledger.rules.v1.members import REPORT_FILE, named_log_head, split_front_matter
 from reproledger.rules.v1.phrases import counted_noun
 from reproledger.rules.v1.results import LogResults, standing_skips
+from reproledger.rules.v2.members import NOTEBOOK_FILE, PDF_FILE, path_in_folder
 
 
 def _require_whole_steps(recording: Recording, plan: PlanData) -> None:
@@ -75,7 +76,10 @@ def _write_report(recording: Recording, draft: str | None) -> None:
     shown_as = f"{attempt_folder(recording.paper, recording.id)}/{REPORT_FILE}"
     report = text_to_edit(file.read_bytes(), shown_as) if file.exists() else None
     if report is None or named_log_head(report) != head:
-        front, body = split_front_matter(report or draft or _draft(recording))
+        is_elsewhere = any(
+            (recording.folder / path_in_folder(one)).exists() for one in (NOTEBOOK_FILE, PDF_FILE)
+        )
+        front, body = split_front_matter(report or draft or ("" if is_elsewhere else _draft(recording)))
         front = re.sub(r"(?m)^log_head:.*\n", "", front)
         write_atomically(file, f"---\nlog_head: {head}\n{front}---\n{body}")
 

@@ -22,8 +22,8 @@ from reproledger.model.paper import Paper
 from reproledger.model.problems import did_you_mean
 from reproledger.release.notice_target import Edits, NoticeTarget
 from reproledger.rules.v1.corrections import CLAIM_CORRECTIONS, TYPED_RESULT_CORRECTIONS
-from reproledger.rules.v1.members import CORRECTABLE_FILES
 from reproledger.rules.v2.corrections import place_of, side_of
+from reproledger.rules.v2.members import is_correctable
 
 _FIELDS_OF_RULES_2 = (
     " So are a statistic, as in published_se, and a cell or a variation, as in 'observed[ROW, COLUMN]'."
@@ -52,7 +52,7 @@ def keep_replaceable_files(target: NoticeTarget, edits: Edits) -> None:
         raise UsageError(f"{folder.name} is not released, so it needs no correction: edit it")
     number, redacted = len(target.revisions), redactions_among(read_notices(folder, target.released))
     for path, digest in released_digests(folder, target.revisions[-1], number).items():
-        if path not in CORRECTABLE_FILES or digest in redacted:
+        if not is_correctable(path) or digest in redacted:
             continue
         kept = f"{REVISIONS_FOLDER}/{number}/{path}"
         if kept in folder.files and folder.member(kept).sha256 == digest:

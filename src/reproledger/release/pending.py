@@ -1,7 +1,7 @@
 """Find what a paper has that is not yet released, and why some of it must wait."""
 
 import datetime
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from reproledger.compiler.notices import notice_file
@@ -77,7 +77,9 @@ def _changes_an_id(attempt: CompiledAttempt) -> bool:
     return any(notice.source.kind == "id_change" for notice in attempt.notices)
 
 
-def _holds(paper: CompiledPaper, settings: Settings, today: datetime.date) -> dict[str, str]:
+def _holds(
+    paper: CompiledPaper, settings: Settings, today: datetime.date, damaged: Collection[str]
+) -> dict[str, str]:
     fresh = [attempt for attempt in paper.attempts if not attempt.latest.released]
     notices = {one.id: one.notices for one in paper.standing.attempts}
     everyones = [attempt for record in (paper, *paper.group) for attempt in record.attempts]
@@ -89,6 +91,9 @@ def _holds(paper: CompiledPaper, settings: Settings, today: datetime.date) -> di
         for one in fresh
         if (why := _own_hold(f"{paper.id}/{one.id}", one, notices[one.id], policies.get(one.id), today))
     }
+    for name in damaged:
+        remedy = f"mend it, or release it with `--as-is {paper.id}/{name}`"
+        holds.setdefault(name, f"its report would lose an image or some text; {remedy}")
     for attempt in paper.attempts:
         # An id must not reach the log without the notice that accounts for it.
         if attempt.id in holds and not attempt.revisions[0].released and _changes_an_id(attempt):
@@ -126,10 +131,13 @@ def _leaves(name: EntryId, attempt: CompiledAttempt, is_held: bool, day: str) ->
 
 
 def pending_entries(
-    paper: CompiledPaper, settings: Settings, today: datetime.date
+    paper: CompiledPaper, settings: Settings, today: datetime.date, damaged: Collection[str]
 ) -> tuple[list[PendingEntry], list[HeldAttempt]]:
-    """List the paper's revisions and notices that can be released today, and the attempts that are held back."""
-    holds = _holds(paper, settings, today)
+    """List the paper's revisions and notices that can be released today, and the attempts that are held back.
+
+    `damaged` are the attempts whose reports would lose something.
+    """
+    holds = _holds(paper, settings, today, damaged)
     pending: list[PendingEntry] = []
     for attempt in paper.attempts:
         pending += _leaves(EntryId(paper.id, attempt.id), attempt, attempt.id in holds, today.isoformat())

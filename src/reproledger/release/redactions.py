@@ -14,7 +14,8 @@ from reproledger.folder.layout import REPORTS_FOLDER, REVISIONS_FOLDER
 from reproledger.limits import MIB
 from reproledger.model.problems import did_you_mean
 from reproledger.release.notice_target import NoticeTarget
-from reproledger.rules.v1.members import CORRECTABLE_FILES, UNREDACTABLE_FILES
+from reproledger.rules.v1.members import UNREDACTABLE_FILES
+from reproledger.rules.v2.members import BESIDE_REPORT, is_correctable
 
 _IN_REVISION = re.compile(rf"{REVISIONS_FOLDER}/([0-9]{{1,9}})/(.+)")
 _LONG_WORD = re.compile(rb"[\w+-]{16,}")
@@ -46,8 +47,10 @@ def file_to_redact(target: NoticeTarget, given: str) -> tuple[str, str]:
     else:
         history = read_history(folder)
         digests = logged_digests(folder, history) if history else {}
+    if path not in digests and BESIDE_REPORT + path in (*digests, *folder.files):
+        path = BESIDE_REPORT + path
     if path not in digests:
-        if path in folder.files and (not revisions or path in CORRECTABLE_FILES):
+        if path in folder.files and (not revisions or is_correctable(path)):
             raise UsageError(
                 f"{path} is neither released nor named by a log, so it needs no redaction: edit or delete it"
             )

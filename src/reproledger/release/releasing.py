@@ -41,6 +41,7 @@ from reproledger.release.pending import HeldAttempt, PendingEntry
 from reproledger.release.signing import KeyChange, require_no_key_needed, sign_checkpoint
 from reproledger.release.validation import Validation, continuity_problems, validate_ledger
 from reproledger.rules.v1.members import RECORD_FILE, SUMS_FILE
+from reproledger.rules.v2.members import path_in_folder
 from reproledger.tlog.checkpoints import Checkpoint, parse_checkpoint, unsigned_checkpoint
 from reproledger.tlog.keys import format_key_periods
 from reproledger.tlog.tree import MerkleTree
@@ -58,6 +59,8 @@ class ReleaseRequest:
     since: Checkpoint | None = None
     main_branch: str | None = None
     dry_run: bool = False
+    as_they_are: Sequence[str] = ()
+    """Attempts to release although their reports would lose something."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,7 +119,7 @@ def _git_file_problems(repository: Repository, pending: Sequence[PendingEntry]) 
         entry_id = EntryId.of(item.leaf)
         paths = [f"notices/{entry_id.notice}.yaml"] if entry_id.notice else parse_sums(item.frozen[SUMS_FILE])
         for file in ignored.intersection(
-            f"{REPORTS_FOLDER}/{entry_id.attempt_name}/{path}" for path in paths
+            f"{REPORTS_FOLDER}/{entry_id.attempt_name}/{path_in_folder(path)}" for path in paths
         ):
             message = "git ignores this file, so a clone could not rebuild what is released"
             yield Problem(file, 1, "git-ignored", message, "Add it with `git add --force`, or remove it.")
@@ -270,7 +273,9 @@ def make_release(root: Path, request: ReleaseRequest) -> Release:
     if repository and not request.dry_run:
         _require_main_branch(repository, request.main_branch)
     with contextlib.nullcontext() if request.dry_run else history_lock(root):
-        settings, log, found = validate_ledger(root, request.since, request.today)
+        settings, log, found = validate_ledger(
+            root, request.since, request.today, as_they_are=request.as_they_are
+        )
         origin, problems = log.origin(settings.site), found.problems
         if repository:
             problems += [

@@ -2,7 +2,7 @@
 
 import contextlib
 import datetime
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import dropwhile
 from pathlib import Path
@@ -36,6 +36,7 @@ from reproledger.release.pending import (
     pending_paper_leaves,
     postdated_notices,
 )
+from reproledger.release.report_checks import LOST, report_problems
 from reproledger.rules.v1.standing import AttemptStanding
 from reproledger.rules.versions import LEDGER_FORMATS, NEWEST_FORMAT, NEWEST_RULES
 from reproledger.tlog.checkpoints import Checkpoint, check_continues, parse_checkpoint
@@ -108,6 +109,7 @@ class _Context:
     settings: Settings
     since: _Since | None
     release_day: datetime.date | None
+    as_they_are: Collection[str]
 
 
 def read_checkpoint_file(file: Path) -> Checkpoint:
@@ -192,8 +194,16 @@ def _validate_paper(context: _Context, listed: PaperListing) -> Validation:
         found.upgradable = int(upgraded is not None and upgraded.outcome != paper.standing.outcome)
     if context.since:
         found.changes = _changes_since(paper, context.since)
+    damaged = set()
+    for attempt in paper.attempts:
+        found.problems += (problems := list(report_problems(paper, attempt)))
+        if (
+            any(one.code == LOST for one in problems)
+            and f"{paper.id}/{attempt.id}" not in context.as_they_are
+        ):
+            damaged.add(attempt.id)
     if today:
-        found.pending, found.held = pending_entries(paper, settings, today)
+        found.pending, found.held = pending_entries(paper, settings, today, damaged)
     if today and settings.format.number > 1:
         found.paper_leaves = list(pending_paper_leaves(listed, paper.source, today.isoformat()))
         found.problems += postdated_notices(paper, found.pending, today)
@@ -205,11 +215,12 @@ def validate_ledger(
     since: Checkpoint | None = None,
     release_day: datetime.date | None = None,
     ledger_format: int | None = None,
+    as_they_are: Collection[str] = (),
 ) -> tuple[Settings, ReleaseLog, Validation]:
     """Load every paper and gather the warnings. Raises RecordError, with every problem, if one is an error.
 
     Changes are found only if `since` is given, and what is pending or held only for a `release_day`. A
-    `ledger_format` stands in for the one in site.yaml.
+    `ledger_format` stands in for the one in site.yaml. The attempts in `as_they_are` are not held for their reports.
     """
     log, total = read_release_log(root), Validation()
     total.problems += continuity_problems(log, since, "the given checkpoint") if since else ()
@@ -218,7 +229,7 @@ def validate_ledger(
     if ledger_format:
         settings = replace(settings, site=settings.site.model_copy(update={"format": ledger_format}))
     earlier = _Since(since.size, follow_leaves(log.leaves[: since.size])[1]) if since else None
-    context = _Context(root, settings, earlier, release_day)
+    context = _Context(root, settings, earlier, release_day, as_they_are)
     processes = max(1, min(usable_cores(), len(papers) // _PAPERS_PER_PROCESS))
     with contextlib.closing(Workers(context, processes)) as workers:
         for found in workers.map(_validate_paper, [(listed,) for listed in papers], _PAPERS_PER_BATCH):

@@ -17,7 +17,6 @@ from reproledger.rules.v1.claims import JudgedRecord
 from reproledger.rules.v1.history import History
 from reproledger.rules.v1.members import (
     AUDIT_FILE,
-    CORRECTABLE_FILES,
     LOG_FILE,
     RECORD_FILE,
     REDACTIONS_FILE,
@@ -30,6 +29,7 @@ from reproledger.rules.v1.members import (
 from reproledger.rules.v1.phrases import counted_noun
 from reproledger.rules.v1.record import NoticeData, Record
 from reproledger.rules.v1.ruleset import Ruleset
+from reproledger.rules.v2.members import is_correctable
 from reproledger.verify.archive import Archive, member_bytes, open_member, read_archive
 from reproledger.verify.faults import json_in, naming, require_all_known, require_equal, unknown_codes
 from reproledger.verify.findings import Gap, elsewhere_gaps, gaps_in
@@ -200,7 +200,7 @@ def _uncorrectable_files(bundle: VerifiedBundle) -> dict[str, str]:
     return {
         path: digest
         for path, digest in bundle.digests.items()
-        if path not in (*CORRECTABLE_FILES, RECORD_FILE)
+        if path != RECORD_FILE and not is_correctable(path, bundle.rules.version)
     }
 
 

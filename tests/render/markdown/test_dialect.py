@@ -6,9 +6,7 @@ from reproledger.render.markdown import no_files, phrase, prose
 
 
 def test_raw_html_is_text():
-    assert (
-        prose('<script>alert("x")</script>') == "<p>&lt;script&gt;alert(&quot;x&quot;)&lt;/script&gt;</p>\n"
-    )
+    assert prose('<script>alert("x")</script>') == '<p>&lt;script&gt;alert("x")&lt;/script&gt;</p>\n'
 
 
 @pytest.mark.parametrize("address", ["javascript:alert(1)", "data:text/html,x", "data:image/svg+xml,x"])

@@ -95,6 +95,12 @@ def _as_json(release: Release, dry_run: bool) -> dict[str, object]:
     "--lost-key", is_flag=True, help="Change keys without a handover. Readers must confirm the new one."
 )
 @click.option("--reason", metavar="TEXT", help="Why the key changes. It is published.")
+@click.option(
+    "--as-is",
+    metavar="PAPER/ATTEMPT",
+    multiple=True,
+    help="Release it though its report loses an image or text. Can be repeated.",
+)
 @json_option
 def release_command(
     root: Path,
@@ -105,6 +111,7 @@ def release_command(
     old_key: Path | None,
     lost_key: bool,
     reason: str | None,
+    as_is: tuple[str, ...],
     as_json: bool,
 ) -> None:
     """Freeze finished attempts, and add them and new notices to the log.
@@ -120,7 +127,9 @@ def release_command(
     change = KeyChange(reason, read_key(old_key, root) if old_key else None) if reason else None
     earlier = read_checkpoint_file(since) if since else None
     try_build(root)
-    release = make_release(root, ReleaseRequest(utc_today(), private, change, earlier, branch, dry_run))
+    release = make_release(
+        root, ReleaseRequest(utc_today(), private, change, earlier, branch, dry_run, as_is)
+    )
     if as_json:
         print_json(_as_json(release, dry_run))
     else:

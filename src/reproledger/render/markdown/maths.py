@@ -1,16 +1,22 @@
 """LaTeX to MathML at build time. A formula that cannot be converted is shown as it was typed."""
 
 import re
-from collections.abc import Callable, Sequence
 from functools import cache
+from html import unescape
 
 from markdown_it import MarkdownIt
 from markdown_it.common.utils import escapeHtml
-from markdown_it.token import Token
-from markdown_it.utils import EnvType
+from markdown_it.rules_core import StateCore
 from math_core import LatexError, LatexToMathML
 
 from reproledger.limits import MAX_FORMULA_CHARS
+from reproledger.render.markdown.rendering import (
+    Rendering,
+    cross_reference,
+    excerpt,
+    rendering_of,
+    with_lines,
+)
 
 # The content security policy forbids the converter's inline styles, so they become classes or attributes.
 _CLASSES = {
@@ -28,6 +34,12 @@ _STYLED_TAG = re.compile(r'(<\w+[^<>]*?) style="([^"]*)"')
 # Equation labels would be ids of the author's choosing.
 _LABEL = re.compile(r' id="[^"<>]*"(?=[^<>]*>)|</?a(?: [^<>]*)?>')
 _TABLE_LEVEL = re.compile(r'(<mtable[^<>]*?) scriptlevel="0"')
+_NUMBERED = re.compile(r' id="([^"<>]*)"[^<>]*><mtext>([^<>]*)</mtext>')
+_NUMBERING = re.compile(r"\\begin\{(equation|align|alignat|gather|multline|eqnarray)\*?\}")
+_REFERENCE = re.compile(r"\\(?:eq)?ref\{([^{}]+)\}")
+_TEXT_IN_A_FORMULA = re.compile(r"\\(?:text|mbox|mathrm|operatorname)\w*\{[^{}]*\}|\\[A-Za-z]+")
+_PROSE = re.compile(r"\b(?:[A-Za-z]{2,},? ){2}[A-Za-z]{3}")
+_PLACE = re.compile(r'<span data-formula="([0-9]+)"></span>')
 _FITS_A_PHONE = 40
 
 
@@ -52,13 +64,18 @@ def _without_style(tag: re.Match[str]) -> str:
     return tag[1] + attributes + (f' class="{" ".join(classes)}"' if classes else "")
 
 
-def _mathml(latex: str, convert: Callable[..., str], display: bool) -> str:
+def _mathml(latex: str, converter: LatexToMathML, displayed: bool, rendering: Rendering) -> str | None:
     try:
-        mathml = convert(latex, displaystyle=display) if len(latex) <= MAX_FORMULA_CHARS else None
+        if len(latex) > MAX_FORMULA_CHARS:
+            return None
+        # Only the global state counts equations.
+        convert = converter.convert_with_global_state if displayed else converter.convert_with_local_state
+        mathml = convert(latex, displaystyle=displayed)
     except LatexError:
-        mathml = None
-    if mathml is None:
-        return f'<code title="This formula could not be typeset">{escapeHtml(latex)}</code>'
+        return None
+    rendering.equation_numbers.update(
+        (unescape(label), unescape(number)) for label, number in _NUMBERED.findall(mathml)
+    )
     # HTML validators refuse this on a table, where it matters only inside a subscript or a fraction.
     mathml = _TABLE_LEVEL.sub(r"\1", mathml) if "<mtable" in mathml else mathml
     if ' style="' in mathml:
@@ -66,26 +83,69 @@ def _mathml(latex: str, convert: Callable[..., str], display: bool) -> str:
     return _LABEL.sub("", mathml) if ' id="' in mathml or "<a " in mathml else mathml
 
 
-def _inline(_: object, tokens: Sequence[Token], index: int, options: object, env: EnvType) -> str:
-    latex = tokens[index].content
-    mathml = _mathml(latex.strip(), _shared_converter().convert_with_local_state, display=False)
-    # MathML does not wrap, and a long formula must not widen the page.
+def _numbered(latex: str, label: str | None) -> str:
+    """The converter takes a label or a tag only inside an environment that numbers its lines."""
+    if _NUMBERING.search(latex):
+        return (
+            latex.replace("\\end{", f"\\label{{{label}}}\\end{{", 1)
+            if label and latex.count("\\end{") == 1
+            else latex
+        )
+    latex += f"\\label{{{label}}}" if label else ""
     return (
-        mathml if len(latex) <= _FITS_A_PHONE else f'<span class="long-formula" tabindex="0">{mathml}</span>'
+        f"\\begin{{equation}}{latex}\\end{{equation}}" if "\\label{" in latex or "\\tag" in latex else latex
     )
 
 
-def _displayed(_: object, tokens: Sequence[Token], index: int, options: object, env: EnvType) -> str:
-    if "equations" not in env:  # One converter for each text numbers its equations from 1.
-        env["equations"] = _converter()
-    token = tokens[index]
-    mathml = _mathml(token.content.strip(), env["equations"].convert_with_global_state, display=True)
-    tag = "div" if token.block else "span"
-    return f'<{tag} class="formula" tabindex="0">{mathml}</{tag}>'
+def typeset(latex: str, displayed: bool, line: int, rendering: Rendering, label: str | None = None) -> str:
+    """Typeset a formula, and give the HTML that holds its place, so that no later step has to know MathML."""
+    latex = latex.strip()
+    if rendering.report.allows_html and (reference := _REFERENCE.fullmatch(latex)):
+        return cross_reference(reference[1], line, bare=True)
+    if displayed and rendering.converter is None:  # One converter for each text numbers its equations from 1.
+        rendering.converter = _converter()
+    converter, known = (
+        rendering.converter if displayed else _shared_converter(),
+        len(rendering.equation_numbers),
+    )
+    html = _mathml(_numbered(latex, label) if displayed else latex, converter, displayed, rendering)
+    if html is None:
+        html = f'<code title="This formula could not be typeset">{escapeHtml(latex)}</code>'
+        remedy = "Write out any macro of your own, and look for an unknown command or a missing brace."
+        rendering.note(line, "report-changed", f"the formula {excerpt(latex)} is shown as its source", remedy)
+    elif _PROSE.search(_TEXT_IN_A_FORMULA.sub("", latex)):
+        remedy = "Write `\\$` for a dollar sign, and put words in `\\text{}`."
+        rendering.note(
+            line, "report-changed", f"{excerpt(latex)} looks like prose, but is typeset as a formula", remedy
+        )
+    # MathML does not wrap, and a long formula must not widen the page.
+    if displayed or len(latex) > _FITS_A_PHONE:
+        html = f'<span class="{"formula" if displayed else "long-formula"}" tabindex="0">{html}</span>'
+    key = str(len(rendering.formulas))
+    rendering.formulas[key] = html
+    labels = list(rendering.equation_numbers)[known:] if rendering.report.allows_html else []
+    return (
+        "".join(f'<span id="{escapeHtml(name)}"></span>' for name in labels)
+        + f'<span data-formula="{key}"></span>'
+    )
+
+
+def with_formulas(html: str, rendering: Rendering) -> str:
+    """Put each formula in its place, once."""
+    return (
+        _PLACE.sub(lambda place: rendering.formulas.pop(place[1], ""), html) if rendering.formulas else html
+    )
+
+
+def _typeset_all(state: StateCore) -> None:
+    for token, line in with_lines(state.tokens):
+        is_fence = token.type == "fence" and token.info.strip() == "math"
+        if token.type == "formula" or is_fence:
+            displayed, label = token.meta.get("displayed", is_fence), token.meta.get("label")
+            html = typeset(token.content, displayed, line, rendering_of(state.env), label)
+            token.type, token.meta = "ours", {"html": html}
 
 
 def maths_plugin(parser: MarkdownIt) -> None:
     """Make a parser typeset its formulas."""
-    parser.add_render_rule("math_inline", _inline)
-    parser.add_render_rule("math_inline_double", _displayed)
-    parser.add_render_rule("math_block", _displayed)
+    parser.core.ruler.push("typeset", _typeset_all)

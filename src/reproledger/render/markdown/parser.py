@@ -1,161 +1,188 @@
-"""The site's one Markdown dialect: CommonMark with tables, footnotes and maths. Raw HTML is text.
-
-Headings fit under the page's own, and their ids cannot clash. Tables scroll by themselves on a narrow screen.
-A page loads nothing from another host, so a remote image becomes a link to it.
-"""
+"""The two dialects, the way from a report's pieces to its HTML, and what the parser itself would drop in silence."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 from markdown_it import MarkdownIt
+from markdown_it.common.html_re import HTML_TAG_RE
 from markdown_it.common.utils import escapeHtml
-from markdown_it.renderer import RendererHTML
 from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
-from markdown_it.utils import EnvType, OptionsDict
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
-from reproledger.render.markdown import Resolver
+from reproledger.limits import MAX_RENDERED_BYTES, MIB
 from reproledger.render.markdown.code import code_plugin
-from reproledger.render.markdown.maths import maths_plugin
+from reproledger.render.markdown.fitting import fitted
+from reproledger.render.markdown.formulas import formulas_plugin
+from reproledger.render.markdown.maths import maths_plugin, with_formulas
+from reproledger.render.markdown.rendering import Rendering, TooLargeError, excerpt, rendering_of, with_lines
+from reproledger.render.markdown.tables import tables_plugin
 
-_NOT_IN_SLUG = re.compile(r"\]\([^)]{0,500}\)|[^\w\- ]")
-_TABLE_OPENING = '<div class="scroll" tabindex="0" role="group" aria-label="Table">\n<table>\n'
-_TABLE_CLOSING = "</table>\n</div>\n"
-_ELSEWHERE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
-
-
-@dataclass(frozen=True, slots=True)
-class Placement:
-    """Where a text stands in the site: the prefix of its ids, its top heading level and its files."""
-
-    prefix: str
-    top_heading: int
-    resolve: Resolver
-
-    def environment(self) -> dict[str, Any]:
-        """Make what markdown-it hands to every rule. Footnotes take their ids from `docId`."""
-        return {"placement": self, "docId": self.prefix}
-
-    def element_id(self, name: str) -> str:
-        """Make an id that cannot clash: no id of the theme's, and no record's id, holds a colon."""
-        return f"{self.prefix}:{name}"
+_ADDRESS = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:/|.*/|.*\.[A-Za-z]|#.")
+_LANGUAGE = re.compile(r"[\w+#-]*")
+_USUAL_TAG = re.compile(
+    r"<(?:!--|(?:a|br|center|details|div|figure|img|p|span|sub|sup|table)[\s/>])", re.IGNORECASE
+)
+_ONLY_IN_RULES_2 = re.compile(r"\[@\w[^\[\]]*\]|^:::|^\[!(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]|\{#[\w:-]+")
 
 
-def _slug(heading: str) -> str:
-    """As on GitHub, so that a link to `#a-heading` works in both places."""
-    return _NOT_IN_SLUG.sub("", heading.lower()).replace(" ", "-") or "section"
+def _parse_pieces(state: StateCore) -> None:
+    """In place of the rule `block`, which parses one text."""
+    rendering = rendering_of(state.env)
+    if state.inlineMode:
+        state.tokens.append(Token("inline", "", 0, map=[0, 1], children=[], content=state.src))
+        return
+    for piece, first_line in zip(rendering.report.pieces, rendering.first_lines, strict=True):
+        tokens: list[Token] = []
+        rendering.first_line = first_line
+        text = piece.text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "\ufffd")
+        if piece.kind == "html":
+            tokens.append(Token("html_block", "", 0, map=[0, 1], content=text, meta={"is_output": True}))
+        else:
+            state.md.block.parse(text, state.md, state.env, tokens)
+        for token in tokens:
+            token.map = token.map and [line + first_line for line in token.map]
+        state.tokens += tokens
 
 
-def _fit_headings(state: StateCore) -> None:
-    placement: Placement = state.env["placement"]
-    tokens = state.tokens
-    places = [index for index, token in enumerate(tokens) if token.type == "heading_open"]
-    # An opening title is no parent to the sections: they would all be a size too small.
-    has_title = [index for index in places if tokens[index].tag == "h1" and tokens[index + 1].content] == [0]
-    above: list[str] = []
-    repeats: dict[str, int] = {}
-    for index in places:
-        opening, text, closing = tokens[index : index + 3]
-        if not text.content:
-            opening.type = closing.type = "text"  # An empty heading is left out.
-            continue
-        above = [tag for tag in above if tag < opening.tag]
-        level = min(placement.top_heading + len(above), 6)
-        if not (has_title and index == 0):
-            above.append(opening.tag)
-        name = slug = _slug(text.content)
-        while name in repeats:
-            repeats[slug] += 1
-            name = f"{slug}-{repeats[slug]}"
-        repeats[name] = 0
-        opening.tag = closing.tag = f"h{level}"
-        opening.attrs["id"] = placement.element_id(name)
+def _note_unused_footnotes(state: StateCore) -> None:
+    """Runs before the plug-in drops them."""
+    numbers, later = state.env.get("footnotes", {}).get("refs", {}), set()
+    for token, line in reversed(list(with_lines(state.tokens)) if numbers else []):
+        if token.type == "footnote_reference_open":
+            label = token.meta["label"]
+            if numbers[f":{label}"] == -1 or label in later:
+                source = rendering_of(state.env).source_line(line)
+                why = "a later one has the same name" if label in later else "nothing refers to it"
+                rendering_of(state.env).note(
+                    line,
+                    "report-lost",
+                    f"the footnote {excerpt(source)} is not shown: {why}",
+                    f"Put `[^{label}]` where it belongs.",
+                )
+            later.add(label)
 
 
-def _cell_opening(_: object, tokens: Sequence[Token], index: int, *context: object) -> str:
-    """Align by class, as inline styles are forbidden. An empty cell heads nothing."""
-    token = tokens[index]
-    alignment = str(token.attrs.get("style", "")).removeprefix("text-align:")
-    aligned = f' class="{alignment}"' if alignment in ("right", "center") else ""
-    is_header = token.tag == "th" and tokens[index + 1].content
-    return f'<th scope="col"{aligned}>' if is_header else f"<td{aligned}>"
+def _note_dropped_text(state: StateCore) -> None:
+    rendering, pairs = rendering_of(state.env), list(with_lines(state.tokens))
+    used = {token.meta.get("label") for token, _ in pairs if token.type in ("link_open", "image")}
+    for token, line in pairs:
+        if token.type == "definition":
+            is_unused = token.meta["id"] not in used
+            used.discard(token.meta["id"])  # Only the first of a name is ever used.
+            if is_unused:
+                is_link = bool(_ADDRESS.match(token.meta["url"])) or token.meta["url"] in ("#", "")
+                source = " ".join(map(rendering.source_line, range(*token.map or (0,))))
+                message = f"{excerpt(source)} defines a link that nothing uses, so it is not shown"
+                rendering.note(
+                    line,
+                    "report-changed" if is_link else "report-lost",
+                    message,
+                    "If it is prose, write `\\[`.",
+                )
+        elif token.type == "fence" and not _LANGUAGE.fullmatch(token.info.strip()):
+            message = (
+                f"{excerpt(token.info)} stands on the line that opens a block of code, so it is not shown"
+            )
+            rendering.note(line, "report-changed", message, "Leave only the language's name there.")
+        elif token.block and token.nesting == 1 and token.level == state.md.options["maxNesting"] - 1:
+            rendering.note(
+                line,
+                "report-lost",
+                "this is nested too deeply, so the rest of it is not shown",
+                "Flatten it.",
+            )
+        elif token.type == "text" and not rendering.report.allows_html:
+            tag = _USUAL_TAG.search(token.content)
+            if found := (
+                tag and (HTML_TAG_RE.match(token.content[tag.start() :]) or tag)
+            ) or _ONLY_IN_RULES_2.search(token.content):
+                remedy = "Under rules 1, HTML, comments, citations and callouts are text. Format 2 renders them: see `reproledger upgrade`."
+                rendering.note(
+                    line, "report-changed", f"{excerpt(found[0])} is printed as it is typed", remedy
+                )
+    state.tokens = [token for token in state.tokens if token.type != "definition"]
 
 
-def _header_closing(_: object, tokens: Sequence[Token], index: int, *context: object) -> str:
-    return "</th>\n" if tokens[index - 1].content else "</td>\n"
+def _prepare_rendering(state: StateCore) -> None:
+    """Give fitting the lines and the words that it needs, and refuse a text that repeats a long address without end."""
+    size = sum(map(len, rendering_of(state.env).formulas.values()))
+    for token, line in with_lines(state.tokens):
+        if token.type in ("link_open", "image"):
+            token.attrs["data-line"] = line
+        own = token.meta.get("html", token.content) if token.type != "inline" else ""
+        size += len(own) + sum(len(str(value)) for value in token.attrs.values())
+    for token, following in zip(state.tokens, state.tokens[1:], strict=False):
+        if token.type == "heading_open":
+            token.attrs["data-heading"] = following.content
+    if size > MAX_RENDERED_BYTES:
+        raise TooLargeError(f"it would make over {MAX_RENDERED_BYTES // MIB} MiB of HTML")
 
 
-def _link_target(address: str, placement: Placement) -> str | None:
-    if _ELSEWHERE.match(address):
-        return address
-    if address.startswith("#"):
-        return f"#{placement.element_id(address[1:].lower())}" if address[1:] else address
-    return placement.resolve(address, False)
+def _ours(_: object, tokens: Sequence[Token], index: int, *context: object) -> str:
+    return str(tokens[index].meta["html"])
 
 
-def _title(token: Token) -> str:
-    return f' title="{escapeHtml(str(token.attrs["title"]))}"' if "title" in token.attrs else ""
+def _list_item(renderer: Any, tokens: Sequence[Token], index: int, *context: Any) -> str:
+    """A box that cannot be ticked needs no form control."""
+    checked = tokens[index].meta.get("checked")
+    opening: str = renderer.renderToken(tokens, index, *context)
+    return (
+        opening if checked is None else f'{opening}<span class="task-box">{"☑" if checked else "☐"}</span> '
+    )
 
 
-def _link_opening(_: object, tokens: Sequence[Token], index: int, options: object, env: EnvType) -> str:
-    target = _link_target(str(tokens[index].attrs["href"]), env["placement"])
-    env.setdefault("open_links", []).append(" [file not published]</span>" if target is None else "</a>")
-    if target is None:
-        return '<span class="missing">'
-    return f'<a href="{escapeHtml(target)}"{_title(tokens[index])}>'
+def _use_extensions(parser: MarkdownIt) -> None:
+    from mdit_py_plugins.deflist import deflist_plugin
+    from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
 
+    from reproledger.render.markdown.citations import citations_plugin
+    from reproledger.render.markdown.pandoc import pandoc_plugin
+    from reproledger.render.markdown.raw_html import raw_html_plugin
 
-def _link_closing(_: object, tokens: Sequence[Token], index: int, options: object, env: EnvType) -> str:
-    return str(env["open_links"].pop())
-
-
-def _image(
-    renderer: RendererHTML, tokens: Sequence[Token], index: int, options: OptionsDict, env: EnvType
-) -> str:
-    token = tokens[index]
-    address = str(token.attrs["src"])
-    described = escapeHtml(renderer.renderInlineAsText(token.children, options, env))
-    name = described or escapeHtml(address)
-    if address.startswith("data:"):  # markdown-it lets only raster images through.
-        target: str | None = address
-    elif _ELSEWHERE.match(address):
-        return name if env.get("open_links") else f'<a href="{escapeHtml(address)}">Image: {name}</a>'
-    else:
-        target = env["placement"].resolve(address, True)
-    if not target:
-        return f'<span class="missing">[Image not shown: {name}]</span>'
-    return f'<img src="{escapeHtml(target)}" alt="{described}"{_title(token)}>'
+    parser.options["tasklists"] = parser.options["alerts"] = True
+    parser.use(gfm_autolink_plugin).use(deflist_plugin)
+    parser.use(pandoc_plugin).use(raw_html_plugin).use(citations_plugin)
+    parser.add_render_rule("list_item_open", _list_item)
 
 
 @cache
-def site_parser() -> MarkdownIt:
-    """Set up the parser of the site's dialect. Render with a `Placement`'s environment."""
-    parser = MarkdownIt("js-default").use(footnote_plugin, inline=False)
-    # With spaces and digits allowed, "$5 and $10" would be a formula.
-    parser.use(
-        dollarmath_plugin,
-        allow_labels=False,
-        allow_space=False,
-        allow_digits=False,
-        allow_blank_lines=False,
-        double_inline=True,
-    )
-    parser.use(maths_plugin).use(code_plugin)
-    parser.core.ruler.push("fit_headings", _fit_headings)
-    parser.add_render_rule("table_open", lambda *_: _TABLE_OPENING)
-    parser.add_render_rule("table_close", lambda *_: _TABLE_CLOSING)
-    parser.add_render_rule("th_open", _cell_opening)
-    parser.add_render_rule("td_open", _cell_opening)
-    parser.add_render_rule("th_close", _header_closing)
-    parser.add_render_rule("link_open", _link_opening)
-    parser.add_render_rule("link_close", _link_closing)
-    parser.add_render_rule("image", _image)
+def _parser(allows_html: bool) -> MarkdownIt:
+    parser = MarkdownIt("js-default", {"inline_definitions": True, "store_labels": True})
+    parser.use(footnote_plugin, inline=allows_html).use(formulas_plugin).use(tables_plugin).use(code_plugin)
+    parser.core.ruler.at("block", _parse_pieces)
+    parser.core.ruler.before("footnote_tail", "unused_footnotes", _note_unused_footnotes)
+    parser.core.ruler.push("dropped_text", _note_dropped_text)
+    if allows_html:
+        _use_extensions(parser)
+    parser.use(maths_plugin)
+    parser.core.ruler.push("prepare_rendering", _prepare_rendering)
+    parser.add_render_rule("ours", _ours)
     # The plug-in's own is a section without a heading.
     parser.add_render_rule("footnote_block_open", lambda *_: '<ol class="footnotes">\n')
     parser.add_render_rule("footnote_block_close", lambda *_: "</ol>\n")
     return parser
+
+
+def rendered(rendering: Rendering, inline: bool = False) -> str:
+    """Render a report. One that is too large is shown as its source, since a released report must always build."""
+    report, env = rendering.report, {"rendering": rendering, "docId": rendering.prefix}
+    parser = _parser(report.allows_html)
+    try:
+        html = parser.renderInline(report.markdown, env) if inline else parser.render("", env)
+        if report.allows_html:
+            from reproledger.render.markdown.raw_html import sanitised
+
+            html = sanitised(html)
+        return with_formulas(fitted(html, rendering), rendering)
+    except TooLargeError as error:
+        rendering.losses.clear()
+        rendering.note(
+            0,
+            "too-large",
+            f"this report is too large to render: {error}",
+            "Put the bulk into a file in artifact/.",
+        )
+        return f"<pre>{escapeHtml(report.markdown)}</pre>"

@@ -12,16 +12,17 @@ from reproledger.limits import MIB
 from reproledger.model.artifact import ambiguity_table, artifact_components
 from reproledger.model.compiled import Revision
 from reproledger.render.files import Output
-from reproledger.render.markdown import phrase, prose
+from reproledger.render.markdown import phrase
 from reproledger.render.paper.attempts import AttemptView, person
 from reproledger.render.paper.evidence import EvidenceViewer
-from reproledger.render.paper.linked_files import LinkedFiles, size_words
+from reproledger.render.paper.linked_files import PDF_NAME, LinkedFiles, rendered_report, size_words
 from reproledger.render.paper.markdown_copies import attempt_markdown
 from reproledger.render.paper.metadata import attempt_metadata
 from reproledger.render.paper.rubrics import percent, rubric_view
 from reproledger.render.paper.timeline import imported_steps, timeline
 from reproledger.render.views import PaperView
 from reproledger.rules.v1.members import REPORT_FILE, RUBRIC_FILE, TRACE_FILE
+from reproledger.rules.v2.members import NOTEBOOK_FILE, PDF_FILE
 from reproledger.rules.versions import released_label
 
 # Each file that is linked to is one more file of the site. The bundle has them all.
@@ -96,7 +97,8 @@ def _downloads(paper: str, attempt: AttemptView) -> list[Download]:
 def attempt_files(view: PaperView, attempt: AttemptView) -> Iterator[Output]:
     """Make an attempt's page, its Markdown copy and the files that they link to."""
     compiled, site = attempt.compiled, view.site.config
-    files, members = LinkedFiles(compiled.latest), compiled.latest.members
+    files, members = LinkedFiles(compiled, [one.id for one in view.paper.attempts]), compiled.latest.members
+    report, pdf = rendered_report(compiled, files), compiled.report and compiled.report.pdf
     page = view.site.page(
         "papers/attempt.html",
         f"{attempt.path}index.html",
@@ -104,8 +106,9 @@ def attempt_files(view: PaperView, attempt: AttemptView) -> Iterator[Output]:
         attempt=attempt,
         metadata=attempt_metadata(view, attempt),
         reviewers=[person(actor, site) for actor in compiled.source.reviewed_by],
-        report=prose(compiled.report, "report", 3, files.resolve) if compiled.report else None,
-        is_report_redacted=REPORT_FILE in compiled.latest.redacted,
+        report=report and report.html,
+        pdf=pdf and {"address": PDF_NAME, "size": size_words(pdf.size)},
+        is_report_redacted=not {REPORT_FILE, NOTEBOOK_FILE, PDF_FILE}.isdisjoint(compiled.latest.redacted),
         artifact=_artifact_view(compiled.latest, files),
         timeline=timeline(compiled.history, EvidenceViewer(compiled, files)) if compiled.history else None,
         imported_steps=imported_steps(compiled.trace) if compiled.trace else None,
@@ -119,6 +122,8 @@ def attempt_files(view: PaperView, attempt: AttemptView) -> Iterator[Output]:
     )
     yield Output(f"{attempt.path}index.html", page, attempt=attempt.id)
     yield Output(f"{attempt.path}index.md", attempt_markdown(view, attempt, files), attempt=attempt.id)
+    if pdf:
+        yield Output(attempt.path + PDF_NAME, pdf.chunks(), attempt=attempt.id)
     yield from files.outputs(attempt.path)
 
 

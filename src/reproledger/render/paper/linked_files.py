@@ -6,18 +6,25 @@ Each is named by its digest, and its ending comes from its bytes, never from the
 import base64
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from urllib.parse import unquote
 
 from reproledger.formats.bundle import Member
 from reproledger.limits import MAX_SVG_BYTES_PER_PAGE, MAX_SVG_FIGURE_BYTES
-from reproledger.model.compiled import Revision
+from reproledger.model.compiled import CompiledAttempt
 from reproledger.render.files import Output
+from reproledger.render.markdown import Rendered, render_report
+from reproledger.rules.v1.members import IMAGE_SUFFIXES
+from reproledger.rules.v2.members import path_in_folder
 
 _RASTER_IMAGE = re.compile(
     rb"(?P<png>\x89PNG\r\n\x1a\n)|(?P<jpg>\xff\xd8\xff)|(?P<gif>GIF8[79]a)|(?P<webp>RIFF.{4}WEBP)", re.DOTALL
 )
 _SNIFFED_BYTES = 4096
+_REPORT_OF_AN_ATTEMPT = re.compile(r"/(?:report\.(?:md|ipynb)|attempt\.ya?ml)(?=#|$)")
+_SIBLING = re.compile(r"\.\./([^/.][^/]*)/")
+PDF_NAME = "report.pdf"
+"""Beside the attempt's page. Only a file that starts as a PDF does is published under it."""
 
 
 def ending_of(member: Member) -> str:
@@ -39,8 +46,12 @@ def size_words(size: int) -> str:
 class LinkedFiles:
     """Collects the files of a bundle that a page links to. Only those are published, since most never are."""
 
-    def __init__(self, revision: Revision) -> None:
-        self._members = revision.members
+    def __init__(self, attempt: CompiledAttempt, siblings: Collection[str]) -> None:
+        """`siblings` are the ids of the paper's attempts."""
+        members = attempt.latest.members
+        self._members = {**{path_in_folder(path): member for path, member in members.items()}, **members}
+        self._members |= attempt.report.images if attempt.report else {}
+        self._pdf, self._siblings = attempt.report and attempt.report.pdf, siblings
         self._linked: dict[str, Member] = {}
         self._svg_room = MAX_SVG_BYTES_PER_PAGE
         self.resolved: dict[str, str] = {}
@@ -64,7 +75,12 @@ class LinkedFiles:
     def resolve(self, written: str, is_image: bool, folder: str = "") -> str | None:
         """Find where a relative address leads, from Markdown in one of the attempt's folders."""
         path = posixpath.normpath(posixpath.join(folder, unquote(re.split("[?#]", written)[0])))
-        if (member := self._members.get(path)) is not None:
+        # LaTeX names a figure without its ending.
+        names = (path, *(path + ending for ending in IMAGE_SUFFIXES if is_image))
+        member = next((self._members[name] for name in names if name in self._members), None)
+        if member is not None and member is self._pdf and not is_image:
+            return PDF_NAME
+        if member is not None:
             target = self._image_source(member) if is_image else self.address(member)
             if target and target.startswith("files/") and not folder:
                 self.resolved[written] = target
@@ -73,9 +89,20 @@ class LinkedFiles:
             return None
         if path == "artifact" and any(name.startswith("artifact/") for name in self._members):
             return "#artifact"
-        leads_to_another_page = not folder and (path == ".." or path.startswith("../"))
-        return written if leads_to_another_page else None
+        if folder or not (path == ".." or path.startswith("../")):
+            return None
+        # In the repository, a link leads to another attempt's file. Here it leads to that attempt's page.
+        page, to_a_report = _REPORT_OF_AN_ATTEMPT.subn("/", written)
+        sibling = _SIBLING.match(path + "/")
+        if sibling and sibling[1] not in self._siblings and (to_a_report or "." not in sibling[1]):
+            return None
+        return page.replace("#", "#report:") if to_a_report else written
 
     def outputs(self, page: str) -> Iterator[Output]:
         """Make every file that was linked to, under the page's folder."""
         return (Output(page + address, member.chunks()) for address, member in self._linked.items())
+
+
+def rendered_report(attempt: CompiledAttempt, files: LinkedFiles) -> Rendered | None:
+    """Render an attempt's report as its page has it. `check` calls this too, to learn what would be lost."""
+    return render_report(attempt.report, "report", 3, files.resolve) if attempt.report else None

@@ -7,7 +7,7 @@ from reproledger.formats.rows import AttemptRow, PaperRow
 from reproledger.model.markdown_text import literal
 from reproledger.render.paper.attempts import AttemptView
 from reproledger.render.paper.claims import ClaimView
-from reproledger.render.paper.linked_files import LinkedFiles
+from reproledger.render.paper.linked_files import PDF_NAME, LinkedFiles
 from reproledger.render.paper.metadata import paper_links
 from reproledger.render.paper.opening import question_views, run_by_words
 from reproledger.render.qualifiers import said_once
@@ -204,8 +204,9 @@ def attempt_markdown(view: PaperView, attempt: AttemptView, files: LinkedFiles) 
             _source(attempt, quoted=True),
             _record(attempt),
             _bullets("Files that the report links to", linked),
-            f"## Report\n\nAll that follows is the attempter’s own text.\n\n{report.strip()}"
-            if report
+            f"The report is a PDF file: <{entry['url']}{PDF_NAME}>" if report and report.pdf else "",
+            f"## Report\n\nAll that follows is the attempter’s own text.\n\n{report.markdown.strip()}"
+            if report and report.pieces
             else "",
         ]
     )

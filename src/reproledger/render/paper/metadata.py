@@ -11,6 +11,7 @@ from reproledger.formats.rows import AttemptRow, PaperRow
 from reproledger.model.paper import Paper
 from reproledger.model.people import Actor
 from reproledger.render.paper.attempts import AttemptView
+from reproledger.render.paper.linked_files import PDF_NAME
 from reproledger.render.views import PaperView
 
 _STATUSES = {"current": "Published", "superseded": "Superseded", "withdrawn": "Withdrawn"}
@@ -102,6 +103,12 @@ def _highwire(view: PaperView, attempt: AttemptView) -> list[tuple[str, str]]:
         ("technical_report_institution", citation.publisher),
         ("technical_report_number", f"{view.paper.id}/{attempt.id}"),
         ("fulltext_html_url", citation.url),
+        (
+            "pdf_url",
+            attempt.entry["url"] + PDF_NAME
+            if attempt.compiled.report and attempt.compiled.report.pdf
+            else "",
+        ),
     ]
     return [(f"citation_{name}", value) for name, value in tags if value]
 

@@ -23,6 +23,7 @@ _HEADER_RULES: dict[str, dict[str, str]] = {
         "Content-Security-Policy": CONTENT_SECURITY_POLICY,
     },
     "papers/:paper/:attempt/files/*": _NEVER_A_PAGE,
+    "*.pdf": {"Content-Type": "application/pdf"},
     "*.md": {"Content-Type": "text/markdown; charset=utf-8"},
     "*.txt": {"Content-Type": _PLAIN_TEXT},
     "*.csv": {"Content-Type": "text/csv; charset=utf-8"},

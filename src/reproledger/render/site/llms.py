@@ -214,8 +214,8 @@ def _paper_text(view: PaperView) -> bytes:
         ]
         state = "draft" if attempt.draft else row["status"]
         blocks.append(_block(f"### Attempt {sparing_literal(attempt.id)} ({state})", row["url"], lines))
-        if attempt.report:
-            blocks.append(_quoted(attempt.report))
+        if attempt.report and attempt.report.pieces:
+            blocks.append(_quoted(attempt.report.markdown))
     return "".join(blocks).encode()
 
 
