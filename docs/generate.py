@@ -11,10 +11,9 @@ from reproledger import limits
 from reproledger.cli.main import cli
 from reproledger.render.schemas import OUTPUT_FORMATS, FieldRow, csv_tables, field_tables, input_schemas
 from reproledger.rules.v1 import limits as rule_limits
-from reproledger.rules.v1.imported import SOURCE_VERDICTS
 from reproledger.rules.v2 import labels
 from reproledger.rules.v2 import limits as limits_2
-from reproledger.rules.v2.imported import source_outcome
+from reproledger.rules.v2.imported import source_verdicts_2
 from reproledger.rules.v2.qualifiers import QUALIFIERS
 from reproledger.rules.versions import NEWEST_RULES
 
@@ -140,11 +139,7 @@ def _block(kind: str, *arguments: str) -> str:
             )
             return _table(("Code", "Rank", "Means"), ranked)
         case "source-verdicts":
-            known = [words for spellings in SOURCE_VERDICTS.values() for words in spellings]
-            rows = (
-                ("; ".join(words for words in known if source_outcome(words) == outcome), f"`{outcome}`")
-                for outcome in SOURCE_VERDICTS
-            )
+            rows = (("; ".join(words), f"`{outcome}`") for outcome, words in source_verdicts_2().items())
             return _table(("The source says", "Outcome"), rows)
         case "commands":
             return "\n".join(_help(cli, None, "reproledger"))

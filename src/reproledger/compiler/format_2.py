@@ -12,6 +12,7 @@ from reproledger.model.problems import Problem
 from reproledger.rules.v1.members import LOG_FILE
 from reproledger.rules.v1.numbers import parse_number
 from reproledger.rules.v1.ruleset import Ruleset
+from reproledger.rules.v2.imported import needs_rules_2
 from reproledger.rules.v2.values import parse_value
 
 UPGRADE = "Run `reproledger upgrade`; with --dry-run it only shows what would change."
@@ -38,6 +39,8 @@ def newer_keys(attempt: Document[Attempt], rules: Ruleset) -> Iterator[Problem]:
     """Find the keys of `attempt.yaml` that these rules do not know."""
     if rules.version > 1:
         return
+    if (source := attempt.value.source) and needs_rules_2(source.verdict):
+        yield _needs_format_2(attempt, ("source", "verdict"), f"the verdict {source.verdict!r}")
     for index, code in enumerate(attempt.value.caveats):
         if code not in rules.qualifiers:
             yield _needs_format_2(attempt, ("caveats", index), f"`{code}`")

@@ -22,7 +22,6 @@ from reproledger.model.paper import Paper, Statistics
 from reproledger.model.people import ActorEntry
 from reproledger.model.plan import Command, ReadingRule, Step
 from reproledger.rules.v1.event_shapes import PlanData, Terms
-from reproledger.rules.v1.imported import imported_outcome
 from reproledger.rules.v1.numbers import decimal_text, parse_number
 from reproledger.rules.v1.record import AmountData, Declared, QualifierCode, ResultData, SourceData
 from reproledger.rules.v2.imported import source_outcome
@@ -32,7 +31,7 @@ from reproledger.rules.versions import NEWEST_RULES
 
 
 def _known_verdict(text: str) -> str:
-    imported_outcome(text)
+    source_outcome(text)
     return text
 
 

@@ -22,6 +22,7 @@ from reproledger.rules.v1.judge import headline_outcome, judge_audit
 from reproledger.rules.v1.record import AuditVerdict, FlagData, Outcome, Verdict
 from reproledger.rules.v1.ruleset import Ruleset
 from reproledger.rules.v2.counts import extent_of
+from reproledger.rules.v2.imported import source_verdicts_2
 from reproledger.rules.v2.judge import outcome_of
 from reproledger.rules.versions import NEWEST_LABELS
 
@@ -94,7 +95,7 @@ def _methods_page(given: SectionInput) -> Iterator[Output]:
         cases=list(_worked_cases() if rules.version == 1 else _counted_cases()),
         qualifiers=rules.qualifiers,
         audit_cases=list(_audit_cases(rules)),
-        source_verdicts=SOURCE_VERDICTS,
+        source_verdicts=SOURCE_VERDICTS if rules.version == 1 else source_verdicts_2(),
     )
     yield Output(_METHODS_PATH, page)
 

@@ -14,6 +14,33 @@ YES, PARTLY, NO = "reproduced", "partially_reproduced", "could_not_reproduce"
 ANY_YES = (YES, "held_so_far")
 """The second is a yes to which an audit gave only partial credit."""
 
+# FLoRA words a reproduction as `<computation>, <robustness>`. Only the first part decides.
+_COMPUTATION_WORDS: dict[str, Outcome] = {
+    "computationally reproducible": "reproduced",
+    "computationally successful": "reproduced",
+    "computational issues": "inconclusive",
+    "technical failure": "could_not_run",
+    "not checked": "no_verdict",
+    "computation not checked": "no_verdict",
+}
+ROBUSTNESS_WORDS = {
+    "robust": "robust to other analyses",
+    "robustness challenges": "not robust to every other analysis",
+    "not checked": None,
+    "robustness not checked": None,
+}
+"""What may follow the comma, with what it adds to the robustness line."""
+_NEWER_WORDS: dict[str, Outcome] = {
+    "cannot be determined": "no_verdict",
+    "descriptive": "no_verdict",
+    **_COMPUTATION_WORDS,
+    **{
+        f"{computation}, {robustness}": outcome
+        for computation, outcome in _COMPUTATION_WORDS.items()
+        for robustness in ROBUSTNESS_WORDS
+    },
+}
+
 
 def plain_words(verdict: str) -> str:
     """Reduce a register's verdict to its one spelling."""
@@ -22,8 +49,22 @@ def plain_words(verdict: str) -> str:
 
 def source_outcome(verdict: str) -> Outcome:
     """Look up the outcome for a register's words. What they say of robustness goes into that line instead."""
-    is_about_robustness = plain_words(verdict) == "computationally successful, robustness challenges"
-    return YES if is_about_robustness else imported_outcome(verdict)
+    return _NEWER_WORDS.get(plain_words(verdict)) or imported_outcome(verdict)
+
+
+def needs_rules_2(verdict: str | None) -> bool:
+    """Tell whether these rules know a register's words, and rules 1 does not."""
+    words = plain_words(verdict or "")
+    return words in _NEWER_WORDS and not any(words in known for known in SOURCE_VERDICTS.values())
+
+
+def source_verdicts_2() -> dict[Outcome, tuple[str, ...]]:
+    """List the words that give each outcome, without the robustness part that may follow some."""
+    known = [words for spellings in SOURCE_VERDICTS.values() for words in spellings] + list(_NEWER_WORDS)
+    return {
+        outcome: tuple(words for words in known if ", " not in words and source_outcome(words) == outcome)
+        for outcome in SOURCE_VERDICTS
+    }
 
 
 def verdicts_in(inputs: Inputs) -> list[SourceVerdict]:

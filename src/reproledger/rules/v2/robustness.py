@@ -9,16 +9,11 @@ from dataclasses import dataclass
 from reproledger.rules.v1.claims import JudgedRecord
 from reproledger.rules.v1.phrases import counted_noun
 from reproledger.rules.v2.claims import variations_of
-from reproledger.rules.v2.imported import plain_words, verdicts_in
+from reproledger.rules.v2.imported import ROBUSTNESS_WORDS, plain_words, verdicts_in
 from reproledger.rules.v2.judge import is_pooled
 from reproledger.rules.v2.phrases import listed
 
 _WORST_FIRST = ("missed", "undetermined", "unsupported", "held")
-# By what follows the comma in a register's verdict, as in `computationally successful, robust`.
-_REGISTERS_WORDS = {
-    "robust": "robust to other analyses",
-    "robustness challenges": "not robust to every other analysis",
-}
 
 
 @dataclass(frozen=True)
@@ -61,7 +56,7 @@ def robustness_of(attempts: Iterable[JudgedRecord]) -> Robustness | None:
                         variation.verdict
                     )
         for verdict in verdicts_in(attempt.record):
-            words = _REGISTERS_WORDS.get(plain_words(verdict["words"]).partition(", ")[2])
+            words = ROBUSTNESS_WORDS.get(plain_words(verdict["words"]).partition(", ")[2])
             if words and declared["source"]:
                 reported.add((words, declared["source"]["name"]))
     if not verdicts and not reported:
