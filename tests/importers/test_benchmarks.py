@@ -87,7 +87,9 @@ def test_a_run_without_a_valid_score_has_no_verdict(ledger, score):
 
 def test_a_faulty_run_is_reported_at_its_line(ledger):
     file = index(ledger, run(), {"id": "second", "model": "m"})
-    [(line, text)] = refused(ledger, "reclaim", file)
+    [(line, text)] = [
+        (item["line"], item["message"]) for item in imported(ledger, "reclaim", file)["problems"]
+    ]
     assert '"second"' in file.read_text().splitlines()[line] and "`arxiv_id` is missing" in text
 
 

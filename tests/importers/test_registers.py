@@ -7,7 +7,6 @@ from tests.support.importing import (
     outcomes,
     put,
     record,
-    refused,
     warnings,
 )
 
@@ -122,9 +121,10 @@ def test_bibtex_gives_plain_text_and_no_attempts(ledger):
 @pytest.mark.parametrize(
     "broken", ["@misc{b, title = {Open", "misc{b,\n title = {No sign}}", "@misc{b, title={A}, title={B}}"]
 )
-def test_a_broken_entry_is_never_passed_over(ledger, broken):
+def test_a_broken_entry_costs_a_warning(ledger, broken):
     text = f"@misc{{a, title = {{One}}}}\n{broken}\n@misc{{c, title = {{Three}}}}\n"
-    assert [line for line, _ in refused(ledger, "bibtex", put(ledger, "a.bib", text))] == [2]
+    report = imported(ledger, "bibtex", put(ledger, "a.bib", text))
+    assert ([item["line"] for item in report["problems"]], report["papers_added"]) == ([2], 2)
 
 
 @pytest.mark.parametrize("venue", ["undefined", '"Proc. " # undefined'])

@@ -1,7 +1,7 @@
 import pytest
 
+from reproledger.importers.people import split_names
 from reproledger.importers.registers.table import read_check
-from reproledger.importers.values import split_names
 from tests.support.importing import (
     ERROR_ROW,
     HEADER,

@@ -109,6 +109,12 @@ def decode_text(data: bytes) -> str:
     return _text_of(_decoded(data))
 
 
+def text_and_encoding(data: bytes) -> tuple[str, str]:
+    """Decode a file as `decode_text` does, and name the encoding in which it was read."""
+    decoded = _decoded(data)
+    return _text_of(decoded), decoded.original_encoding or "utf-8"
+
+
 def null_byte_problems(text: str, file: str) -> list[Problem]:
     """Refuse Markdown that is no text. Unlike YAML or JSON, it has no parser that would."""
     problem = Problem(file, 1, "encoding", "this holds null bytes, so it is not text", "Save it as UTF-8.")

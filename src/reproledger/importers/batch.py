@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from reproledger.errors import RuleError
 from reproledger.folder.document import validate
 from reproledger.model.problems import Problem, RecordError
-from reproledger.rules.v1.imported import imported_outcome
+from reproledger.rules.v2.imported import source_outcome
 
 Data = dict[str, Any]
 ParsedT = TypeVar("ParsedT")
@@ -32,11 +32,17 @@ class Row:
     """Keys of a paper's file."""
     paper_id: str | None = None
     """An id for the paper, apart from its `arxiv` and `doi`."""
+    former_ids: list[str] | None = None
+    """The paper's ids as version 1 read them, if that can differ. Empty where it went by the title."""
     attempt: Data | None = None
     """Keys of attempt.yaml. Rows with the same paper and `attempt_id` make one attempt."""
     attempt_id: str | None = None
     attempt_id_is_made_up: bool = False
-    """From its date and who ran it, so it changes when either is mended."""
+    """From its source's id, or from its date and who ran it, so it changes when either is mended."""
+    former_attempt_id: str | None = None
+    """The attempt's id as version 1 made it, if that can differ."""
+    shares_source_id: bool = False
+    """With an attempt of the other kind: one report can both reproduce and replicate a paper."""
     attachments: Data = field(default_factory=dict)
     """Further files of the attempt by name, as data."""
     named_claim: str | None = None
@@ -70,6 +76,9 @@ class Batch:
     collections: dict[str, Data] = field(default_factory=dict)
     """Keys of each collection's file, by id, without `papers`."""
     problems: list[Problem] = field(default_factory=list)
+    has_whole_entries: bool = False
+    """Each row is a whole entry of someone else's register, so that leaving one out cannot alter another."""
+    _flaws: set[Problem] = field(default_factory=set)
 
     def add_row(self, file: str, line: int, skipped: str | None = None) -> Row:
         """Start a row at this line of the input, and return it to be filled in."""
@@ -87,8 +96,21 @@ class Batch:
 
     def refuse(self, row: Row, message: str, remedy: str = "", code: str = "bad-value") -> None:
         """Skip a row with an error, which stops the import once every other row has been looked at."""
-        self.problems.append(row.problem(code, message, remedy))
-        row.skipped = message
+        self._skip(row, [row.problem(code, message, remedy)])
+
+    def _skip(self, row: Row, problems: list[Problem]) -> None:
+        self.problems += problems
+        self._flaws.update(problems)
+        row.skipped = problems[0].message
+
+    def excuse_flawed_entries(self) -> None:
+        """Turn the errors of a register's skipped entries into warnings, unless no entry is left."""
+        if not self.has_whole_entries or not self.rows_in_use():
+            return
+        for index, problem in enumerate(self.problems):
+            if problem in self._flaws:
+                remedy = f"The entry was skipped. {problem.remedy}".strip()
+                self.problems[index] = replace(problem, severity="warning", remedy=remedy)
 
     def warn(self, row: Row, message: str, remedy: str = "") -> None:
         """Report something about a row that does not stop the import."""
@@ -100,9 +122,10 @@ class Batch:
         try:
             yield
         except RecordError as error:
-            self.problems += error.problems
             if row:
-                row.skipped = error.problems[0].message
+                self._skip(row, error.problems)
+            else:
+                self.problems += error.problems
 
     def optional(self, row: Row, parse: Callable[[str], ParsedT], text: str | None) -> ParsedT | None:
         """Parse a detail of someone else's register. A faulty one is reported and left out, never repaired."""
@@ -116,7 +139,7 @@ class Batch:
 def source_verdict(words: str, row: Row, batch: Batch) -> str | None:
     """Return a register's verdict if the rules know its words. New words give a warning, never a guess."""
     try:
-        imported_outcome(words or None)
+        source_outcome(words or "no verdict")
     except RuleError:
         batch.warn(row, f"{words!r} is not in the table of source verdicts", "The attempt has no verdict.")
         return None

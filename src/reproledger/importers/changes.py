@@ -111,6 +111,8 @@ def _note_differences(rows: Iterable[Row], keys: Iterable[str], place: str) -> N
 def _is_same_attempt(attempt: GatheredAttempt, kept: Attempt) -> bool:
     """Recognise an attempt under another id: its folder was renamed, or a cell behind its id was mended."""
     source = attempt.data.get("source")
+    if attempt.rows[0].shares_source_id and attempt.data.get("kind", "reproduction") != kept.kind:
+        return False
     if source or kept.source:
         if not source or not kept.source or not kept.source.id:
             return False
@@ -146,6 +148,15 @@ def _agrees_with(attempt: GatheredAttempt, existing: ExistingAttempt) -> bool:
     return not keys and not files
 
 
+def _take_new_verdict(attempt: GatheredAttempt, kept: Attempt) -> str | None:
+    """Take out of the rows a verdict that the ledger's attempt lacks, as one imported before an upgrade does."""
+    if kept.source is None or kept.source_verdicts() or "source" not in attempt.data:
+        return None
+    source = attempt.data["source"] = dict(attempt.data["source"])
+    verdict: str | None = source.pop("verdict", None)
+    return verdict
+
+
 def _complete_attempt(
     attempt: GatheredAttempt, existing: ExistingAttempt, changed_claims: set[str], changes: Changes
 ) -> set[Row]:
@@ -155,9 +166,9 @@ def _complete_attempt(
     if kept.source and kept.source.verdict and verdicts == {kept.source.verdict}:
         # Format 1 had no verdicts on claims, so an import into it gave this one to the attempt.
         attempt.data["source"] = attempt.data["source"] | {"verdict": kept.source.verdict}
-    is_open = _agrees_with(attempt, existing) and not (
-        existing.released or kept.steps or LOG_FILE in folder.files
-    )
+    may_change = not (existing.released or kept.steps or LOG_FILE in folder.files)
+    new_verdict = _take_new_verdict(attempt, kept) if may_change else None
+    is_open = _agrees_with(attempt, existing) and may_change
     lacking = " is missing, and the attempt is released" if existing.released else " is missing"
     has_claim_verdicts = any(result.verdict for result in kept.results.values())
     if has_claim_verdicts and not any(verdicts):
@@ -189,8 +200,13 @@ def _complete_attempt(
                 row.added = True
             else:
                 _note_differences([row], [name], folder.shown("") + lacking)
-    if results:
-        changes.extend(file, {"results": results}, attempt.rows)
+    additions = given(results=results)
+    if new_verdict and is_open:
+        additions["source"], attempt.rows[0].added = {"verdict": new_verdict}, True
+    elif new_verdict:
+        _note_differences(attempt.rows, ["source: verdict"], file + lacking)
+    if additions:
+        changes.extend(file, additions, attempt.rows)
     return held_back
 
 
@@ -201,7 +217,12 @@ def _reconcile_attempts(
     held_back: set[Row] = set()
     unnamed = {name: item for name, item in existing.items() if name not in paper.attempts}
     for name, attempt in paper.attempts.items():
-        renamed = (other for other, item in unnamed.items() if _is_same_attempt(attempt, item.document.value))
+        former = (attempt.rows[0].former_attempt_id or "").lower()
+        renamed = (
+            other
+            for other, item in unnamed.items()
+            if other == former or _is_same_attempt(attempt, item.document.value)
+        )
         if counterpart := existing.get(name) or unnamed.pop(next(renamed, ""), None):
             held_back |= _complete_attempt(attempt, counterpart, changed_claims, changes)
         elif at_odds := sorted(changed_claims.intersection(attempt.data.get("results", ()))):

@@ -3,13 +3,14 @@
 Papers are joined by their ids, and by nothing else. Rows that contradict each other are errors.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from pydantic import BaseModel
 
 from reproledger.compiler.attempts import read_attempt
+from reproledger.compiler.format_2 import UPGRADE
 from reproledger.compiler.ledger import list_papers
 from reproledger.compiler.settings import read_settings
 from reproledger.folder.attempt_folder import AttemptFolder
@@ -18,8 +19,9 @@ from reproledger.folder.layout import REPORTS_FOLDER
 from reproledger.folder.reading import entries
 from reproledger.folder.release_log import read_release_log
 from reproledger.formats.log_state import LogState
-from reproledger.formats.paper_ids import lookup_key
+from reproledger.formats.paper_ids import lookup_key, registered_ids
 from reproledger.importers.batch import Batch, Data, Row, given_keys, validate_at
+from reproledger.importers.markup import plain_title
 from reproledger.importers.values import id_from_title, title_key, without_emails
 from reproledger.model.attempt import Attempt
 from reproledger.model.audit import Audit
@@ -29,6 +31,7 @@ from reproledger.model.paper import Paper
 from reproledger.model.problems import Problem, RecordError, errors_among
 from reproledger.rules.v1.limits import MAX_CLAIMS
 from reproledger.rules.v1.members import AUDIT_FILE
+from reproledger.rules.v2.imported import needs_rules_2
 from reproledger.rules.v2.values import without_thousands
 
 _REGISTERED_IDS = ("arxiv", "doi")
@@ -104,6 +107,13 @@ def _normalise(row: Row) -> None:
             return data
 
     row.paper, row.attachments = checked(Paper, row.paper), without_emails(row.attachments)
+    if row.former_ids is None:
+        row.former_ids = _stated_ids(row)
+    if not row.former_ids and "title" in row.paper:
+        row.former_ids = [id_from_title(row.paper["title"], row.source_name or "")]
+    for key in row.paper.keys() & {"title", "venue"} if not problems else ():
+        if (plain := plain_title(row.paper[key])) != row.paper[key]:
+            row.paper |= checked(Paper, {key: plain})
     if AUDIT_FILE in row.attachments:
         row.attachments[AUDIT_FILE] = checked(Audit, row.attachments[AUDIT_FILE])
     if row.attempt is not None:
@@ -136,6 +146,7 @@ class _PaperFinder:
 
     def __init__(self, existing: ExistingLedger) -> None:
         papers = {paper_id: document.value for paper_id, document in existing.papers.items()}
+        self._existing = existing
         self._owners = {key: name for name, paper in papers.items() for key in paper.lookup_keys(name)}
         self._registered = {
             (name, key): value
@@ -147,18 +158,64 @@ class _PaperFinder:
     def _contradicts(self, paper_id: str, row: Row) -> bool:
         """Only an id of the ledger's own ties the row to the paper, and a DOI or arXiv id says otherwise."""
         given = {key: row.paper[key] for key in _REGISTERED_IDS if key in row.paper}
-        if any(lookup_key(value) in self._owners for value in given.values()):
+        ids = map(lookup_key, [*given.values(), *row.paper.get("aliases", ())])
+        if any(key in self._owners for key in registered_ids(ids)):
             return False
-        return any((paper_id, key) in self._registered for key in given)
+        former = row.former_ids or []
+        for key, value in given.items():
+            kept = self._registered.get((paper_id, key))
+            # An id that was only picked out of a publisher's link is too weak to stop an import.
+            if kept and kept not in former and any(text.startswith(value) for text in former):
+                return True
+        return False
 
-    def paper_of(self, row: Row) -> str:
+    def _owners_of(self, ids: Iterable[str]) -> list[str]:
+        keys = (key for text in ids for key in (lookup_key(text), paper_id_for(text)))
+        return sorted({self._owners[key] for key in keys if key in self._owners})
+
+    def _former_paper(self, row: Row, owners: list[str]) -> str | None:
+        """Find the paper under which version 1 filed a row. `owners` are those of the ids that it gives now."""
+        former = self._owners_of(row.former_ids or ())
+        if len(former) != 1 or former[0] not in (*owners, *self._existing.papers):
+            return None
+        others = [name for name in owners if name in self._existing.papers]
+        if former[0] in owners or not others:
+            return former[0]
+        # The ledger has both. The row must go where its attempt is, or it would count twice.
+        is_with_others = row.attempt_id is None or row.attempt_id.lower() in self._existing.attempts(
+            others[0]
+        )
+        return None if is_with_others else former[0]
+
+    def _keep_with(self, paper_id: str, row: Row, batch: Batch) -> None:
+        """Keep a row with the paper that version 1 gave it, though it now shows an id of another."""
+
+        def is_free(text: str) -> bool:
+            others = [name for name in self._owners_of([text]) if name != paper_id]
+            if others:
+                remedy = f"The row stays with {paper_id}. If the two are one paper, see `reproledger merge`."
+                batch.warn(row, f"{text} belongs to the paper {others[0]}", remedy)
+            return not others
+
+        if self._owners_of(filter(None, [row.paper_id])) not in ([], [paper_id]):
+            row.paper_id = None
+        for key in _REGISTERED_IDS:
+            if key in row.paper and not is_free(row.paper[key]):
+                del row.paper[key]
+        if aliases := list(filter(is_free, row.paper.pop("aliases", ()))):
+            row.paper["aliases"] = aliases
+
+    def paper_of(self, row: Row, batch: Batch) -> str:
         """Return the id of a paper in the ledger or in an earlier row, or else a new one. Raises RecordError."""
         if not _stated_ids(row) and "title" not in row.paper:
             remedy = "Give each row a DOI, an arXiv id, an id of your own or a title."
             raise RecordError([row.problem("missing-key", "this row names no paper", remedy)])
         ids = _stated_ids(row) or [id_from_title(row.paper["title"], row.source_name or "")]
+        found = self._owners_of(ids)
+        if former := self._former_paper(row, found):
+            self._keep_with(former, row, batch)
+            ids, found = _stated_ids(row), [former]
         keys = [key for text in ids for key in (lookup_key(text), paper_id_for(text))]
-        found = sorted({self._owners[key] for key in keys if key in self._owners})
         if len(found) > 1:
             message = f"the ids of this row belong to different papers: {' and '.join(found)}"
             raise RecordError([row.problem("id-collision", message, "Correct the id that is wrong.")])
@@ -253,6 +310,34 @@ def _place_verdicts(rows: Sequence[Row]) -> None:
                 attempt.setdefault("results", {}).setdefault(row.named_claim, {})["verdict"] = verdict
 
 
+def _drop_newer_verdicts(batch: Batch) -> None:
+    """Leave out the verdicts whose words format 1 cannot judge, with a warning."""
+    for row in batch.rows_in_use():
+        source = (row.attempt or {}).get("source", {})
+        if needs_rules_2(source.get("verdict")):
+            message = f"{source.pop('verdict')!r} needs format 2, so the attempt has no verdict"
+            batch.warn(row, message, f"{UPGRADE} Then import again, before the attempt is released.")
+
+
+def _tell_kinds_apart(rows: Sequence[Row], existing: ExistingLedger) -> None:
+    """Give a reproduction and a replication that share their source's id an attempt each."""
+    by_attempt: dict[tuple[str, str], list[tuple[Row, str]]] = {}
+    for row in rows:
+        if row.attempt and row.attempt_id and row.paper_id and row.source_name and row.attempt_id_is_made_up:
+            kind = row.attempt.get("kind", "reproduction")
+            by_attempt.setdefault((row.paper_id, row.attempt_id), []).append((row, kind))
+    for (paper, name), of_attempt in by_attempt.items():
+        kinds = {kind for _, kind in of_attempt}
+        folder = existing.root / REPORTS_FOLDER / paper
+        if len(kinds) == 1 and not (folder / f"{name}-{of_attempt[0][1]}").is_dir():
+            continue
+        # Whichever was imported first keeps the plain id.
+        kept = existing.attempts(paper).get(name.lower())
+        plain_kind = kept.document.value.kind if kept else "replication"
+        for row, kind in of_attempt:
+            row.attempt_id, row.shares_source_id = name if kind == plain_kind else f"{name}-{kind}", True
+
+
 def gather(batch: Batch, existing: ExistingLedger) -> list[GatheredPaper]:
     """Sort a batch's rows into papers. Faulty rows go to its problems, and the others are still gathered."""
     finder, papers = _PaperFinder(existing), dict[str, GatheredPaper]()
@@ -262,9 +347,13 @@ def gather(batch: Batch, existing: ExistingLedger) -> list[GatheredPaper]:
     batch.problems += _forgotten_ids(batch.rows_in_use())
     for row in batch.rows_in_use():
         with batch.collecting_errors(row):
-            row.paper_id = finder.paper_of(row)
+            row.paper_id = finder.paper_of(row, batch)
+    batch.excuse_flawed_entries()
+    _tell_kinds_apart(batch.rows_in_use(), existing)
     if existing.settings.format.number > 1:
         _place_verdicts(batch.rows_in_use())
+    else:
+        _drop_newer_verdicts(batch)
     for row in batch.rows_in_use():
         with batch.collecting_errors(row):
             assert row.paper_id is not None

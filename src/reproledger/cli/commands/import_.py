@@ -12,6 +12,7 @@ from reproledger.cli.printing import print_json, print_problems, say
 from reproledger.compiler.settings import read_settings
 from reproledger.importers.batch import Batch, given
 from reproledger.importers.readers.conventions import DateOrder, DecimalMark
+from reproledger.importers.readers.files import known_encoding
 from reproledger.importers.registers.bibtex import read_bibtex
 from reproledger.importers.registers.codecheck import read_codecheck
 from reproledger.importers.registers.flora import read_flora
@@ -67,6 +68,14 @@ def _readable_by(
     return callback
 
 
+_encoding_option = click.option(
+    "--encoding",
+    metavar="NAME",
+    callback=_readable_by(known_encoding),
+    help="The encoding of a file that is not Unicode, such as cp1250.",
+)
+
+
 @_importer
 @click.argument("file", type=_PATH)
 @click.option(
@@ -115,6 +124,7 @@ def _readable_by(
 @click.option(
     "--decimal", type=click.Choice(["point", "comma"]), help="The decimal mark: how to read 1,234 and 1.234."
 )
+@_encoding_option
 def table(
     file: Path,
     mapping: Path | None,
@@ -125,6 +135,7 @@ def table(
     sheet: str | None,
     dates: str | None,
     decimal: DecimalMark | None,
+    encoding: str | None,
     **cells: str | None,
 ) -> Batch:
     """Import a CSV, TSV or xlsx file with one row for each result, or with --wide a printed table.
@@ -136,7 +147,7 @@ def table(
     if (wide and mapping) or (observed and not wide):
         raise click.UsageError("--observed goes with --wide, and --mapping does not")
     if wide:
-        return read_wide_table(file, observed, defaults, sheet, decimal)
+        return read_wide_table(file, observed, defaults, sheet, decimal, encoding)
     settings = read_settings(click.get_current_context().params["root"], [])
     order = cast(DateOrder, dates.replace("-", "_")) if dates else None
     return read_table(
@@ -146,22 +157,25 @@ def table(
         sheet_name=sheet,
         date_order=order,
         decimal=decimal,
+        encoding=encoding,
         ledger_format=settings.format.number,
     )
 
 
 @_importer
 @click.argument("file", type=_PATH)
-def bibtex(file: Path) -> Batch:
+@_encoding_option
+def bibtex(file: Path, encoding: str | None) -> Batch:
     """Import papers' metadata from a BibTeX file. It adds no attempts."""
-    return read_bibtex(file)
+    return read_bibtex(file, encoding)
 
 
 @_importer
 @click.argument("file", type=_PATH)
-def flora(file: Path) -> Batch:
+@_encoding_option
+def flora(file: Path, encoding: str | None) -> Batch:
     """Import FLoRA's flora.csv, with its verdict on each replication."""
-    return read_flora(file)
+    return read_flora(file, encoding)
 
 
 @_importer
@@ -171,12 +185,13 @@ def flora(file: Path) -> Batch:
     metavar="TEXT",
     help="The certificates' licence. Default: that of the LICENSE file beside each.",
 )
-def codecheck(paths: tuple[Path, ...], licence: str | None) -> Batch:
+@_encoding_option
+def codecheck(paths: tuple[Path, ...], licence: str | None, encoding: str | None) -> Batch:
     """Import CODECHECK certificates, which give no verdict.
 
     PATH is a codecheck.yml, the register's register-full.csv, or a folder that holds them.
     """
-    return read_codecheck(paths, licence)
+    return read_codecheck(paths, licence, encoding)
 
 
 @_importer

@@ -3,12 +3,13 @@
 import gzip
 import io
 import os
+import re
 import zlib
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from reproledger.errors import FetchError
-from reproledger.folder.reading import is_litter, too_large
+from reproledger.folder.reading import is_litter, text_and_encoding, too_large
 from reproledger.limits import MAX_IMPORT_BYTES, MAX_IMPORT_FILES, MAX_IMPORT_ROWS
 from reproledger.model.problems import Problem, RecordError
 
@@ -35,6 +36,37 @@ def read_input(path: Path, limit: int = MAX_IMPORT_BYTES) -> bytes:
     if len(data) > limit:
         raise too_large(path.as_posix(), limit)
     return data
+
+
+def known_encoding(name: str) -> str:
+    """Return the name of a text encoding, or raise ValueError."""
+    try:
+        "a".encode(name)
+    except (LookupError, UnicodeError):
+        raise ValueError(f"{name!r} is not an encoding, such as cp1250, mac-roman or shift-jis") from None
+    return name
+
+
+def decode_input(data: bytes, file: str, encoding: str | None, problems: list[Problem]) -> str:
+    """Turn an input into text. If it is not Unicode and no encoding is named, add a warning to `problems`."""
+    if encoding:
+        try:
+            return re.sub(r"\r\n?", "\n", data.decode(encoding)).removeprefix("\ufeff")
+        except UnicodeError as error:
+            line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+            raise refusal(
+                file, line, f"this is not in {encoding}", "Correct --encoding.", "encoding"
+            ) from None
+    text, used = text_and_encoding(data)
+    is_unicode = used.startswith("utf") and ("\ufffd" not in text or "\ufffd".encode(used) in data)
+    if not is_unicode and (word := re.search(r"\w{0,20}[^\x00-\x7f][^\s,;|\"{}]{0,20}", text)):
+        name = used.replace("windows-", "cp")
+        message = f"this file is not Unicode and was read as {name}, which gives {word[0]!r}"
+        remedy = "If that is garbled, undo the import and name the encoding, as in --encoding cp1250."
+        problems.append(
+            Problem(file, text.count("\n", 0, word.start()) + 1, "encoding", message, remedy, "warning")
+        )
+    return text
 
 
 def find_inputs(paths: Iterable[Path], wanted: Callable[[Path], bool], what: str) -> list[Path]:

@@ -11,15 +11,15 @@ import unicodedata
 import warnings
 import zipfile
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 from reproledger.errors import UsageError
-from reproledger.folder.reading import decode_text, too_large
+from reproledger.folder.reading import too_large
 from reproledger.importers.readers.conventions import StoredNumber
-from reproledger.importers.readers.files import read_input, refusal, too_many
+from reproledger.importers.readers.files import decode_input, read_input, refusal, too_many
 from reproledger.limits import (
     MAX_IMPORT_BYTES,
     MAX_IMPORT_CELLS,
@@ -40,6 +40,8 @@ _HEADER_WITHIN_CHARS = 200_000
 _KEPT_AS_TEXT = re.compile(r'="(.*)"|\'([-+=]?[0-9][0-9.,e%-]*)')
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060"))
 _UNCALCULATED = "#UNCALCULATED!"
+_BY_POSITION = re.compile(r"column (?:([1-9][0-9]{0,3})|([a-z]{1,3}))", re.IGNORECASE)
+_MAX_CELLS_WITH_EMPTY = 20 * MAX_IMPORT_CELLS
 _LAST_ROW = 1_048_576
 _LITERAL = re.compile(r'"[^"]*"|\\.|\[[^\]]*\]')
 
@@ -47,6 +49,16 @@ _LITERAL = re.compile(r'"[^"]*"|\\.|\[[^\]]*\]')
 def column_key(name: str) -> str:
     """Reduce a column's name to what counts: case, spacing, hyphens and underscores do not."""
     return re.sub(r"[\s_-]+", "", unicodedata.normalize("NFKC", name).translate(_INVISIBLE).casefold())
+
+
+def stated_position(name: str) -> int | None:
+    """Read `column D` or `column 4` as the index 3. Any other name gives None."""
+    if not (match := _BY_POSITION.fullmatch(name)):
+        return None
+    number = int(match[1] or 0)
+    for letter in (match[2] or "").upper():
+        number = 26 * number + ord(letter) - ord("A") + 1
+    return number - 1
 
 
 def is_missing(cell: str) -> bool:
@@ -72,6 +84,9 @@ class Sheet:
     """As wide as the header, and without the empty ones."""
     passed_over: list[tuple[int, str]]
     """Lines that hold something other than data, with what that is."""
+    headings: list[str]
+    """For each column, what stands over its name. A heading reaches as far as the next."""
+    warnings: list[Problem]
 
     def position(self, name: str) -> int | None:
         """Find a column by its name. Raises RecordError if two columns have it."""
@@ -80,8 +95,29 @@ class Sheet:
             index for index, cell in enumerate(self.header) if column_key(cell) == column_key(name)
         ]
         if len(found) > 1:
-            raise refusal(self.file, self.header_line, f"two columns are named {name!r}", "Rename one.")
+            choices = " or ".join(f"`column {index + 1}`" for index in found)
+            remedy = f"Rename one or, for `import table`, choose it in a mapping file as {choices}."
+            raise refusal(self.file, self.header_line, f"two columns are named {name!r}", remedy)
         return found[0] if found else None
+
+    def find(self, name: str) -> int | None:
+        """Find a column by its name, as `Heading / Name`, or as `column D`. Raises RecordError."""
+        if (at := self.position(name)) is not None:
+            return at
+        if (at := stated_position(name)) is not None:
+            return at if at < len(self.header) else None
+        both = [f"{above} / {own}" for above, own in zip(self.headings, self.header, strict=True)]
+        return replace(self, header=both).position(name)
+
+    def last_block(self) -> Lines:
+        """List the rows under the last empty line, if there is one among the rows."""
+        other_lines = {line for line, _ in self.passed_over}
+        for index in range(len(self.rows) - 1, 0, -1):
+            line, cells = self.rows[index - 1]
+            after = line + 1 + sum(cell.count("\n") for cell in cells)
+            if any(between not in other_lines for between in range(after, self.rows[index][0])):
+                return self.rows[index:]
+        return []
 
     def named_rows(
         self, required: Collection[str], optional: Collection[str] = ()
@@ -126,21 +162,25 @@ def _cell_text(cell: Any) -> str:
 
 
 def _sheet_lines(sheet: Any, formulas: Any, file: str) -> Iterator[tuple[int, list[str]]]:
-    cells = characters = filled = 0
+    cells = with_empty = characters = filled = 0
     for table in filter(None, (sheet, formulas)):
         table.reset_dimensions()  # The stated size may be wrong either way.
     written = formulas.iter_rows() if formulas else None
     for number, row in enumerate(sheet.iter_rows(), 1):
-        if len(row) > MAX_IMPORT_COLUMNS and any(cell.value is not None for cell in row[MAX_IMPORT_COLUMNS:]):
+        typed = next(written) if written else row
+        # A cell that only has a format is stored too, however far to the right it is.
+        width = max((index for index, cell in enumerate(typed, 1) if cell.value is not None), default=0)
+        if width > MAX_IMPORT_COLUMNS:
             raise too_many(file, "columns", MAX_IMPORT_COLUMNS)
+        with_empty, row = with_empty + len(row), row[:width]
         texts = [_cell_text(cell) for cell in row]
-        for index, cell in enumerate(next(written) if written else ()):
+        for index, cell in enumerate(typed[:width]):
             if cell.data_type == "f" and row[index].value is None and row[index].data_type == "n":
                 texts[index] = _UNCALCULATED
         cells, characters, filled = cells + len(row), characters + sum(map(len, texts)), filled + any(texts)
         if number > _LAST_ROW or filled > MAX_IMPORT_ROWS:
             raise too_many(file)
-        if cells > MAX_IMPORT_CELLS:
+        if cells > MAX_IMPORT_CELLS or with_empty > _MAX_CELLS_WITH_EMPTY:
             raise too_many(file, "cells", MAX_IMPORT_CELLS)
         if characters > MAX_IMPORT_BYTES:
             raise too_large(file, MAX_IMPORT_BYTES)
@@ -213,16 +253,47 @@ def _best_header(lines: Lines, keys: set[str]) -> tuple[int, int]:
     return max(scores), scores.index(max(scores))
 
 
-def _text_lines(data: bytes, file: str, keys: set[str]) -> Lines:
+def _holds_rows(cells: list[str], at: int, delimiter: str, width: int) -> bool:
+    """Tell whether a cell of several lines would be whole rows without its quotation marks."""
+    if cells[at].startswith(("[{", '["', '{"')):
+        return False  # JSON also has no spaces after its commas.
+    first, *middle, last = (line.count(delimiter) + 1 for line in cells[at].split("\n") if line.strip())
+    ends_fit = at + first == width == last + len(cells) - at - 1
+    return ends_fit or (width > 2 and set(middle) == {width})
+
+
+def _refuse_merged_rows(lines: Lines, text: str, delimiter: str, header: int, file: str) -> None:
+    """Two stray quotation marks make valid CSV, in which one paper gets the verdict of another."""
+    header_line, names = lines[header]
+    # Prose has a space after its commas, and rows have none unless the header has.
+    is_spaced = f"{delimiter} " in text.split("\n", header_line)[header_line - 1]
+    between_cells = re.compile(re.escape(delimiter) + ("" if is_spaced else r"(?!\s)"))
+    for line, cells in lines[header + 1 :]:
+        for at, cell in enumerate(cells):
+            if (
+                "\n" in cell.strip()
+                and between_cells.search(cell)
+                and _holds_rows(cells, at, delimiter, len(names))
+            ):
+                last = line + "".join(cells).count("\n")
+                message = f"a quotation mark joins lines {line} to {last} into one row, though each looks like a row"
+                remedy = "Remove the stray marks or, if this is one cell, its line breaks."
+                raise refusal(file, line, message, remedy)
+
+
+def _text_lines(
+    data: bytes, file: str, keys: set[str], encoding: str | None, problems: list[Problem]
+) -> Lines:
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise refusal(file, 1, "this is an old .xls file, or one with a password", "Save it as xlsx or CSV.")
-    text = decode_text(data)
+    text = decode_input(data, file, encoding, problems)
 
-    def score(delimiter: str) -> int:
+    def score(delimiter: str) -> tuple[int, int]:
         start = _delimited_lines(
             text[:_HEADER_WITHIN_CHARS], delimiter, file, _HEADER_WITHIN_ROWS, strict=False
         )
-        return _best_header(start, keys)[0]
+        known = _best_header(start, keys)[0]
+        return known, 0 if known else sum(len(cells) for _, cells in start)
 
     delimiter = max(_DELIMITERS, key=score)
     if text.count(delimiter) > MAX_IMPORT_CELLS:
@@ -232,6 +303,8 @@ def _text_lines(data: bytes, file: str, keys: set[str]) -> Lines:
     lines = _delimited_lines(text, delimiter, file, MAX_IMPORT_ROWS + 1, strict=True)
     if len(lines) > MAX_IMPORT_ROWS:
         raise too_many(file)
+    if lines:
+        _refuse_merged_rows(lines, text, delimiter, _best_header(lines, keys)[1], file)
     return lines
 
 
@@ -259,22 +332,46 @@ def _ragged_rows(rows: Lines, width: int, file: str) -> Iterator[Problem]:
             )
 
 
-def read_sheet(path: Path, known_columns: Collection[str], sheet_name: str | None = None) -> Sheet:
-    """Read a table, finding its format, delimiter and header row. Raises RecordError."""
+def _first_to_fill(lines: Lines, positions: Collection[int]) -> tuple[int, int]:
+    """Like `_best_header`, for columns that are known by their positions alone."""
+    starts = (cells for _, cells in lines[:_HEADER_WITHIN_ROWS])
+    scores = [sum(at < len(cells) and bool(cells[at].strip()) for at in positions) for cells in starts] or [0]
+    return max(scores), scores.index(max(scores))
+
+
+def _filled_width(cells: list[str]) -> int:
+    return max((index for index, cell in enumerate(cells, 1) if cell), default=0)
+
+
+def _fitted(cells: list[str], width: int) -> list[str]:
+    return (cells + [""] * width)[:width]
+
+
+def read_sheet(
+    path: Path,
+    known_columns: Collection[str],
+    sheet_name: str | None = None,
+    encoding: str | None = None,
+    positions: Collection[int] = (),
+) -> Sheet:
+    """Read a table, finding its format, delimiter and header row. Raises RecordError.
+
+    With `positions`, the header is the first row that fills those columns.
+    """
     file, data, keys = path.as_posix(), read_input(path), {column_key(name) for name in known_columns}
-    is_workbook = data.startswith(b"PK\x03\x04")
-    lines = _workbook_lines(data, file, keys, sheet_name) if is_workbook else _text_lines(data, file, keys)
-    score, at = _best_header(lines, keys)
+    is_workbook, problems = data.startswith(b"PK\x03\x04"), list[Problem]()
+    lines = (
+        _workbook_lines(data, file, keys, sheet_name)
+        if is_workbook
+        else _text_lines(data, file, keys, encoding, problems)
+    )
+    score, at = _first_to_fill(lines, positions) if positions else _best_header(lines, keys)
     if not score:
         remedy = f"Expected some of: {', '.join(list(known_columns)[:12])}."
         if "published" in known_columns:
             remedy += " For a table laid out as the paper prints it, give --wide."
         raise refusal(file, 1, "no row names a known column", remedy)
     header, rows = [_clean(cell) for cell in lines[at][1]], []
-    if len(header) > MAX_IMPORT_COLUMNS:
-        raise too_many(file, "columns", MAX_IMPORT_COLUMNS)
-    if len(header) * len(lines) > MAX_IMPORT_CELLS:
-        raise too_many(file, "cells", MAX_IMPORT_CELLS)
     passed_over = [(line, "it is above the header") for line, _ in lines[:at]]
     for line, cells in lines[at + 1 :]:
         if (cells := [_clean(cell) for cell in cells]) == header:
@@ -285,15 +382,30 @@ def read_sheet(path: Path, known_columns: Collection[str], sheet_name: str | Non
             rows.append((line, cells))
     if not is_workbook and (ragged := list(_ragged_rows(rows, len(header), file))):
         raise RecordError(ragged)
-    rows = [(line, (cells + [""] * len(header))[: len(header)]) for line, cells in rows]
-    return Sheet(file, lines[at][0], header, rows, passed_over)
+    width = max(_filled_width(cells) for _, cells in [(0, header), *rows])
+    if width > MAX_IMPORT_COLUMNS:
+        raise too_many(file, "columns", MAX_IMPORT_COLUMNS)
+    if width * len(lines) > MAX_IMPORT_CELLS:
+        raise too_many(file, "cells", MAX_IMPORT_CELLS)
+    headings = _fitted(list(map(_clean, lines[at - 1][1])) if at else [], width)
+    for index in range(1, width):
+        headings[index] = headings[index] or headings[index - 1]
+    rows = [(line, _fitted(cells, width)) for line, cells in rows]
+    return Sheet(file, lines[at][0], _fitted(header, width), rows, passed_over, headings, problems)
 
 
-def read_rows(path: Path, sheet_name: str | None = None) -> list[list[str]]:
+def read_rows(
+    path: Path, sheet_name: str | None, encoding: str | None, problems: list[Problem]
+) -> list[list[str]]:
     """Read every row of a table that has no known columns. Raises RecordError, or RuleError for text that is no CSV."""
     file, data = path.as_posix(), read_input(path)
     if not data.startswith(b"PK\x03\x04"):
-        return [list(map(_clean, row)) for row in rows_in(decode_text(data))]
+        rows = rows_in(text := decode_input(data, file, encoding, problems))
+        delimiter = max(_DELIMITERS, key=text.count)
+        if lines := _delimited_lines(text, delimiter, file, MAX_IMPORT_ROWS, strict=False):
+            header = next((index for index, (_, cells) in enumerate(lines) if len(cells) > 1), 0)
+            _refuse_merged_rows(lines, text, delimiter, header, file)
+        return [list(map(_clean, row)) for row in rows]
     sheets = {name: lines for name, lines in _read_workbook(data, file).items() if lines}
     if sheet_name not in (None, *sheets) or (sheet_name is None and len(sheets) != 1):
         raise refusal(

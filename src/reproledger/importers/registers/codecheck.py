@@ -9,13 +9,18 @@ from pydantic import AliasChoices, BeforeValidator, Field
 from reproledger.folder.document import parse_document
 from reproledger.folder.layout import yaml_stem
 from reproledger.folder.reading import read_limited
+from reproledger.formats.paper_ids import lookup_key
 from reproledger.importers.batch import Batch, Data, Row, given
+from reproledger.importers.markup import without_html
+from reproledger.importers.people import actors_from, named_author, without_others
 from reproledger.importers.readers.conventions import Dates
-from reproledger.importers.readers.files import find_inputs
+from reproledger.importers.readers.files import decode_input, find_inputs
 from reproledger.importers.readers.json_text import ForeignModel
+from reproledger.importers.readers.licences import licence_of
 from reproledger.importers.readers.sheet import read_sheet
-from reproledger.importers.values import actors_from, id_from_text, named_author, paper_reference, web_address
-from reproledger.limits import KIB, MAX_YAML_BYTES
+from reproledger.importers.references import former_ids, ids_in, paper_reference
+from reproledger.importers.values import id_from_text, web_address
+from reproledger.limits import MAX_YAML_BYTES
 from reproledger.model.dates import parse_date
 from reproledger.model.fields import as_list, shorthand_for
 from reproledger.model.identifiers import parse_orcid
@@ -28,12 +33,6 @@ _COLLECTION = {
     "credit": _CREDIT,
 }
 _REGISTER_LICENCE = "ODC-By-1.0"
-_LICENCE_WORDS = {
-    "MIT": "Permission is hereby granted, free of charge, to any person obtaining a copy",
-    "Apache-2.0": "Apache License Version 2.0",
-    "CC0-1.0": "CC0 1.0 Universal",
-    "CC-BY-4.0": "Attribution 4.0 International",
-}
 _REQUIRED = ("Certificate ID", "Title", "Paper reference")
 _OPTIONAL = (
     *("Repository Link", "Type", "Venue", "Check date", "Report", "Summary"),
@@ -42,12 +41,12 @@ _OPTIONAL = (
 
 
 class _Person(ForeignModel):
-    name: str
+    name: str = ""
     orcid: str | None = Field(None, validation_alias=AliasChoices("ORCID", "orcid"))
 
 
 class _Output(ForeignModel):
-    file: str
+    file: str = ""
     comment: str = ""
 
 
@@ -60,13 +59,18 @@ class _CheckedPaper(ForeignModel):
     title: str = ""
     authors: _People = Field(default_factory=list)
     reference: str = ""
+    other_references: Annotated[list[str | None], BeforeValidator(as_list)] = Field(
+        default_factory=list, validation_alias="reference-other"
+    )
 
 
 class _Certificate(ForeignModel):
     certificate: str
     paper: _CheckedPaper
     codechecker: _People = Field(default_factory=list)
-    manifest: list[_Output] = Field(default_factory=list)
+    manifest: Annotated[
+        list[Annotated[_Output, BeforeValidator(shorthand_for("file"))]], BeforeValidator(as_list)
+    ] = Field(default_factory=list)
     summary: str = ""
     repository: Annotated[list[str], BeforeValidator(as_list)] = Field(default_factory=list)
     check_time: str = ""
@@ -74,18 +78,37 @@ class _Certificate(ForeignModel):
 
 
 def _authors(people: Iterable[_Person], row: Row, batch: Batch) -> list[Data]:
-    return [
-        named_author(person.name) | given(orcid=batch.optional(row, parse_orcid, person.orcid))
-        for person in people
-        if person.name.strip()
-    ]
+    authors = []
+    for person in people:
+        if person.name.strip():
+            orcid = batch.optional(row, parse_orcid, person.orcid)
+            authors.append(named_author(without_html(person.name)) | given(orcid=orcid))
+        elif person.orcid:
+            batch.warn(row, f"the person with the ORCID iD {person.orcid} has no name", "They were left out.")
+    return without_others(authors, row, batch)
+
+
+def _references(paper: _CheckedPaper, row: Row, batch: Batch) -> Data:
+    """Read `reference`, and then `reference-other`. An id whose key is taken becomes an alias."""
+    ids: Data = {}
+    aliases = []
+    for text in (paper.reference, *paper.other_references):
+        found = batch.optional(row, paper_reference, (text or "").strip()) or {}
+        for key, value in found.items():
+            if ids.setdefault(key, value) != value and (key != "url" or len(found) == 1):
+                aliases.append(lookup_key(value))
+    return ids | given(aliases=list(dict.fromkeys(aliases)))
 
 
 def _fill(row: Row, found: _Certificate, licence: str | None, batch: Batch, **fields: str) -> None:
     number, paper = found.certificate.strip(), found.paper
-    reference = batch.optional(row, paper_reference, paper.reference.strip()) or {}
+    reference, row.former_ids = _references(paper, row, batch), former_ids(paper.reference)
+    row.paper_id = next(iter(ids_in(paper.reference).values()), None)
     row.paper = given(title=paper.title.strip(), authors=_authors(paper.authors, row, batch)) | reference
-    manifest = (" ".join(f"{item.file}: {item.comment}".split()).removesuffix(":") for item in found.manifest)
+    manifest = (
+        " ".join(f"{item.file}: {item.comment}".split()).removesuffix(":").removeprefix(": ")
+        for item in found.manifest
+    )
     source = given(
         name="CODECHECK",
         id=number,
@@ -104,35 +127,31 @@ def _fill(row: Row, found: _Certificate, licence: str | None, batch: Batch, **fi
     row.attempt_id, row.member_of = id_from_text(f"codecheck-{number}"), "codecheck"
 
 
-def _licence_beside(path: Path) -> str | None:
-    """A certificate states no licence, and is under that of its repository."""
-    for file in filter(Path.is_file, map(path.with_name, ("LICENSE", "LICENSE.md", "LICENSE.txt"))):
-        with open(file, encoding="utf-8-sig", errors="replace") as stream:
-            opening = " ".join(stream.read(KIB).split())
-        found = [name for name, words in _LICENCE_WORDS.items() if words in opening]
-        return found[0] if len(found) == 1 else None
-    return None
-
-
-def _read_certificate(path: Path, licence: str | None, batch: Batch) -> None:
+def _read_certificate(path: Path, licence: str | None, encoding: str | None, batch: Batch) -> None:
     row = batch.add_row(path.as_posix(), 1)
-    found = parse_document(_Certificate, read_limited(path, row.file, MAX_YAML_BYTES), row.file).value
-    if not (licence := licence or _licence_beside(path)):
-        batch.warn(row, "no licence was recognised beside this certificate", "Give it with --licence.")
-    _fill(row, found, licence, batch)
+    with batch.collecting_errors(row):
+        text = decode_input(read_limited(path, row.file, MAX_YAML_BYTES), row.file, encoding, batch.problems)
+        found = parse_document(_Certificate, text.encode(errors="replace"), row.file).value
+        # A certificate states no licence, and is under that of its repository.
+        if not (licence := licence or licence_of(path.parent)):
+            batch.warn(row, "no licence was recognised beside this certificate", "Give it with --licence.")
+        _fill(row, found, licence, batch)
 
 
 def _people_in(names: str, orcids: str) -> list[dict[str, Any]]:
     """The register leaves out people without an ORCID iD, so only lists of one length can be paired."""
-    people, ids = ([item.strip() for item in text.split(";") if item.strip()] for text in (names, orcids))
+    people, ids = (
+        [item.strip() for item in text.split(";") if item.strip()] for text in (without_html(names), orcids)
+    )
     return [
         {"name": name, "ORCID": ids[index] if len(ids) == len(people) else None}
         for index, name in enumerate(people)
     ]
 
 
-def _read_register(path: Path, batch: Batch) -> None:
-    sheet = read_sheet(path, (*_REQUIRED, *_OPTIONAL, "Certificate", "Repository"))
+def _read_register(path: Path, encoding: str | None, batch: Batch) -> None:
+    sheet = read_sheet(path, (*_REQUIRED, *_OPTIONAL, "Certificate", "Repository"), encoding=encoding)
+    batch.problems += sheet.warnings
     certified = {row.attempt_id for row in batch.rows}
     batch.add_skipped(sheet.file, sheet.passed_over)
     if sheet.position("Certificate") is not None and sheet.position("Title") is None:
@@ -166,15 +185,15 @@ def _is_input(path: Path) -> bool:
     return yaml_stem(path.name) == "codecheck" or path.match("register-full*.csv")
 
 
-def read_codecheck(paths: Sequence[Path], licence: str | None = None) -> Batch:
+def read_codecheck(paths: Sequence[Path], licence: str | None = None, encoding: str | None = None) -> Batch:
     """Read certificates and register tables into a batch, with an attempt for each certificate."""
-    batch = Batch("codecheck", collections={"codecheck": _COLLECTION})
+    batch = Batch("codecheck", collections={"codecheck": _COLLECTION}, has_whole_entries=True)
     found = find_inputs(paths, _is_input, "codecheck.yml or register-full.csv")
     # Certificates go first, since one says more than its row of the register.
     for path in sorted(found, key=lambda path: not yaml_stem(path.name)):
         with batch.collecting_errors():
             if yaml_stem(path.name):
-                _read_certificate(path, licence, batch)
+                _read_certificate(path, licence, encoding, batch)
             else:
-                _read_register(path, batch)
+                _read_register(path, encoding, batch)
     return batch

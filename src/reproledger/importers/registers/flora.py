@@ -1,23 +1,15 @@
 """FLoRA, the FORRT Library of Reproduction and Replication Attempts: one row for each original and report."""
 
-import contextlib
 from collections.abc import Mapping
 from pathlib import Path
 
-from reproledger.canonical import parse_strict_json
-from reproledger.formats.paper_ids import parse_doi
 from reproledger.importers.batch import Batch, Data, Row, given, source_verdict
+from reproledger.importers.markup import plain_title
+from reproledger.importers.people import actors_from, read_authors
 from reproledger.importers.readers.sheet import read_sheet
-from reproledger.importers.values import (
-    actors_from,
-    named_author,
-    publication_year,
-    short_digest,
-    split_names,
-    title_key,
-    web_address,
-)
-from reproledger.model.identifiers import parse_orcid
+from reproledger.importers.references import doi_field, former_ids, url_field
+from reproledger.importers.values import publication_year, short_digest, title_key, web_address
+from reproledger.rules.v2.imported import plain_words
 
 _NAME = "FLoRA"
 _TERMS = {
@@ -37,32 +29,6 @@ _OPTIONAL = (
 )
 
 
-def _listed_author(item: object) -> Data:
-    if not isinstance(item, dict):
-        return {}
-    parts = {key: value.strip() for key, value in item.items() if isinstance(value, str)}
-    whole = parts.get("literal") or parts.get("name") or parts.get("given")
-    if parts.get("family"):
-        author = given(family=parts["family"], given=parts.get("given"))
-    elif whole:
-        author = named_author(whole)
-    else:
-        return {}
-    with contextlib.suppress(ValueError):
-        author["orcid"] = parse_orcid(parts.get("ORCID", ""))
-    return author
-
-
-def _authors(cell: str) -> list[Data]:
-    """A JSON list, or plain names. Raises ValueError."""
-    if not cell.startswith("["):
-        return [named_author(name) for name in split_names(cell)]
-    try:
-        return list(filter(None, map(_listed_author, parse_strict_json(cell))))
-    except ValueError:
-        raise ValueError("a list of authors is not valid JSON; a spreadsheet may have cut it short") from None
-
-
 def _attempt(cells: Mapping[str, str], row: Row, batch: Batch) -> Data:
     report = cells["doi_r"] or cells["url_r"].partition(" ")[0]
     source = given(
@@ -73,8 +39,8 @@ def _attempt(cells: Mapping[str, str], row: Row, batch: Batch) -> Data:
         wording=cells["outcome_quote"],
         fields=given(
             outcome=cells["outcome"],
-            report_title=cells["title_r"],
-            report_journal=cells["journal_r"],
+            report_title=plain_title(cells["title_r"]),
+            report_journal=plain_title(cells["journal_r"]),
             report_doi=cells["doi_r"],
             report_url=cells["url_r"],
         ),
@@ -82,33 +48,57 @@ def _attempt(cells: Mapping[str, str], row: Row, batch: Batch) -> Data:
     )
     return given(
         date=batch.optional(row, publication_year, cells["year_r"]),
-        by=actors_from(batch.optional(row, _authors, cells["author_r"]) or []),
+        by=actors_from(read_authors(cells["author_r"], row, batch)),
         collection="flora",
         source=source,
     ) | {"kind": cells["type"]}
 
 
-def read_flora(path: Path) -> Batch:
+def _skip_repeats(batch: Batch) -> None:
+    """Count a report once for each original and kind. If its rows disagree on the outcome, none is preferred."""
+    repeats: dict[tuple[str | None, ...], list[tuple[Row, str]]] = {}
+    for row in batch.rows_in_use():
+        assert row.attempt is not None
+        original = row.paper.get("doi") or row.paper.get("arxiv") or title_key(row.paper["title"])
+        words = plain_words(row.attempt["source"].get("verdict", ""))
+        repeats.setdefault((original, row.attempt_id, row.attempt["kind"].lower()), []).append((row, words))
+    for rows in repeats.values():
+        said = {words for _, words in rows if words}
+        kept = next((row for row, words in rows if words), rows[0][0]) if len(said) < 2 else None
+        for row in (row for row, _ in rows if row is not kept):
+            if kept is None:
+                lines = " and ".join(str(other.line) for other, _ in rows)
+                batch.refuse(row, f"lines {lines} give different outcomes for one original and report")
+            elif row.attempt != kept.attempt:
+                batch.refuse(row, f"line {kept.line} has the same original and report")
+
+
+def read_flora(path: Path, encoding: str | None = None) -> Batch:
     """Read flora.csv into a batch, with an attempt for each row."""
-    batch = Batch("flora", collections={"flora": _COLLECTION})
-    sheet = read_sheet(path, (*_REQUIRED, *_OPTIONAL))
+    batch = Batch("flora", collections={"flora": _COLLECTION}, has_whole_entries=True)
+    sheet = read_sheet(path, (*_REQUIRED, *_OPTIONAL), encoding=encoding)
+    batch.problems += sheet.warnings
     batch.add_skipped(sheet.file, sheet.passed_over)
     for line, cells in sheet.named_rows(_REQUIRED, _OPTIONAL):
         row = batch.add_row(sheet.file, line)
         row.paper = given(
             title=cells["title_o"],
-            authors=batch.optional(row, _authors, cells["author_o"]),
+            authors=read_authors(cells["author_o"], row, batch),
             year=batch.optional(row, publication_year, cells["year_o"]),
-            doi=batch.optional(row, parse_doi, cells["doi_o"]),
-            url=batch.optional(row, web_address, cells["url_o"]),
             venue=cells["journal_o"],
         )
+        row.paper |= batch.optional(row, url_field, cells["url_o"]) or {}
+        row.paper |= batch.optional(row, doi_field, cells["doi_o"]) or {}
+        row.former_ids = former_ids(doi=cells["doi_o"])
         report = [cells["doi_r"].lower(), cells["url_r"]]
         if not any(report):
             report = [title_key(cells["title_r"])]
-        if not row.paper.keys() & {"doi", "title"} or not any(report):
+        if not row.paper.keys() & {"arxiv", "doi", "title"} or not any(report):
             row.skipped = "it does not name both an original and a report"
             continue
         row.attempt, row.attempt_id = _attempt(cells, row, batch), f"flora-{short_digest(*report)}"
-        row.member_of = "flora"
+        row.member_of, row.attempt_id_is_made_up = "flora", True
+        if plain_words(cells["outcome"]) == "not a replication":
+            row.skipped = "FLoRA says that it is not a replication"
+    _skip_repeats(batch)
     return batch

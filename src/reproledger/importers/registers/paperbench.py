@@ -6,8 +6,9 @@ about, but PaperBench's folders do.
 
 import contextlib
 import datetime
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -17,10 +18,13 @@ from reproledger.errors import RuleError, UsageError
 from reproledger.folder.document import parse_document
 from reproledger.folder.reading import read_limited
 from reproledger.importers.batch import Batch, Data, Row, given, validate_at
+from reproledger.importers.people import actor
 from reproledger.importers.readers.files import find_inputs, refusal
 from reproledger.importers.readers.json_text import ForeignModel, parse_object, read_json_text
-from reproledger.importers.values import actor, id_from_text, paper_reference, short_digest
+from reproledger.importers.references import ids_in, paper_reference
+from reproledger.importers.values import id_from_text, short_digest
 from reproledger.limits import MAX_YAML_BYTES
+from reproledger.model.problems import RecordError
 from reproledger.rules.v1.members import REFERENCE_RUBRIC_FILE, RUBRIC_FILE
 from reproledger.rules.v1.rubric import RubricNode, parse_rubric
 
@@ -42,7 +46,9 @@ _COLLECTION = {
     **_TERMS,
 }
 _HAND_GRADED = "expected_result.json"
-_INPUTS = ("rubric.json", _HAND_GRADED, "grade.json", "grader_output.json", "*_grader_output_*.json")
+_GRADE_FILE, _METADATA_FILE = "grade.json", "metadata.json"
+_RUN_ID = re.compile(r"(.+)_[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_INPUTS = ("rubric.json", _HAND_GRADED, _GRADE_FILE, "grader_output.json", "*_grader_output_*.json")
 
 
 class _Config(ForeignModel):
@@ -57,6 +63,7 @@ class _JudgeOutput(ForeignModel):
 
 
 class _AgentOutput(ForeignModel):
+    run_id: str | None = None
     time_start: float | str | None = None
     runtime_in_seconds: float | None = None
 
@@ -87,6 +94,7 @@ class _Grading:
     tree: Data
     """As it goes into rubric.json. Empty for a run that was not graded."""
     root: RubricNode | None
+    repeated_ids: tuple[str, ...] = ()
 
     @property
     def is_graded(self) -> bool:
@@ -115,6 +123,26 @@ def _kept(node: Data) -> Data:
     return scalars | {"sub_tasks": [_kept(child) for child in node.get("sub_tasks", [])]}
 
 
+def _number_repeated_ids(tree: Data) -> tuple[str, ...]:
+    """Give each later use of a node's id a number, and list those ids. PaperBench itself scores by position."""
+    nodes, waiting = [], [tree]
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, dict) and isinstance(node.get("id"), str):
+            nodes.append(node)
+            waiting += reversed(node["sub_tasks"]) if isinstance(node.get("sub_tasks"), list) else ()
+    taken, uses = {node["id"] for node in nodes}, dict[str, int]()
+    for node in nodes:
+        name = node["id"]
+        uses[name] = uses.get(name, 0) + 1
+        if uses[name] > 1:
+            while f"{name}-{uses[name]}" in taken:
+                uses[name] += 1
+            node["id"] = f"{name}-{uses[name]}"
+            taken.add(node["id"])
+    return tuple(name for name, count in uses.items() if count > 1)
+
+
 def _read_grading(path: Path) -> _Grading:
     file = path.as_posix()
     data = parse_object(read_json_text(path), file)
@@ -131,11 +159,41 @@ def _read_grading(path: Path) -> _Grading:
     result = validate_at(_RunResult, data, file, 1)
     if (tree := result.judge_output.graded_task_tree) is None:
         return _Grading(path, result, {}, None)
+    repeated_ids = _number_repeated_ids(tree)
     try:
         root = parse_rubric(tree)
     except RuleError as error:
         raise refusal(file, 1, str(error), code="bad-rubric") from None
-    return _Grading(path, result, _kept(tree), root)
+    return _Grading(path, result, _kept(tree), root, repeated_ids)
+
+
+def _submission_run(path: Path) -> Path | None:
+    """The run's folder, for a file under `<run>/submissions/<time>/`."""
+    folders = path.resolve().parents
+    return folders[2] if len(folders) > 2 and folders[1].name == "submissions" else None
+
+
+def _with_run(grading: _Grading, row: Row, batch: Batch) -> _Grading:
+    """Add what the run's folder says of a grading: the run's id, its paper, and when the agent ran."""
+    run, result = _submission_run(grading.path), grading.result
+    folder = run or grading.path.parent
+    try:
+        if run and not result.run_id and (run / _GRADE_FILE).is_file():
+            result = _read_grading(run / _GRADE_FILE).result.model_copy(
+                update={"judge_output": result.judge_output}
+            )
+        if (run or result.run_id) and result.date is None and (folder / _METADATA_FILE).is_file():
+            file = (folder / _METADATA_FILE).as_posix()
+            agent = validate_at(_AgentOutput, parse_object(read_json_text(Path(file)), file), file, 1)
+            known = given(**result.agent_output.model_dump())
+            result = result.model_copy(update={"agent_output": agent.model_copy(update=known)})
+    except RecordError as error:
+        batch.warn(row, f"{error.problems[0].file}: {error.problems[0].message}", "That file was left out.")
+    named = _RUN_ID.fullmatch(result.agent_output.run_id or (run.name if run else ""))
+    if named:
+        ids = {"run_id": result.run_id or named[0], "paper_id": result.paper_id or named[1]}
+        result = result.model_copy(update=ids)
+    return replace(grading, result=result)
 
 
 def _ledger_id(name: str) -> str:
@@ -182,6 +240,10 @@ def _run_name(grading: _Grading) -> str:
         return grading.result.run_id
     if place := _judge_eval_place(grading.path):
         return f"judge-eval-{place[1]}"
+    return _digest(grading)
+
+
+def _digest(grading: _Grading) -> str:
     leaves = grading.root.leaves() if grading.root else []
     return short_digest(*(f"{leaf.id} {leaf.score} {leaf.explanation}" for leaf in leaves))
 
@@ -211,10 +273,15 @@ def _name_paper(row: Row, grading: _Grading, paper: str | None, batch: Batch) ->
     row.paper_id, row.member_of, row.tier = paper or _ledger_id(name or ""), "paperbench", "reimplement"
     with contextlib.suppress(ValueError):
         row.paper |= paper_reference(paper or "")
+    if paper and (ids := ids_in(paper)):
+        row.paper_id, row.former_ids = next(iter(ids.values())), [paper, *row.paper.get("aliases", ())]
     return None
 
 
 def _fill(row: Row, grading: _Grading, reference: _Grading | None, by: str | None, batch: Batch) -> None:
+    if grading.repeated_ids:
+        message = f"several nodes share an id: {', '.join(map(repr, grading.repeated_ids[:5]))}"
+        batch.warn(row, message, "Each is kept and scored, and the later ones get a number after the id.")
     if grading.root is None:
         row.skipped = "the run was not graded"
     elif not grading.is_graded:
@@ -228,6 +295,7 @@ def _fill(row: Row, grading: _Grading, reference: _Grading | None, by: str | Non
             message = f"the stored score is not what the leaves give at node {nodes[0]!r}, and {len(nodes) - 1} more"
             batch.warn(row, message, "The site shows scores recomputed from the leaves.")
         row.attempt, row.attempt_id = _attempt(grading, by), id_from_text(f"paperbench-{_run_name(grading)}")
+        row.former_attempt_id = f"paperbench-{_digest(grading)}"
         row.attachments = given(
             **{RUBRIC_FILE: grading.tree, REFERENCE_RUBRIC_FILE: reference and reference.tree}
         )
@@ -243,6 +311,16 @@ def _reason_to_skip(grading: _Grading, neighbours: list[_Grading]) -> str | None
     return None
 
 
+def _counted_gradings(gradings: list[_Grading]) -> dict[str | None, _Grading]:
+    """Choose the grading that counts for each run: its grade.json, or else that of its last submission."""
+
+    def rank(grading: _Grading) -> tuple[bool, str]:
+        return _submission_run(grading.path) is None, grading.path.as_posix()
+
+    graded = (grading for grading in gradings if grading.is_graded and grading.result.run_id)
+    return {grading.result.run_id: grading for grading in sorted(graded, key=rank)}
+
+
 def _is_input(path: Path) -> bool:
     return any(map(path.match, _INPUTS))
 
@@ -254,13 +332,20 @@ def read_paperbench(
 
     `paper` and `by` say what the files do not. `reference` is a second grading of the one submission.
     """
-    batch = Batch("paperbench", collections={"paperbench": _COLLECTION})
+    batch = Batch("paperbench", collections={"paperbench": _COLLECTION}, has_whole_entries=True)
     folders: dict[Path, list[_Grading]] = {}
+    rows: dict[Path, Row] = {}
     for path in find_inputs(paths, _is_input, "rubric, grading or grade.json"):
-        with batch.collecting_errors():
-            grading = _read_grading(path)
+        row = rows[path] = batch.add_row(path.as_posix(), 1)
+        with batch.collecting_errors(row):
+            grading = _with_run(_read_grading(path), row, batch)
             folders.setdefault(path.parent, []).append(grading)
     gradings = [grading for found in folders.values() for grading in found]
+    counted = _counted_gradings(gradings)
+    for grading in (grading for grading in gradings if _submission_run(grading.path)):
+        if (other := counted.get(grading.result.run_id, grading)) is not grading:
+            rows[grading.path].skipped = f"its run counts once, by {other.path.parent.name}/{other.path.name}"
+    gradings = [grading for grading in gradings if not rows[grading.path].skipped]
     if reference and sum(grading.is_graded for grading in gradings) > 1:
         raise UsageError("--reference is a second grading of one submission; name that submission's file")
     if paper and len(set(map(_paper_name, gradings)) - {None}) > 1:
@@ -270,7 +355,8 @@ def read_paperbench(
         raise UsageError(f"--reference: nothing is graded in {reference}")
     for grading in gradings:
         neighbours = folders[grading.path.parent]
-        row = batch.add_row(grading.path.as_posix(), 1, _reason_to_skip(grading, neighbours))
+        row = rows[grading.path]
+        row.skipped = _reason_to_skip(grading, neighbours)
         by_hand = (other for other in neighbours if other is not grading and other.path.name == _HAND_GRADED)
         if not row.skipped:
             _name_paper(row, grading, paper, batch)

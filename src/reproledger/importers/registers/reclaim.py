@@ -26,10 +26,10 @@ from reproledger.importers.values import id_from_text, web_address, without_emai
 from reproledger.model.audit import Audit, FlagKind
 from reproledger.model.markdown_text import literal_paragraph
 from reproledger.model.problems import Problem
-from reproledger.rules.v1.imported import imported_outcome
 from reproledger.rules.v1.judge import judge_audit
 from reproledger.rules.v1.members import AUDIT_FILE, REPORT_FILE, TRACE_FILE
 from reproledger.rules.v1.numbers import parse_number
+from reproledger.rules.v2.imported import source_outcome
 
 _COLLECTION_ID = "reclaim"
 _TERMS = {"credit": "RECLAIM Authors", "licence": "CC-BY-4.0"}
@@ -209,7 +209,7 @@ def _checked_verdict(run: _Run, audit: Data | None, row: Row, batch: Batch) -> s
         return None
     recomputed = judge_audit(validate_at(Audit, audit, row.file, row.line).frozen())["verdict"]
     verdict = source_verdict(run.audit.verdict, row, batch)
-    if verdict and imported_outcome(verdict) != imported_outcome(recomputed):
+    if verdict and source_outcome(verdict) != source_outcome(recomputed):
         message = f"run {run.id} is listed as {verdict}, but its score and flags give {recomputed}"
         batch.warn(row, message, "The audit can lower the listed verdict, and cannot raise it.")
     return verdict
@@ -322,7 +322,7 @@ class _Reader:
     """Reads files into one batch, and keeps what an index says for the bundles that follow it."""
 
     def __init__(self) -> None:
-        self.batch = Batch("reclaim", collections={_COLLECTION_ID: dict(_COLLECTION)})
+        self.batch = Batch("reclaim", collections={_COLLECTION_ID: dict(_COLLECTION)}, has_whole_entries=True)
         self.header = _Header()
         self.runs: dict[str, _Run] = {}
         self.described: set[str] = set()

@@ -5,14 +5,24 @@ Whatever reads a cell or a row raises ValueError, which `read_table` reports at 
 
 import contextlib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from reproledger.folder.yaml_text import parse_yaml
 from reproledger.formats.paper_ids import parse_arxiv
-from reproledger.importers.batch import Batch, Data, Row, given, given_keys
+from reproledger.importers.batch import Batch, Data, ParsedT, Row, given, given_keys
+from reproledger.importers.markup import without_html
+from reproledger.importers.people import (
+    actor,
+    actors_from,
+    is_json,
+    name_and_orcid,
+    read_authors,
+    split_names,
+)
 from reproledger.importers.readers.conventions import DateOrder, Dates, DecimalMark, Numbers, StoredNumber
 from reproledger.importers.readers.sheet import Sheet, read_sheet
+from reproledger.importers.references import arxiv_field, doi_field, former_ids, ids_in, url_field
 from reproledger.importers.registers.table_columns import (
     COPIED_ATTEMPT_COLUMNS,
     NUMBER_COLUMNS,
@@ -21,18 +31,10 @@ from reproledger.importers.registers.table_columns import (
     STATISTIC_COLUMNS,
     ColumnSelection,
     header_names,
+    header_positions,
     read_mapping,
 )
-from reproledger.importers.values import (
-    actor,
-    id_from_text,
-    name_and_orcid,
-    named_author,
-    paper_reference,
-    short_digest,
-    split_names,
-    web_address,
-)
+from reproledger.importers.values import id_from_text, publication_year, short_digest, web_address
 from reproledger.model.fields import as_keyword
 from reproledger.model.problems import RecordError
 from reproledger.rules.v2.record import Grid
@@ -100,11 +102,6 @@ def _restored_arxiv(text: str) -> str:
     return f"{month}.{number.ljust(digits, '0')}"
 
 
-def _read_authors(text: str) -> list[Data]:
-    people = map(name_and_orcid, split_names(text))
-    return [named_author(name) | given(orcid=orcid) for name, orcid in people if name]
-
-
 def _read_actors(names: str, ids: str, kind: str) -> list[Data]:
     kind = str(as_keyword(kind))
     listed = split_names(names) if kind == "person" else _split_at_semicolons(names)
@@ -129,34 +126,68 @@ def _copied(cells: Cells, *names: str) -> Data:
     return {name: cells[name] for name in names if name in cells}
 
 
+def _detail(
+    parse: Callable[[str], ParsedT], text: str | None, cells: Cells, row: Row, batch: Batch
+) -> ParsedT | None:
+    """Parse a cell. A fault is an error in your own results, and a warning in someone else's register."""
+    if "source_name" in cells:
+        return batch.optional(row, parse, text)
+    return parse(text) if text else None
+
+
 def _paper_ids(cells: Cells, row: Row, batch: Batch) -> Data:
-    ids = _copied(cells, "paper", "arxiv", "doi")
-    for name in ids.keys() - {"doi"}:
-        if (restored := _restored_arxiv(ids[name])) != ids[name]:
-            message = f"{ids[name]} was read as the arXiv id {restored}"
+    texts = _copied(cells, "url", "paper", "doi", "arxiv")
+    for name in texts.keys() & {"paper", "arxiv"}:
+        if (restored := _restored_arxiv(texts[name])) != texts[name]:
+            message = f"{texts[name]} was read as the arXiv id {restored}"
             batch.warn(row, message, "Spreadsheets take such ids for numbers.")
-            ids[name] = restored
-    if "paper" in ids:
-        row.paper_id = ids.pop("paper")
-        with contextlib.suppress(ValueError):
-            ids = paper_reference(row.paper_id) | ids
-        if _MANGLED_ARXIV.fullmatch(row.paper_id):
-            parse_arxiv(row.paper_id)
-        elif " " in row.paper_id and "arxiv" not in ids and "doi" not in ids and "title" not in cells:
-            row.paper_id, ids["title"] = None, row.paper_id
-        elif " " in row.paper_id:
-            row.paper_id = None if ids.keys() & {"arxiv", "doi"} else id_from_text(row.paper_id)
-    if "url" in cells:
-        ids = paper_reference(cells["url"]) | ids | {"url": web_address(cells["url"])}
+            texts[name] = restored
+    own = texts.get("paper", "")
+    if _MANGLED_ARXIV.fullmatch(own):
+        parse_arxiv(own)
+    ids = _detail(url_field, texts.get("url"), cells, row, batch) or {}
+    if named := ids_in(own):
+        ids |= named
+    elif own.lower().startswith(("http://", "https://")):
+        ids["url"] = ids.get("url") or web_address(own)
+    doi, arxiv = texts.get("doi", ""), texts.get("arxiv", "")
+    stated = _detail(doi_field, doi, cells, row, batch) or {}
+    stated |= _detail(arxiv_field, arxiv, cells, row, batch) or {}
+    ids |= stated
+
+    row.former_ids = former_ids(texts.get("url", ""), own, doi=doi, arxiv=arxiv)
+    if " " not in own:
+        row.paper_id = next(iter(named.values()), own or None)
+        row.former_ids += [own] if own else []
+    elif not stated and not named and "title" not in cells:
+        ids["title"] = own
+    elif not stated and not named:
+        row.paper_id = id_from_text(own)
+        row.former_ids.append(row.paper_id)
     return ids
 
 
 def _paper(cells: Cells, row: Row, batch: Batch) -> Data:
+    links = re.split(r"[;,]?\s+|;", cells.get("code_url", ""))
+    year = cells.get("year")
     return given(
-        **_copied(cells, "title", "year", "venue", "field") | _paper_ids(cells, row, batch),
-        authors=_read_authors(cells.get("authors", "")),
-        code_url=[web_address(text) for text in re.split(r"[;,]?\s+|;", cells.get("code_url", "")) if text],
+        **_copied(cells, "title", "venue", "field") | _paper_ids(cells, row, batch),
+        year=batch.optional(row, publication_year, year) if "source_name" in cells else year,
+        authors=read_authors(cells.get("authors", ""), row, batch),
+        code_url=[link for text in links if (link := _detail(web_address, text, cells, row, batch))],
     )
+
+
+def _by(cells: Cells, row: Row, batch: Batch) -> list[Data]:
+    names, ids, kind = cells.get("by", ""), cells.get("by_id", ""), cells.get("by_kind", "person")
+    if is_json(names):
+        listed = actors_from(read_authors(names, row, batch))
+        if not ids and "by_kind" not in cells:
+            return listed
+        names = "; ".join(f"{one['name']} {one.get('orcid', '')}" for one in listed)
+    if ids:
+        return _read_actors(without_html(names), ids, kind)
+    return _detail(lambda text: _read_actors(text, "", kind), without_html(names), cells, row, batch) or []
 
 
 def _statistics(cells: Cells, side: str) -> Data:
@@ -184,6 +215,19 @@ def _without_orphans(cells: Cells, row: Row, batch: Batch) -> Cells:
     return kept
 
 
+def _without_faulty_date(cells: Cells, dates: Dates, row: Row, batch: Batch) -> Cells:
+    """Leave out a register's date that is none. One that reads two ways stays, since an option can settle it."""
+    try:
+        if "source_name" in cells and "date" in cells:
+            dates.read(cells["date"])
+    except ValueError as error:
+        # Without an id of its own, the attempt is told from others by its date.
+        if "could be" not in str(error) and cells.keys() & {"source_id", "attempt"}:
+            batch.warn(row, str(error), "It was left out.")
+            return {name: text for name, text in cells.items() if name != "date"}
+    return cells
+
+
 def _claim(cells: Cells) -> Data | None:
     if not any(name in cells for name in ("claim", "text", "published", *RESULT_COLUMNS)):
         return None
@@ -203,18 +247,20 @@ def _claim(cells: Cells) -> Data | None:
     )
 
 
-def _source(cells: Cells, fields: Cells) -> Data:
+def _source(cells: Cells, fields: Cells, row: Row, batch: Batch) -> Data:
     return given(
         name=cells["source_name"],
         id=cells.get("source_id"),
-        url=web_address(cells["source_url"]) if "source_url" in cells else None,
+        url=batch.optional(row, web_address, cells.get("source_url")),
         **_copied(cells, "verdict", "wording"),
         fields=dict(fields),
         **_copied(cells, "credit", "licence"),
     )
 
 
-def _attempt(cells: Cells, fields: Cells, claim: Data | None, table: Grid | None) -> Data | None:
+def _attempt(
+    cells: Cells, fields: Cells, claim: Data | None, table: Grid | None, row: Row, batch: Batch
+) -> Data | None:
     result, imported = _copied(cells, *RESULT_COLUMNS) | given(table=table), "source_name" in cells
     if "observed" in result or table:
         result |= _statistics(cells, "observed") | _copied(cells, "baseline_sd", "baseline_n")
@@ -226,14 +272,14 @@ def _attempt(cells: Cells, fields: Cells, claim: Data | None, table: Grid | None
                 "or name the register that gave the verdict with --source-name"
             )
         return None
-    by = _read_actors(cells.get("by", ""), cells.get("by_id", ""), cells.get("by_kind", "person"))
+    by = _by(cells, row, batch)
     if "judged" in result and by:
         result["by"] = by[0]["id"]
     return given(
         date=cells.get("date"),
         by=by,
         **_copied(cells, *COPIED_ATTEMPT_COLUMNS),
-        source=_source(cells, fields) if imported else None,
+        source=_source(cells, fields, row, batch) if imported else None,
         results={claim["id"]: result} if claim and result else None,
     )
 
@@ -279,11 +325,18 @@ def fill_row(
     claim = _claim(cells)
     claim = claim and claim | given(table=published)
     row.paper = _paper(cells, row, batch) | given(claims=[claim] if claim else None)
-    row.attempt, row.member_of = _attempt(cells, fields, claim, observed), cells.get("collection")
+    row.attempt, row.member_of = _attempt(cells, fields, claim, observed, row, batch), cells.get("collection")
     row.tier = cells.get("tier")
     row.named_claim = claim["id"] if claim and cells.keys() & {"claim", "text"} else None
     if row.attempt is not None:
         row.attempt_id, row.attempt_id_is_made_up = _attempt_id(cells, row.attempt), "attempt" not in cells
+        with contextlib.suppress(ValueError):
+            # Version 1 took JSON and HTML in `by` for plain names.
+            by = _read_actors(cells.get("by", ""), cells.get("by_id", ""), cells.get("by_kind", "person"))
+            row.former_attempt_id = _attempt_id(cells, row.attempt | {"by": by})
+    if "source_name" in cells and not row.paper_id and not row.paper.keys() & {"arxiv", "doi", "title"}:
+        row.skipped = "it has no DOI, arXiv id or title"
+        batch.warn(row, "this row names no paper", "It was skipped.")
 
 
 def _is_note(cells: list[str], selection: ColumnSelection) -> bool:
@@ -291,22 +344,29 @@ def _is_note(cells: list[str], selection: ColumnSelection) -> bool:
     filled = [cell for cell in cells if cell]
     if len(filled) != 1 or len(selection.columns) < 3:
         return False
-    with contextlib.suppress(ValueError):
-        return "url" in paper_reference(filled[0])
-    return True
+    return not ids_in(filled[0])
 
 
 def _selected_rows(
     sheet: Sheet, selection: ColumnSelection, batch: Batch
 ) -> Iterator[tuple[Row, Cells, Cells]]:
+    possible_summaries = selection.possible_summaries()
     for line, cells in sheet.rows:
         row = batch.add_row(sheet.file, line)
         try:
             row.skipped = selection.reason_to_skip(cells)
             if not row.skipped and _is_note(cells, selection):
                 row.skipped = "it holds one cell, and no DOI or arXiv id"
-            if not row.skipped:
-                yield row, selection.cells(cells), selection.fields(cells)
+            if row.skipped:
+                continue
+            own_cells, label = selection.cells(cells), next(filter(None, cells), "")
+            if line in possible_summaries and not ids_in(label):
+                message = f"{label!r} stands under an empty line, and may be a summary of the rows above"
+                batch.warn(row, message, "It was read as a paper. If it is none, remove it.")
+            if word := selection.lost_verdict(cells):
+                remedy = "If it is a verdict, translate it under `values` in a mapping file; if not, list it under `missing`."
+                batch.warn(row, f"the verdict {word!r} was taken for an empty cell", remedy)
+            yield row, own_cells, selection.fields(cells)
         except ValueError as error:
             batch.refuse(row, str(error))
 
@@ -319,6 +379,7 @@ def read_table(
     sheet_name: str | None = None,
     date_order: DateOrder | None = None,
     decimal: DecimalMark | None = None,
+    encoding: str | None = None,
     ledger_format: int = 1,
 ) -> Batch:
     """Read a CSV, TSV or xlsx file into a batch.
@@ -327,9 +388,15 @@ def read_table(
     """
     document = read_mapping(mapping_file)
     mapping, batch = document.value, Batch("table")
-    sheet = read_sheet(path, header_names(mapping), sheet_name or mapping.sheet)
+    sheet = read_sheet(
+        path,
+        header_names(mapping),
+        sheet_name or mapping.sheet,
+        encoding or mapping.encoding,
+        header_positions(mapping),
+    )
     selection = ColumnSelection(sheet, document, ledger_format)
-    batch.problems += selection.unread_columns()
+    batch.problems += [*sheet.warnings, *selection.unread_columns()]
     if mapping.collection:
         data = given_keys(mapping.collection)
         batch.collections[data.pop("id")] = data
@@ -345,7 +412,8 @@ def read_table(
         for name in (*cells.keys() & set(SOURCE_COLUMNS), *fields) if "source_name" not in cells else ():
             unread.setdefault(name, row)
         try:
-            spelled = _in_our_spelling(_without_orphans(cells, row, batch), numbers, dates, ledger_format)
+            sound = _without_faulty_date(_without_orphans(cells, row, batch), dates, row, batch)
+            spelled = _in_our_spelling(sound, numbers, dates, ledger_format)
             fill_row(row, spelled, fields, batch)
         except ValueError as error:
             batch.refuse(row, str(error))

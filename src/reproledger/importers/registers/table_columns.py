@@ -1,18 +1,20 @@
 """A table's columns: our own names for them, and the mapping file by which someone else's are read as ours."""
 
+import contextlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import BeforeValidator
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from reproledger.compiler.format_2 import UPGRADE
 from reproledger.folder.document import Document, parse_document
 from reproledger.folder.reading import read_limited
 from reproledger.folder.yaml_text import Place
 from reproledger.importers.readers.conventions import DateOrder, DecimalMark
-from reproledger.importers.readers.sheet import Sheet, column_key, is_missing
+from reproledger.importers.readers.files import known_encoding
+from reproledger.importers.readers.sheet import Sheet, column_key, is_missing, stated_position
 from reproledger.limits import MAX_YAML_BYTES
 from reproledger.model.fields import InputModel, Keyword, Line, Prose, Slug, as_list
 from reproledger.model.problems import Problem, RecordError, did_you_mean
@@ -67,6 +69,15 @@ OTHER_SPELLINGS = {
 _PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
 SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]{3,}[!?]")
 _TOTAL = re.compile(r"(grand |sub)?total:?|sum|mean|average", re.IGNORECASE)
+_STATISTIC = (
+    r"(?:sub)?totals?|sums?|means?|averages?|avg\.?|medians?|overall|min(?:imum)?|max(?:imum)?|count"
+    r"|s\.?d\.?|std\.?(?: ?dev\.?)?|standard (?:deviation|error)"
+)
+_SUMMARY = re.compile(
+    rf"(?:(?:grand|overall|pooled|(?:un)?weighted) )?(?:{_STATISTIC})(?: ?\([^()]*\))?:?", re.IGNORECASE
+)
+_SUMMARY_WORD = re.compile(rf"\b(?:{_STATISTIC}|summary|pooled|percent(?:age)?|all)\b|%", re.IGNORECASE)
+_NAMING_COLUMNS = ("paper", "arxiv", "doi", "title")
 Template = list[str | int]
 """Texts, and the positions of the cells that go between them."""
 
@@ -81,8 +92,8 @@ class MappedCollection(Collection):
 class TableMapping(InputModel):
     """How to read a sheet that has its own column names."""
 
-    columns: dict[str, Line] = {}
-    """For each of our columns, theirs, or a text with theirs in braces."""
+    columns: dict[str, Annotated[list[Line], BeforeValidator(as_list), Field(min_length=1)]] = {}
+    """For each of our columns, theirs, or a text with theirs in braces. Of a list, the first that is filled."""
     defaults: dict[str, Prose] = {}
     """For each of our columns, the value of an empty or absent cell."""
     values: dict[str, dict[str, Line]] = {}
@@ -99,6 +110,8 @@ class TableMapping(InputModel):
     """How to read `1,234` and `1.234`."""
     sheet: Line | None = None
     """The sheet of a workbook."""
+    encoding: Annotated[Line, AfterValidator(known_encoding)] | None = None
+    """The encoding of a file that is not Unicode."""
     collection: MappedCollection | None = None
     """A collection to make or join."""
 
@@ -122,11 +135,31 @@ def read_mapping(path: Path | None) -> Document[TableMapping]:
     return document
 
 
+def _their_names(mapping: TableMapping) -> list[str]:
+    specs = [
+        *(spec for specs in mapping.columns.values() for spec in specs),
+        *mapping.fields.values(),
+        *mapping.only,
+    ]
+    return [name for spec in specs for name in _PLACEHOLDER.findall(spec) or [spec]]
+
+
 def header_names(mapping: TableMapping) -> list[str]:
     """List the names by which the header row is recognised."""
-    specs = [*mapping.columns.values(), *mapping.fields.values(), *mapping.only]
-    theirs = [name for spec in specs for name in (*_PLACEHOLDER.findall(spec), spec)]
-    return [*theirs, *COLUMNS, *OTHER_SPELLINGS]
+    theirs = _their_names(mapping)
+    under_headings = [name.rpartition("/")[2] for name in theirs if "/" in name]
+    whole = [spec for specs in mapping.columns.values() for spec in specs if _PLACEHOLDER.search(spec)]
+    return [*theirs, *under_headings, *whole, *COLUMNS, *OTHER_SPELLINGS]
+
+
+def header_positions(mapping: TableMapping) -> list[int]:
+    """List the columns of a mapping that goes by position alone, and so gives no name to find the header by."""
+    positions = list(map(stated_position, _their_names(mapping)))
+    return [] if None in positions else [at for at in positions if at is not None]
+
+
+def _positions(templates: Iterable[Template]) -> set[int]:
+    return {part for template in templates for part in template if isinstance(part, int)}
 
 
 class ColumnSelection:
@@ -143,7 +176,8 @@ class ColumnSelection:
         self._fields = {name: self._template(spec, ("fields", name)) for name, spec in mapping.fields.items()}
         self._only = {name: self._template(name, ("only", name)) for name in mapping.only}
         self.columns = {
-            name: self._template(spec, ("columns", name)) for name, spec in mapping.columns.items()
+            name: [self._template(spec, ("columns", name)) for spec in specs]
+            for name, specs in mapping.columns.items()
         }
         taken = self._used_positions()
         # In format 1, a column that happens to be called `effect` or `scale` stays unread, as it always was.
@@ -151,7 +185,15 @@ class ColumnSelection:
         for name in (*known, *OTHER_SPELLINGS):
             ours = OTHER_SPELLINGS.get(name, name)
             if ours not in self.columns and (at := sheet.position(name)) is not None and at not in taken:
-                self.columns[ours] = [at]
+                self.columns[ours] = [[at]]
+        # By position: the words that the mapping gives a meaning, which are never taken for an empty cell.
+        self._meant: dict[int, set[str]] = {}
+        for name, table in self._values.items():
+            for at in _positions(self.columns.get(name, [])):
+                self._meant.setdefault(at, set()).update(table)
+        for name, template in self._only.items():
+            for at in _positions([template]):
+                self._meant.setdefault(at, set()).update(map(str.casefold, mapping.only[name]))
         if self._problems:
             raise RecordError(self._problems)
 
@@ -159,7 +201,7 @@ class ColumnSelection:
         whole = self._sheet.position(spec) is not None or not _PLACEHOLDER.search(spec)
         template: Template = []
         for index, part in enumerate(["", spec] if whole else _PLACEHOLDER.split(spec)):
-            at = self._sheet.position(part) if index % 2 else part
+            at = self._sheet.find(part) if index % 2 else part
             if at is None:
                 message = f"{self._sheet.file} has no column {part!r}"
                 remedy = did_you_mean(part, filter(None, self._sheet.header))
@@ -169,18 +211,21 @@ class ColumnSelection:
         return template
 
     def _used_positions(self) -> set[int]:
-        templates = (*self.columns.values(), *self._fields.values(), *self._only.values())
-        return {part for template in templates for part in template if isinstance(part, int)}
+        templates = [template for choices in self.columns.values() for template in choices]
+        return _positions([*templates, *self._fields.values(), *self._only.values()])
 
     def _fill(self, template: Template, cells: list[str]) -> str:
         """Empty if any of its cells is. Raises ValueError."""
         for at in (part for part in template if isinstance(part, int)):
+            word = cells[at].casefold()
+            if word and word in self._meant.get(at, ()):
+                continue
+            if is_missing(word) or word in self._missing:
+                return ""
             if SPREADSHEET_ERROR.fullmatch(cells[at]):
                 raise ValueError(
                     f"`{self._sheet.header[at]}` holds {cells[at]}, not a value; recalculate the sheet and save it"
                 )
-            if is_missing(cells[at]) or cells[at].casefold() in self._missing:
-                return ""
         parts = [cells[part] if isinstance(part, int) else part for part in template if part != ""]
         return parts[0] if len(parts) == 1 else "".join(parts)  # Alone, a StoredNumber stays one.
 
@@ -198,13 +243,44 @@ class ColumnSelection:
                 message = f"column {name or at + 1!r} is not read"
                 yield Problem(sheet.file, sheet.header_line, "import", message, remedy, "warning")
 
-    def _names_paper(self, cells: list[str], apart_from: str) -> bool:
-        ids = (
-            self._fill(self.columns[name], cells)
-            for name in ("paper", "arxiv", "doi", "title")
-            if name in self.columns
+    def _first_filled(self, name: str, cells: list[str]) -> str:
+        return next(
+            filter(None, (self._fill(template, cells) for template in self.columns.get(name, ()))), ""
         )
-        return any(text and text != apart_from for text in ids)
+
+    def _label(self, cells: list[str]) -> str:
+        """Give a row's first text, unless something else in the row names a paper."""
+        label = next(filter(None, cells), "")
+        names = (self._first_filled(name, cells) for name in _NAMING_COLUMNS)
+        return "" if any(text and text != label for text in names) else label
+
+    def _is_summary(self, cells: list[str]) -> bool:
+        label = self._label(cells)
+        if _TOTAL.fullmatch(label):
+            return True
+        # Where an option names the paper, `median` is as likely to be one of its results.
+        is_claim = label in (self._first_filled(name, cells) for name in ("claim", "text"))
+        names_papers = any(name in self.columns for name in _NAMING_COLUMNS)
+        is_result = is_claim and label != self._first_filled("title", cells)
+        return names_papers and not is_result and bool(_SUMMARY.fullmatch(label))
+
+    def possible_summaries(self) -> set[int]:
+        """Find the lines under the last empty one that may sum up the table, though they do not plainly say so."""
+        block = self._sheet.last_block() if "title" in self.columns or "paper" in self.columns else []
+        with contextlib.suppress(ValueError):  # The row's own error is reported when it is read.
+            has_summary = any(self._is_summary(cells) for _, cells in block)
+            labels = {line: self._label(cells) for line, cells in block}
+            return {
+                line for line, text in labels.items() if text and (has_summary or _SUMMARY_WORD.search(text))
+            }
+        return set()
+
+    def lost_verdict(self, cells: list[str]) -> str | None:
+        """Give a verdict of `Null` that is taken for an empty cell, though it may mean that no effect was found."""
+        if "null" in self._missing or self._first_filled("verdict", cells):
+            return None
+        written = (cells[at] for at in sorted(_positions(self.columns.get("verdict", []))))
+        return next((text for text in written if text.casefold() == "null"), None)
 
     def reason_to_skip(self, cells: list[str]) -> str | None:
         """Say why a row is left out, if the mapping's `only` excludes it or it is a total."""
@@ -212,15 +288,16 @@ class ColumnSelection:
             allowed, value = self._document.value.only[name], self._fill(template, cells)
             if value.casefold() not in map(str.casefold, allowed):
                 return f"`{name}` is not {' or '.join(allowed)}"
-        filled = [cell for cell in cells if cell]
-        if filled and _TOTAL.fullmatch(filled[0]) and not self._names_paper(cells, filled[0]):
-            return "it is a total"
-        return None
+        return "it is a total or another summary" if self._is_summary(cells) else None
 
     def cells(self, cells: list[str]) -> dict[str, str]:
         """Return a row's values by our column names, without the empty ones. Raises ValueError."""
-        filled = ((name, self._fill(template, cells)) for name, template in self.columns.items())
-        return {name: self._values.get(name, {}).get(text.casefold(), text) for name, text in filled if text}
+        found = {}
+        for name in self.columns:
+            text = self._first_filled(name, cells)
+            if text := self._values.get(name, {}).get(text.casefold(), text):
+                found[name] = text
+        return found
 
     def fields(self, cells: list[str]) -> dict[str, str]:
         """Return the further values that the mapping keeps in `source.fields`. Raises ValueError."""

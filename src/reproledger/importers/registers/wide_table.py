@@ -15,11 +15,16 @@ from reproledger.rules.v2.values import without_thousands
 
 
 def _read_grid(
-    path: Path, sheet_name: str | None, decimal: DecimalMark | None, as_printed: bool
+    path: Path,
+    sheet_name: str | None,
+    decimal: DecimalMark | None,
+    encoding: str | None,
+    batch: Batch,
+    as_printed: bool,
 ) -> tuple[Grid, bool]:
     """The grid, and whether commas in its numbers separate thousands."""
     try:
-        rows = read_rows(path, sheet_name)
+        rows = read_rows(path, sheet_name, encoding, batch.problems)
         grid = tidy_grid(rows)
         numbers = Numbers(cells_in(grid).values(), decimal, reads_intervals=True)
         if broken := next(filter(SPREADSHEET_ERROR.fullmatch, cells_in(grid).values()), None):
@@ -39,16 +44,19 @@ def read_wide_table(
     cells: Mapping[str, str],
     sheet_name: str | None,
     decimal: DecimalMark | None,
+    encoding: str | None = None,
 ) -> Batch:
     """Read a published table, and perhaps an observed one, into a batch. `cells` give all that a long table's row would."""
-    published, has_points = _read_grid(path, sheet_name, decimal, as_printed=True)
     batch, cells = Batch("table"), {"claim": path.stem, **cells}
+    published, has_points = _read_grid(path, sheet_name, decimal, encoding, batch, as_printed=True)
     if has_points and any(without_thousands(text) != text for text in cells_in(published).values()):
         cells["decimal"] = "point"
     # Each file is a row, so that a problem is reported in the file that has it.
     files: list[tuple[Path, Grid | None]] = [(path, None)]
     if observed:
-        files.append((observed, _read_grid(observed, sheet_name, decimal, as_printed=False)[0]))
+        files.append(
+            (observed, _read_grid(observed, sheet_name, decimal, encoding, batch, as_printed=False)[0])
+        )
     for file, found in files:
         row = batch.add_row(file.as_posix(), 1)
         # A register's verdict makes an attempt even of a row without a result.
