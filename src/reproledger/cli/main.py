@@ -23,7 +23,7 @@ _COMMANDS = {
     "import": ("import_", "import_group"),
     "init": ("new", "init_command"),
     "keygen": ("release", "keygen_command"),
-    "merge": ("notice", "merge_command"),
+    "merge": ("merge", "merge_command"),
     "new": ("new", "new_group"),
     "notice": ("notice", "notice_command"),
     "release": ("release", "release_command"),

@@ -34,6 +34,7 @@ class PaperIds(NamedTuple):
     unannounced: Sequence[str] = ()
     """The DOIs and arXiv ids that the site would show for it, and that no notice announces."""
     merged_into: str | None = None
+    distinct_from: Sequence[str] = ()
 
 
 def _changes_of_id(attempts: Sequence[CompiledAttempt]) -> Iterator[tuple[CompiledAttempt, CompiledNotice]]:
@@ -47,7 +48,9 @@ def paper_ids(listing: PaperListing, paper: Paper, attempts: Sequence[CompiledAt
     announced = {lookup_key(notice.source.new) for _, notice in _changes_of_id(attempts) if notice.source.new}
     unannounced = [key for key in registered_ids(keys) if key not in announced]
     merged_into = paper.merged_into.paper if paper.merged_into else None
-    return PaperIds(listing.id, listing.file, keys, unannounced if attempts else [], merged_into)
+    return PaperIds(
+        listing.id, listing.file, keys, unannounced if attempts else [], merged_into, paper.distinct_from
+    )
 
 
 def _notice_fault(
@@ -139,9 +142,17 @@ def _merge_fault(paper: PaperIds, papers: dict[str, PaperIds], log: LogState) ->
         return f"there is no paper {paper.merged_into!r}", did_you_mean(paper.merged_into or "", papers)
     if into.merged_into:
         return f"{into.paper} is itself merged into {into.merged_into}", "Merge into the paper that leads."
+    is_logged = log.merged_into(paper.paper)
+    if not is_logged and (into.paper in paper.distinct_from or paper.paper in into.distinct_from):
+        return (
+            f"`distinct_from` says that {paper.paper} and {into.paper} are two papers",
+            "Keep one of the two.",
+        )
     # A preprint and its article have two DOIs, but no paper has two arXiv ids.
-    ours, theirs = ([key for key in one.keys if is_arxiv_key(key)] for one in (paper, into))
-    if ours and theirs and not log.merged_into(paper.paper):
+    others = [one for one in papers.values() if one.merged_into == into.paper and one is not paper]
+    ours = [key for key in paper.keys if is_arxiv_key(key)]
+    theirs = [key for one in (into, *others) for key in one.keys if is_arxiv_key(key)]
+    if ours and theirs and not is_logged:
         return f"arXiv {ours[0]} and arXiv {theirs[0]} are two papers", "A merge cannot be undone."
     return None
 
@@ -167,3 +178,7 @@ def problems_between_papers(root: Path, papers: Sequence[PaperIds], log: LogStat
     for paper in papers:
         if paper.merged_into and (fault := _merge_fault(paper, by_id, log)):
             yield _problem_in_file(root, paper.file, "merged_into", "bad-merge", fault[0], fault[1])
+        for other in paper.distinct_from:
+            if other not in by_id:
+                message, remedy = f"there is no paper {other!r}", did_you_mean(other, by_id)
+                yield _problem_in_file(root, paper.file, "distinct_from", "unknown-paper", message, remedy)

@@ -194,6 +194,9 @@ def _compile_paper(root: Path, loaded: LoadedPaper, settings: Settings, scope: S
     if not errors_among(problems):
         group = (_compiled_paper(*pair, (), edition) for pair in zip(others, shown_elsewhere, strict=True))
         loaded.compiled = _compiled_paper(own, shown, list(filter(None, group)), edition)
+    if loaded.compiled and listing.twins:
+        twins = (load_paper(root, twin, settings, scope).compiled for twin in listing.twins)
+        loaded.compiled = replace(loaded.compiled, twins=tuple(filter(None, twins)))
 
 
 def load_paper(root: Path, listing: PaperListing, settings: Settings, scope: Scope) -> LoadedPaper:

@@ -11,6 +11,7 @@ from reproledger.formats.paper_ids import lookup_key
 from reproledger.importers.batch import Batch, Row, given_keys
 from reproledger.importers.changes import Changes
 from reproledger.importers.matching import ExistingLedger, GatheredPaper
+from reproledger.importers.merge_offers import MergeOffer, merge_offers
 from reproledger.importers.values import title_key
 from reproledger.model.problems import Problem
 from reproledger.rules.v1.phrases import counted_noun
@@ -73,15 +74,22 @@ class ImportReport:
     duplicates: list[Duplicate]
     no_headline: list[str]
     problems: list[Problem]
+    twins: list[MergeOffer]
+    twins_file: str | None = None
+    """The twins as a list for `merge --list`. A dry run writes none."""
 
 
 def _same_titles(papers: list[GatheredPaper], existing: ExistingLedger) -> Iterator[Duplicate]:
+    def leader(name: str) -> str:
+        merge = existing.papers[name].value.merged_into if name in existing.papers else None
+        return merge.paper if merge else name
+
     owners: dict[str, list[str]] = defaultdict(list)
     for paper_id, document in existing.papers.items():
         owners[title_key(document.value.title or "")].append(paper_id)
     for paper in papers:
         key, row = title_key(paper.metadata.get("title", "")), paper.rows[0]
-        if other := key and next((name for name in owners[key] if name != paper.id), None):
+        if other := key and next((name for name in owners[key] if leader(name) != leader(paper.id)), None):
             yield Duplicate(
                 row.file, row.line, "title", paper.id, other, f"{paper.id} has the title of {other}"
             )
@@ -145,6 +153,7 @@ def make_report(
         duplicates=_likely_duplicates(papers, existing),
         no_headline=sorted(paper.id for paper in papers if not _has_headline(paper, existing)),
         problems=sorted(set(batch.problems)),
+        twins=merge_offers(papers, existing),
     )
 
 
@@ -172,10 +181,14 @@ def describe_import(report: ImportReport) -> Iterator[str]:
         [f"{row.file}:{row.line}: differs from the ledger, which is kept: {row.detail}" for row in differing],
         "that differ",
     )
-    alike = [
-        f"{item.file}:{item.line}: likely duplicate, not merged: {item.message}" for item in report.duplicates
-    ]
+    offered, alike = {paper for one in report.twins for paper in (one.paper, one.into)}, []
+    for item in report.duplicates:
+        if item.kind != "title":
+            alike.append(f"{item.file}:{item.line}: likely duplicate, not merged: {item.message}")
+        elif item.paper not in offered:
+            alike.append(f"{item.file}:{item.line}: {item.message}, which alone does not make them one paper")
     yield from _some(alike, "likely duplicates")
+    yield from _some([f"likely one paper: {one.paper} and {one.into}" for one in report.twins], "pairs")
     if bare := report.no_headline:
         more = f" and {len(bare) - 5:,} more" if len(bare) > 5 else ""
         yield f"No headline claim, so no computed outcome, in {counted_noun(len(bare), 'paper')}: {', '.join(bare[:5])}{more}."
@@ -193,3 +206,8 @@ def describe_import(report: ImportReport) -> Iterator[str]:
         yield f"Dry run: would write {files}, with {added}."
     else:
         yield f"Wrote {files}, with {added}."
+    if report.twins_file:
+        yield (
+            f"{counted_noun(len(report.twins), 'pair')} of records may be merged. Read {report.twins_file} in the "
+            f"ledger's folder, delete any wrong pair, then run `reproledger merge --list {report.twins_file}` there."
+        )

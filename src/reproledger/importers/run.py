@@ -1,5 +1,6 @@
 """The one entry point: take a batch through matching, changes, staging and the report."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from reproledger.importers.applying import (
@@ -11,6 +12,7 @@ from reproledger.importers.applying import (
 from reproledger.importers.batch import Batch
 from reproledger.importers.changes import Changes, reconcile_collections, reconcile_paper
 from reproledger.importers.matching import gather, read_existing
+from reproledger.importers.merge_offers import write_merge_list
 from reproledger.importers.report import ImportReport, make_report
 from reproledger.model.problems import RecordError, errors_among
 
@@ -35,5 +37,7 @@ def run_import(root: Path, batch: Batch, dry_run: bool = False) -> ImportReport:
             raise RecordError(batch.problems)
         report = make_report(batch, papers, existing, changes, dry_run)
         if not dry_run:
+            if report.twins:
+                report = replace(report, twins_file=write_merge_list(root, report.twins))
             move_into_ledger(changes, stage, command)
     return report

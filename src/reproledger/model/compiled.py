@@ -32,6 +32,8 @@ class PaperListing:
     merge: MergeLeaf | None = None
     group: tuple["PaperListing", ...] = ()
     """The other records of the same paper."""
+    twins: tuple["PaperListing", ...] = ()
+    """The records that are likely to be of the same paper, and are not merged with it. Only a build looks for them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,6 +141,8 @@ class CompiledPaper:
     """The entry of the release log that merged it into another paper."""
     group: tuple["CompiledPaper", ...] = ()
     """The other records of the same paper. Their attempts count in `standing` too."""
+    twins: tuple["CompiledPaper", ...] = ()
+    """The twins that have a page. They count for nothing here."""
 
     def attempts_with_standing(self) -> list[tuple[CompiledAttempt, AttemptStanding]]:
         """Pair each attempt with its standing."""

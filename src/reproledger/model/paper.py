@@ -201,6 +201,10 @@ class Paper(InputModel):
     """Whether the paper has been retracted."""
     merged_into: Merge | None = None
     """Format 2: from the next release on, this paper and that one are judged as one."""
+    distinct_from: Annotated[
+        list[Line], BeforeValidator(as_list, json_schema_input_type=list[Line] | Line)
+    ] = []
+    """The ids of papers that look like this one and are not. They are then never taken for its twins."""
     claims: Annotated[list[Claim], Field(max_length=MAX_CLAIMS)] = []
     """The claims."""
 

@@ -17,6 +17,7 @@ from reproledger.model.compiled import PaperListing
 from reproledger.model.problems import Problem, RecordError
 from reproledger.pipeline.cache import Cache, StoredParts, digest_of, open_receipt
 from reproledger.pipeline.staging import unclaimed_files
+from reproledger.pipeline.twin_search import run_imprints, with_twins
 from reproledger.pipeline.units import (
     ATTEMPTS_PART,
     DATA_PART,
@@ -35,7 +36,7 @@ from reproledger.workers import Workers
 Progress = Callable[[str, int, int], None]
 """Told the stage, how much of it is done, and how much there is."""
 
-_STATIC, _MANIFEST, _PAPER = "static", "manifest", "paper:"
+_STATIC, _MANIFEST, _IMPRINTS, _PAPER = "static", "manifest", "imprints", "paper:"
 _REPLACEABLE = frozenset(("robots.txt", "_headers", "CITATION.cff", "assets/icon.svg"))
 _LARGEST_BATCH = 32
 _TOTALS = ("files", "bytes", "attempts", "unpublished")
@@ -75,6 +76,9 @@ class Stages:
 
     def papers(self, listings: Sequence[PaperListing], log: LogState) -> list[Problem]:
         """Make every paper, and return the problems found."""
+        imprints = run_imprints(self.job, self.workers, listings, self.cache.receipts.get(_IMPRINTS))
+        self._take(_IMPRINTS, imprints)
+        listings = with_twins(listings, imprints)
         names, problems, ids = part_names(), [], []
         digests = [hashlib.sha256() for _ in names]
         with_receipts = [(listing, self.cache.receipts.get(_PAPER + listing.id)) for listing in listings]

@@ -211,7 +211,7 @@ def _write(job: Job, work: _PaperInProgress) -> UnitResult:
 
 
 def _paper_inputs(root: Path, listing: PaperListing) -> InputFiles:
-    records = (listing, *listing.group)
+    records = [record for one in (listing, *listing.twins) for record in (one, *one.group)]
     folders = [f"{REPORTS_FOLDER}/{one.id}" for one in records]
     folders += filter(
         lambda folder: (root / folder).is_dir(), (f"{PAPERS_FOLDER}/{one.id}" for one in records)

@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 from pathlib import Path
 from typing import Self
 
@@ -13,8 +14,11 @@ from reproledger.compiler.policy import misses_through_pooling
 from reproledger.errors import UsageError
 from reproledger.folder.document import read_document
 from reproledger.folder.layout import PAPERS_FOLDER
+from reproledger.folder.merge_list import MergePair, read_merge_list
+from reproledger.folder.paper_files import find_paper
 from reproledger.folder.reading import text_to_edit, yaml_files
 from reproledger.folder.yaml_edits import set_yaml_value
+from reproledger.formats.paper_ids import lookup_key
 from reproledger.limits import MAX_LOGGED_TEXT_CHARS
 from reproledger.model.compiled import PaperListing, Settings
 from reproledger.model.fields import printable
@@ -32,8 +36,14 @@ from reproledger.rules.v2.standing import PooledStanding
 class MergePreview:
     """Where two papers stand apart, and where they will stand as one. None for one that has no attempt."""
 
+    paper: str
+    into: str
+    file: str
+    """Where `merged_into` was written."""
     apart: dict[str, Standing | None]
     merged: Standing | None
+    repeated: list[tuple[str, str]]
+    """Attempts that cite the same report, so that one piece of work may count twice."""
 
     def unlike_claims(self) -> list[str]:
         """List the ids that stand for one claim after the merge, though they were frozen with other published values."""
@@ -88,35 +98,108 @@ def merge_hold(records: Records, papers: Sequence[str], today: datetime.date) ->
     return None
 
 
-def merge_papers(root: Path, paper: str, into: str, reason: str) -> tuple[str, MergePreview]:
-    """Write `merged_into` into a paper's file, and return its path. If that leaves the ledger wrong, nothing is changed.
-
-    The caller holds the history's lock.
-    """
-    files, reason = yaml_files(root, PAPERS_FOLDER, []), " ".join(printable(reason).split())
-    for name in (paper, into):
-        if name not in files:
+def _checked_pair(root: Path, files: Mapping[str, str], given: MergePair) -> MergePair:
+    """Turn any ids of two papers into their own. Raises UsageError if the first cannot be merged."""
+    found = []
+    for name in given:
+        if (paper := find_paper(root, files, name)) is None:
             raise UsageError(f"there is no paper {name!r}. {did_you_mean(name, files)}".strip())
-    if paper == into:
+        found.append(paper)
+    pair = MergePair(*found)
+    if pair.paper == pair.into:
         raise UsageError("a paper cannot be merged into itself")
-    if not 0 < len(reason) <= MAX_LOGGED_TEXT_CHARS:
-        raise UsageError(f"--reason: give a sentence of at most {MAX_LOGGED_TEXT_CHARS:,} characters")
-    file, edits = files[paper], Edits(root)
-    if merge := read_document(Paper, root, file).value.merged_into:
-        raise UsageError(f"{paper} is already merged into {merge.paper}")
+    if merge := read_document(Paper, root, files[pair.paper]).value.merged_into:
+        raise UsageError(f"{pair.paper} is already merged into {merge.paper}")
+    return pair
+
+
+def _is_merged(root: Path, files: Mapping[str, str], given: MergePair) -> bool:
+    paper, into = (find_paper(root, files, name) for name in given)
+    merge = read_document(Paper, root, files[paper]).value.merged_into if paper else None
+    return merge is not None and merge.paper == into
+
+
+def _with_merge(root: Path, file: str, into: str, reason: str) -> str:
     written = text_to_edit((root / file).read_bytes(), file)
     if (text := set_yaml_value(written, ("merged_into",), {"paper": into, "reason": reason})) is None:
         message = "`merged_into` cannot be added to this file without changing what is there"
         raise RecordError([Problem(file, 1, "yaml", message, "Lay it out with one key on each line.")])
+    return text
+
+
+def _repeated_reports(records: Records, papers: Sequence[str]) -> list[tuple[str, str]]:
+    """Pair the attempts of different records that cite one report, as when two registers list one replication."""
+    cited: list[tuple[str, str, set[str]]] = []
+    for paper in papers:
+        compiled = load_paper(
+            records.root, records.listings[paper], records.settings, Scope.FINISHED
+        ).compiled
+        for attempt, standing in compiled.attempts_with_standing() if compiled else ():
+            if attempt.register and standing.status == "current":
+                collection = records.settings.collections.get(attempt.source.collection or "")
+                urls = (attempt.register.url, collection.url if collection else None)
+                cited.append((paper, f"{paper}/{attempt.id}", {lookup_key(url) for url in urls if url}))
+    return [
+        (one[1], other[1])
+        for one, other in combinations(cited, 2)
+        if one[0] != other[0] and one[2] & other[2]
+    ]
+
+
+def _merge(
+    root: Path, files: Mapping[str, str], pairs: Sequence[MergePair], reason: str
+) -> list[MergePreview]:
+    reason = " ".join(printable(reason).split())
+    if not 0 < len(reason) <= MAX_LOGGED_TEXT_CHARS:
+        raise UsageError(f"--reason: give a sentence of at most {MAX_LOGGED_TEXT_CHARS:,} characters")
+    texts = {files[paper]: _with_merge(root, files[paper], into, reason) for paper, into in pairs}
+    edits = Edits(root)
     try:
-        edits.write(file, text)
+        for file, text in texts.items():
+            edits.write(file, text)
         settings, log, found = validate_ledger(root)
     except BaseException:
         edits.undo()
         raise
-    records, joining = (
-        Records.read(root, settings, log),
-        [one.paper for one in found.ids if one.merged_into == into],
-    )
-    apart = {name: records.standing([name], Scope.FINISHED) for name in (paper, into)}
-    return file, MergePreview(apart, records.standing([into, *joining], Scope.FINISHED))
+    records, previews = Records.read(root, settings, log), []
+    for paper, into in pairs:
+        group = [into, *(one.paper for one in found.ids if one.merged_into == into)]
+        apart = {name: records.standing([name], Scope.FINISHED) for name in (paper, into)}
+        merged = records.standing(group, Scope.FINISHED)
+        repeated = [
+            names
+            for names in _repeated_reports(records, group)
+            if paper in (name.split("/")[0] for name in names)
+        ]
+        previews.append(MergePreview(paper, into, files[paper], apart, merged, repeated))
+    return previews
+
+
+def merge_papers(root: Path, pair: MergePair, reason: str) -> MergePreview:
+    """Write `merged_into` into a paper's file. If that leaves the ledger wrong, nothing is changed.
+
+    The caller holds the history's lock.
+    """
+    files = yaml_files(root, PAPERS_FOLDER, [])
+    return _merge(root, files, [_checked_pair(root, files, pair)], reason)[0]
+
+
+def merge_listed(root: Path, file: Path, reason: str) -> list[MergePreview]:
+    """Merge every pair of a list, or none. A pair that is merged already is passed over, so a list can be run again.
+
+    The caller holds the history's lock.
+    """
+    files, problems = yaml_files(root, PAPERS_FOLDER, []), []
+    pairs: dict[str, MergePair] = {}
+    for line, given in read_merge_list(file).items():
+        try:
+            if _is_merged(root, files, given):
+                continue
+            pair = _checked_pair(root, files, given)
+            if pairs.setdefault(pair.paper, pair) != pair:
+                raise UsageError(f"an earlier line merges {pair.paper} into {pairs[pair.paper].into}")
+        except UsageError as error:
+            problems.append(Problem(str(file), line, "bad-merge", str(error)))
+    if problems:
+        raise RecordError(problems)
+    return _merge(root, files, list(pairs.values()), reason)

@@ -23,13 +23,14 @@ from reproledger.folder.layout import (
     attempt_folder,
     find_yaml,
 )
+from reproledger.folder.paper_files import find_paper
 from reproledger.folder.reading import entries, yaml_files
 from reproledger.folder.writing import write_atomically
 from reproledger.folder.yaml_text import dump_yaml
-from reproledger.formats.paper_ids import lookup_key, parse_arxiv, parse_doi
+from reproledger.formats.paper_ids import parse_arxiv, parse_doi
 from reproledger.model.identifiers import paper_id_for, slug_fault
 from reproledger.model.paper import Paper
-from reproledger.model.problems import RecordError, did_you_mean
+from reproledger.model.problems import did_you_mean
 from reproledger.model.site import Site
 from reproledger.rules.v1.members import REPORT_FILE
 from reproledger.rules.versions import NEWEST_FORMAT
@@ -119,22 +120,12 @@ def _known_ids(given: str) -> dict[str, str]:
     return {}
 
 
-def _file_with_id(root: Path, given: str) -> str | None:
-    key, new_id = lookup_key(given), paper_id_for(given)
-    for paper_id, file in yaml_files(root, PAPERS_FOLDER, []).items():
-        if paper_id.lower() == new_id:
-            return file
-        with contextlib.suppress(RecordError):  # `check` reports it; it should not stop other work.
-            if key in read_document(Paper, root, file).value.lookup_keys(paper_id):
-                return file
-    return None
-
-
 def create_paper(root: Path, given: str, title: str | None) -> str:
     """Write the file of a paper, given by arXiv id, DOI or slug, and return its path."""
     ids = _known_ids(given)
-    if existing := _file_with_id(root, given):
-        raise UsageError(f"this paper is already in {existing}")
+    files = yaml_files(root, PAPERS_FOLDER, [])
+    if existing := find_paper(root, files, given):
+        raise UsageError(f"this paper is already in {files[existing]}")
     file = f"{PAPERS_FOLDER}/{paper_id_for(given) if ids else given}.yaml"
     head = (dump_yaml({"title": title}) if title else "title:\n") + (dump_yaml(ids) if ids else "")
     write_atomically(root / file, _schema_hint(file, "paper") + head + _PAPER_GUIDE)

@@ -8,8 +8,9 @@ const PER_PAGE = 20;
 const PER_PAGE_OF_QUERY = 10;
 
 async function papersWith(index, facet, value) {
-  const values = index.facets.includes(facet) ? (await index.file(`facets/${facet}`)).values : [];
-  return new Set(fromGaps(values.find(([known]) => known === value)?.[2] ?? []));
+  const { values = [], spellings = [] } = index.facets.includes(facet) ? await index.file(`facets/${facet}`) : {};
+  const usual = new Map(spellings).get(value) ?? value;
+  return new Set(fromGaps(values.find(([known]) => known === usual)?.[2] ?? []));
 }
 
 async function inOrder(index, found, order) {

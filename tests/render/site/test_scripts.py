@@ -4,7 +4,7 @@ import random
 from itertools import product
 
 from reproledger.formats.paper_ids import lookup_key
-from reproledger.render.site.listed_papers import words_of
+from reproledger.model.spelling import words_of
 from reproledger.render.site.search import shard_of
 
 

@@ -1,4 +1,4 @@
-"""The commands that change what is released: `notice` and `merge`."""
+"""The `notice` command."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,10 +11,9 @@ from reproledger.folder.reading import decode_text, read_limited
 from reproledger.limits import MAX_MARKDOWN_BYTES
 from reproledger.model.dates import first_day, parse_date
 from reproledger.model.identifiers import slug_fault
-from reproledger.release.merging import merge_papers
 from reproledger.release.notices import AddedNotice, add_notice
 from reproledger.release.redactions import Removal
-from reproledger.release.releasing import history_lock, utc_today
+from reproledger.release.releasing import utc_today
 from reproledger.rules.v1.phrases import counted_noun
 from reproledger.rules.versions import NEWEST_RULES
 
@@ -137,39 +136,3 @@ def notice_command(
     for warning in _removal_warnings(added.removal) if added.removal else ():
         say(f"warning: {warning}", err=True)
     say("\n".join(_lines(added)))
-
-
-@click.command("merge")
-@click.argument("paper")
-@click.argument("into")
-@root_option
-@click.option(
-    "--reason",
-    default="Both are records of one paper",
-    show_default=True,
-    metavar="TEXT",
-    help="Why, in a sentence. It is published.",
-)
-@json_option
-def merge_command(paper: str, into: str, root: Path, reason: str, as_json: bool) -> None:
-    """Judge two records of one paper as one, from the next release on.
-
-    INTO leads, and the attempts on PAPER count for it. Every address of PAPER stays, and gives the same answer.
-    Once it is released, a merge cannot be undone.
-    """
-    with history_lock(root):
-        file, preview = merge_papers(root, paper, into, reason)
-    answer = NEWEST_RULES.edition.paper_answer
-    apart = {name: standing and answer(standing) for name, standing in preview.apart.items()}
-    merged = preview.merged and answer(preview.merged)
-    for claim in preview.unlike_claims():
-        say(
-            f"warning: the claim {claim!r} has more than one published value, and will count as one claim",
-            err=True,
-        )
-    if as_json:
-        print_json({"paper": paper, "into": into, "file": file, "apart": apart, "merged": merged})
-        return
-    for name, words in [*apart.items(), ("As one", merged)]:
-        say(f"{name}: {words or 'no attempt yet.'}")
-    say(f"Wrote `merged_into` in {file}. `reproledger release` logs the merge, which is then permanent.")

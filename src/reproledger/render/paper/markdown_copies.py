@@ -144,6 +144,9 @@ def _paper_facts(view: PaperView) -> Iterator[str]:
         yield f"Run by: {literal(names)}"
     if merge := view.paper.merge:
         yield f"This is a second record of <{view.site.url(paper_path(merge['into']))}>, and gives the same answer."
+    for twin in view.paper.twins:
+        address = view.site.url(paper_path(twin.id))
+        yield f"This paper may be listed twice. The answer here does not count the attempts at <{address}>."
 
 
 def _what_was_tested(view: PaperView) -> Iterator[str]:

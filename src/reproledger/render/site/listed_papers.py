@@ -3,9 +3,7 @@
 A paper's row is rendered once, and pages and search results reuse it.
 """
 
-import re
-import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -15,22 +13,15 @@ from markupsafe import Markup
 
 from reproledger.canonical import sha256_hex
 from reproledger.formats.rows import PaperRow
-from reproledger.model.compiled import Settings
+from reproledger.model.compiled import CompiledPaper, Settings
 from reproledger.model.identifiers import slugify
+from reproledger.model.spelling import venue_key, words_of
 from reproledger.render.qualifiers import listed_qualifiers
 from reproledger.render.views import PaperView, SiteView
 from reproledger.rules.v1.labels import Term
 from reproledger.rules.v2.labels import QUESTION_TERMS
 from reproledger.rules.versions import NEWEST_LABELS, Labels
 
-_ASCII_WORD = re.compile(r"[a-z0-9]+")
-# Chinese and Japanese are written without spaces, so each character is a word.
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"(?=\w)[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
-# Letters that Unicode does not take apart into a plain letter and an accent.
-_PLAIN_LETTERS = str.maketrans(
-    {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i", "ς": "σ"}
-)
 # Stands for the way to the site's root. Records cannot hold this character.
 _ROOT_PLACEHOLDER = "\0"
 FACET_NAMES = ("outcome", "question", "basis", "assurance", "field", "year", "venue", "collection")
@@ -71,6 +62,8 @@ class FacetValue:
     slug: str
     term: Term | None
     papers: list[ListedPaper]
+    other_spellings: dict[str, str]
+    """Each with its slug."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,15 +91,6 @@ class Order(NamedTuple):
     def of(self, papers: Sequence[ListedPaper]) -> list[ListedPaper]:
         """Sort papers in this order."""
         return sorted(papers, key=self.key, reverse=self.descending)
-
-
-def words_of(text: str) -> list[str]:
-    """Split text into the words that search compares. `assets/search/words.js` must do the same."""
-    if text.isascii():
-        return _ASCII_WORD.findall(text.lower())
-    parts = unicodedata.normalize("NFKD", text).lower()
-    bare = "".join(char for char in parts if char < "\u0300" or unicodedata.category(char)[0] != "M")
-    return _WORD.findall(bare.translate(_PLAIN_LETTERS))
 
 
 def _facet_values(entry: PaperRow) -> dict[str, list[str]]:
@@ -138,12 +122,27 @@ def listed_paper(site: SiteView, entry: PaperRow, keys: Iterable[str]) -> Listed
     )
 
 
+def _with_record(listed: ListedPaper, other: CompiledPaper) -> ListedPaper:
+    """Count another record's attempts, and keep the paper in the lists that this record stood in."""
+    facets = dict(listed.facets)
+    collections = [attempt.source.collection for attempt in other.attempts]
+    more = {"field": [other.source.field], "venue": [other.source.venue], "collection": collections}
+    for name, values in more.items():
+        facets[name] = sorted({*facets[name], *filter(None, values)})
+    if other.source.year and not facets["year"]:
+        facets["year"] = [str(other.source.year)]
+    return listed._replace(facets=facets, attempts=listed.attempts + len(other.attempts))
+
+
 def listing_part(view: PaperView) -> bytes:
     """Write a paper's part of the listing section. A merged paper is listed once, and found by all its ids."""
     if view.paper.merge:
         return b""
     keys = [key for paper in (view.paper, *view.paper.group) for key in paper.source.lookup_keys(paper.id)]
-    return orjson.dumps(tuple(listed_paper(view.site, view.entry, keys)))
+    listed = listed_paper(view.site, view.entry, keys)
+    for other in view.paper.group:
+        listed = _with_record(listed, other)
+    return orjson.dumps(tuple(listed))
 
 
 def rows_html(papers: Iterable[ListedPaper], path: str) -> Markup:
@@ -160,12 +159,27 @@ def _slug(facet: str, value: str) -> str:
     return value
 
 
+def _usual_spellings(papers: Sequence[ListedPaper]) -> dict[str, str]:
+    """Map each venue as it is recorded to the spelling that most papers give it."""
+    counts = Counter(venue for paper in papers for venue in paper.facets["venue"])
+    commonest: dict[str, str] = {}
+    usual = {}
+    for venue in sorted(counts, key=lambda venue: (-counts[venue], venue)):
+        usual[venue] = commonest.setdefault(venue_key(venue), venue)
+    return usual
+
+
 def _facet(name: str, papers: Sequence[ListedPaper], settings: Settings) -> Facet:
     members, collections = defaultdict(list), settings.collections
     terms = _terms(settings.format.labels).get(name, {})
+    usual = _usual_spellings(papers) if name == "venue" else {}
     for paper in papers:
-        for value in paper.facets[name]:
+        for value in {usual.get(value, value) for value in paper.facets[name]}:
             members[value].append(paper)
+    others: dict[str, dict[str, str]] = defaultdict(dict)
+    for spelling, value in usual.items():
+        if spelling != value:
+            others[value][spelling] = _slug(name, spelling)
 
     def label(value: str) -> str:
         if name == "collection" and value in collections:
@@ -174,7 +188,7 @@ def _facet(name: str, papers: Sequence[ListedPaper], settings: Settings) -> Face
 
     by_label = sorted(members, key=lambda value: (label(value).casefold(), value), reverse=name == "year")
     values = [
-        FacetValue(value, label(value), _slug(name, value), terms.get(value), members[value])
+        FacetValue(value, label(value), _slug(name, value), terms.get(value), members[value], others[value])
         for value in terms or by_label
         if value in members
     ]

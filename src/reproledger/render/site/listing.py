@@ -70,11 +70,14 @@ def _browsable(facets: list[Facet]) -> list[Facet]:
 
 def _facet_pages(site: SiteView, facet: Facet) -> Iterator[Output]:
     folder, links = f"ledger/{facet.name}/", {}
-    for item in facet.commonest(_VALUES_WITH_OWN_PAGES):
+    common = set(facet.commonest(_VALUES_WITH_OWN_PAGES))
+    for item in (item for item in facet.values if item in common or item.other_spellings):
         links[item.value] = f"{item.slug}/"
-        for pager, shown in paged(f"{folder}{item.slug}/", item.papers, _PER_FACET_PAGE):
-            values = {"facet": facet, "pager": pager, "item": item, "rows": rows_html(shown, pager.path)}
-            yield Output(pager.path, site.page("facet-value.html", pager.path, **values))
+        # The list is at every spelling's address, so no link breaks when another becomes the usual one.
+        for slug in (item.slug, *item.other_spellings.values()):
+            for pager, shown in paged(f"{folder}{slug}/", item.papers, _PER_FACET_PAGE):
+                values = {"facet": facet, "pager": pager, "item": item, "rows": rows_html(shown, pager.path)}
+                yield Output(pager.path, site.page("facet-value.html", pager.path, **values))
     if rare := [item for item in facet.values if item.value not in links]:
         yield from _shared_pages(site, facet, rare, links)
     for pager, items in paged(folder, facet.values, _VALUES_PER_PAGE):

@@ -71,7 +71,8 @@ def _list_files(
             (item.value, item.label, _gaps(sorted(numbers[paper.id] for paper in item.papers)))
             for item in facet.values
         ]
-        yield f"facets/{facet.name}", {"values": values}
+        spellings = [(other, item.value) for item in facet.values for other in item.other_spellings]
+        yield f"facets/{facet.name}", {"values": values} | ({"spellings": spellings} if spellings else {})
 
 
 def search_files(latest_first: Sequence[ListedPaper], facets: list[Facet]) -> Iterator[Output]:

@@ -106,6 +106,8 @@ def _pairs_of(view: PaperView) -> Iterator[Pair]:
 def _statistics_part(view: PaperView) -> bytes:
     entry, pairs = view.entry, [tuple(pair) for pair in _pairs_of(view)]
     facts = picked(entry, ("basis", "outcome", *_SPLITS))
+    for other in view.paper.group:
+        facts |= {"year": facts["year"] or other.source.year, "field": facts["field"] or other.source.field}
     facts |= {"question": entry.get("question"), "is_merged": view.paper.merge is not None}
     named = {"id": entry["id"], "title": entry["title"]} if pairs else {}
     return orjson.dumps({**facts, **named, "attempts": len(entry["attempts"]), "pairs": pairs})
