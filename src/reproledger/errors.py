@@ -13,6 +13,10 @@ class IntegrityError(LedgerError):
     """Bytes contradict a digest, a chain, a signature or the rules: do not trust them."""
 
 
+class UntrustedAuthorityError(IntegrityError):
+    """A timestamp's certificates lead to none of the trusted roots. It is the one fault that other roots can mend."""
+
+
 class FetchError(LedgerError):
     """Something could not be read, reached or written, so nothing is known either way."""
 

@@ -4,10 +4,13 @@ import subprocess
 import time
 
 import pytest
+from cryptography.hazmat.primitives.serialization import Encoding, pkcs7
 
-from reproledger.errors import FetchError, IntegrityError
+from reproledger.errors import FetchError, IntegrityError, UntrustedAuthorityError
+from reproledger.formats.der import der_value_at
 from reproledger.timestamps import parse_roots, request_timestamp, verify_timestamp
 from tests.support.authority import MadeUpAuthority
+from tests.support.outside import public_data
 
 
 def test_a_token_gives_its_time_and_openssl_agrees(authority):
@@ -70,3 +73,39 @@ def test_an_authority_that_is_down_or_replays_an_old_answer_gives_nothing(author
 def test_roots_must_be_certificates():
     with pytest.raises(ValueError, match="PEM"):
         parse_roots(b"nothing")
+
+
+def test_a_root_can_be_der(authority):
+    (root,) = parse_roots(authority.roots)
+    assert parse_roots(root.public_bytes(Encoding.DER)) == [root]
+
+
+def test_only_a_broken_chain_is_blamed_on_the_roots(authority, tmp_path):
+    roots, others = parse_roots(authority.roots), parse_roots(MadeUpAuthority(tmp_path / "other").roots)
+    token = request_timestamp(authority.url, b"message", roots)
+    with pytest.raises(UntrustedAuthorityError, match="trusted roots"):
+        verify_timestamp(token, b"message", others)
+    for reply, message, said in [
+        (token, b"other", "Mismatch"),
+        (token[:-1] + bytes([token[-1] ^ 1]), b"message", "does not verify"),
+        (b"<html>Busy</html>", b"message", "cannot be read"),
+        (bytes.fromhex("30053003020102"), b"message", "did not grant"),
+    ]:
+        with pytest.raises(IntegrityError, match=said) as raised:
+            verify_timestamp(reply, message, roots)
+        assert "roots" not in str(raised.value)
+
+
+def own_roots(reply):
+    """The certificates of a reply that have signed themselves."""
+    token = der_value_at(reply, (0, 1))
+    certificates = pkcs7.load_der_pkcs7_certificates(reply[token.start : token.end])
+    return [one for one in certificates if one.subject == one.issuer]
+
+
+@pytest.mark.filterwarnings("ignore:PKCS#7 certificates could not be parsed as DER")
+def test_real_replies_with_unsorted_certificates_are_read():
+    freetsa = public_data("more/timestamps/freetsa.tsr").read_bytes()
+    assert verify_timestamp(freetsa, b"test", own_roots(freetsa)) == "2024-04-09T05:29:39Z"
+    with pytest.raises(UntrustedAuthorityError):
+        verify_timestamp(public_data("more/timestamps/digicert.tsr").read_bytes(), b"", own_roots(freetsa))

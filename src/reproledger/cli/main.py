@@ -77,7 +77,7 @@ def run(arguments: Sequence[str]) -> int:
     except Exception as error:
         if "--verbose" in own:
             traceback.print_exc()
-        report_failure(error, as_json="--json" in own)
+        report_failure(error, as_json="--json" in own, name_strays=passed_on[:1] == ["check"])
         return exit_code_for(error)
     return code if isinstance(code, int) else 0
 

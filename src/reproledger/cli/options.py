@@ -1,5 +1,7 @@
 """Options and arguments that several commands share."""
 
+import re
+import shlex
 from collections.abc import Callable
 from fractions import Fraction
 from pathlib import Path
@@ -7,12 +9,17 @@ from typing import Any, TypeVar
 
 import click
 
-from reproledger.errors import RuleError
-from reproledger.folder.layout import find_root, require_root
+from reproledger.errors import RuleError, UsageError
+from reproledger.folder.layout import PAPERS_FOLDER, find_root, require_root
+from reproledger.folder.paper_files import find_paper
+from reproledger.folder.reading import yaml_files
+from reproledger.formats.paper_ids import lookup_key, registered_ids
 from reproledger.model.identifiers import attempt_id_fault, slug_fault
 from reproledger.rules.v1.numbers import parse_number
 
 CommandT = TypeVar("CommandT", bound=Callable[..., Any])
+# A DOI has a slash of its own, which is not the one before an attempt.
+_DOI_START = re.compile(r"(?:^|[/:])10\.[0-9]{4,9}$")
 
 
 def _ledger_root(ctx: click.Context, param: click.Parameter, given: Path | None) -> Path:
@@ -20,8 +27,21 @@ def _ledger_root(ctx: click.Context, param: click.Parameter, given: Path | None)
 
 
 def _paper_and_attempt(ctx: click.Context, param: click.Parameter, given: str) -> tuple[str, str]:
+    """Split PAPER/ATTEMPT, where the paper goes by any of its ids."""
     paper, _, attempt = given.removeprefix("reports/").strip("/").rpartition("/")
-    if fault := (slug_fault(paper) or attempt_id_fault(attempt)) if paper else "write it as PAPER/ATTEMPT":
+    root = ctx.params["root"]
+    files = yaml_files(root, PAPERS_FOLDER, [])
+    if not paper or (paper not in files and _DOI_START.search(paper)):
+        raise click.BadParameter("write it as PAPER/ATTEMPT, with the attempt's id after the paper's")
+    if fault := attempt_id_fault(attempt):
+        raise click.BadParameter(fault)
+    if found := find_paper(root, files, paper):
+        return found, attempt
+    if registered_ids([lookup_key(paper)]) and slug_fault(paper):
+        raise UsageError(
+            f"there is no paper {paper!r}. Add it with `reproledger new paper {shlex.quote(paper)}`."
+        )
+    if fault := slug_fault(paper):
         raise click.BadParameter(fault)
     return paper, attempt
 
@@ -50,6 +70,7 @@ root_option = click.option(
     type=click.Path(path_type=Path),
     metavar="DIR",
     callback=_ledger_root,
+    is_eager=True,  # PAPER/ATTEMPT is looked up in the ledger.
     help="The ledger's folder. Default: the ledger around the current folder.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object instead of text.")

@@ -43,13 +43,28 @@ def print_json(fields: Mapping[str, object], ok: bool = True) -> None:
     click.echo(json.dumps({"ok": ok, **fields}, indent=2, default=_plain))
 
 
-def print_problems(problems: Iterable[Problem]) -> None:
-    """Print problems on standard error."""
+def print_problems(problems: Iterable[Problem], name_strays: bool = False) -> None:
+    """Print problems on standard error. Stray files take one line together, or with `name_strays` one for each remedy."""
+    strays: dict[str, list[Problem]] = {}
     for problem in problems:
-        say(problem, err=True)
+        if problem.code == "stray-file":
+            strays.setdefault(problem.remedy if name_strays else "", []).append(problem)
+        else:
+            say(problem, err=True)
+    for first, *others in strays.values():
+        if not others:
+            say(first, err=True)
+        elif name_strays:
+            say(f"{first} The same goes for: {', '.join(other.file for other in others)}", err=True)
+        else:
+            more = counted_noun(len(others), "other file")
+            say(
+                f"warning: {first.file} and {more} are not published. `reproledger check` names them.",
+                err=True,
+            )
 
 
-def report_failure(error: Exception, as_json: bool) -> None:
+def report_failure(error: Exception, as_json: bool, name_strays: bool = False) -> None:
     """Print the error that ended a command."""
     problems = error.problems if isinstance(error, RecordError) else []
     if problems:
@@ -63,7 +78,7 @@ def report_failure(error: Exception, as_json: bool) -> None:
     if as_json:
         print_json({"error": message, "problems": problems}, ok=False)
     else:
-        print_problems(problems)
+        print_problems(problems, name_strays)
         say(f"error: {message}", err=True)
 
 

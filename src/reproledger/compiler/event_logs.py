@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from reproledger.errors import IntegrityError, UnsupportedError
+from reproledger.errors import IntegrityError, UnsupportedError, UntrustedAuthorityError
 from reproledger.folder.attempt_folder import AttemptFolder
 from reproledger.folder.document import Document
 from reproledger.folder.layout import SITE_FILE
@@ -142,7 +142,9 @@ def _require_valid(token: Member | None, event_hash: str, roots: bytes | None) -
     from reproledger.timestamps import parse_roots, verify_timestamp
 
     if roots is None:
-        raise IntegrityError("this timestamp cannot be checked, since the ledger trusts no authority")
+        raise UntrustedAuthorityError(
+            "this timestamp cannot be checked, since the ledger trusts no authority"
+        )
     if token is None or token.size > MAX_TIMESTAMP_BYTES:
         raise IntegrityError("this timestamp's token is not among the evidence")
     verify_timestamp(token.read(), anchor_message(event_hash), parse_roots(roots))
@@ -162,4 +164,11 @@ def anchor_problems(
             _require_valid(members.get(evidence_path(digest)), event.data["event"], roots)
         except IntegrityError as error:
             remedy = f"If you trust that authority, add its root certificate to the file that `timestamping.roots` names in {SITE_FILE}."
-            yield Problem(folder.shown(LOG_FILE), event.seq + 1, "bad-anchor", str(error), remedy)
+            blames_roots = isinstance(error, UntrustedAuthorityError)
+            yield Problem(
+                folder.shown(LOG_FILE),
+                event.seq + 1,
+                "bad-anchor",
+                str(error),
+                remedy if blames_roots else "",
+            )

@@ -15,7 +15,6 @@ from reproledger.folder.layout import EVIDENCE_FOLDER
 from reproledger.folder.reading import case_collisions
 from reproledger.formats.bundle import Member, format_sums, is_member_path, parse_sums
 from reproledger.formats.leaves import LogEntry
-from reproledger.limits import MAX_BUNDLE_BYTES, MAX_BUNDLE_MEMBERS, MIB
 from reproledger.model.attempt import Attempt
 from reproledger.model.compiled import CompiledNotice, Revision
 from reproledger.model.problems import Problem, RecordError
@@ -98,9 +97,11 @@ def _bundled_files(
     problems: list[Problem] = []
     if history:
         logged = logged_digests(folder, history)
-        problems += contradicted_digests(folder, logged, redactions, history.finish is not None)
         paths = [path for path in paths if path in logged or not path.startswith(f"{EVIDENCE_FOLDER}/")]
         digests |= logged
+    folder.require_room({*paths, *digests})
+    if history:
+        problems += contradicted_digests(folder, logged, redactions, history.finish is not None)
     problems += case_collisions(folder.shown("").rstrip("/"), [(path, path) for path in paths])
     for path in (path for path in {*paths, *digests} if not is_member_path(path)):
         problems += folder.refusal(
@@ -110,12 +111,6 @@ def _bundled_files(
         raise RecordError(problems)
     present = {path: folder.member(path) for path in paths}
     digests |= {path: member.sha256 for path, member in present.items()}
-    if (
-        len(digests) > MAX_BUNDLE_MEMBERS
-        or sum(member.size for member in present.values()) > MAX_BUNDLE_BYTES
-    ):
-        message = f"a bundle holds at most {MAX_BUNDLE_MEMBERS} files and {MAX_BUNDLE_BYTES // MIB} MiB"
-        raise folder.refusal("", "too-large", message, "Keep large evidence elsewhere, by URL and digest.")
     return digests, {path: member for path, member in present.items() if member.sha256 not in redactions}
 
 

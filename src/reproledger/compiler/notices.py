@@ -95,7 +95,7 @@ def unremoved_copies(folder: AttemptFolder, notices: Sequence[CompiledNotice]) -
     """Warn of redacted files that are still in the folder. The site leaves them out, but a public repository would not."""
     redacted = {notice.source.sha256 for notice in notices if notice.source.sha256}
     for path in folder.files if redacted else ():
-        if folder.member(path).sha256 in redacted:
+        if not folder.is_too_large(path) and folder.member(path).sha256 in redacted:
             message = "this file has been redacted, and is still in the ledger's folder"
             yield Problem(folder.shown(path), 1, "redacted-copy", message, "Delete it.", "warning")
 

@@ -9,10 +9,12 @@ from reproledger.compiler.attempts import PaperContext, Scope, as_released, comp
 from reproledger.compiler.claim_lint import paper_problems
 from reproledger.compiler.ids import PaperIds, changed_id_problems, logged_paper_problems, paper_ids
 from reproledger.compiler.policy import awaits_policy
+from reproledger.compiler.slips import attempt_slips, naming_conflicts, slips_in
 from reproledger.folder.attempt_folder import AttemptFolder
 from reproledger.folder.document import Document, read_document
 from reproledger.folder.layout import REPORTS_FOLDER, attempt_folder
 from reproledger.folder.reading import case_collisions, entries
+from reproledger.limits import MAX_PAPER_ROWS
 from reproledger.model.attempt import Attempt
 from reproledger.model.compiled import CompiledAttempt, CompiledPaper, PaperListing, Settings
 from reproledger.model.identifiers import attempt_id_fault
@@ -87,6 +89,12 @@ def _listing_problems(paper: Document[Paper], compiled: Sequence[CompiledAttempt
     computed = [attempt for attempt in compiled if attempt.register is None]
     if computed and paper.value.title is None:
         yield paper.problem((), "missing-key", "`title` is missing", "Only imported records can go without.")
+    rows = sum(len(attempt.latest.judged.claims) for attempt in compiled)
+    if rows > MAX_PAPER_ROWS:
+        message = f"this paper's attempts have {rows:,} results, and `verify` refuses over {MAX_PAPER_ROWS:,} for one paper"
+        is_released = all(attempt.revisions[0].released for attempt in compiled)
+        remedy = "" if is_released else "Leave out some of the unreleased attempts."
+        yield paper.problem(("claims",), "too-large", message, remedy, "warning" if is_released else "error")
     if any(not attempt.record["judgement"]["headline_total"] for attempt in computed):
         message = "no claim is a headline, so an attempt can only be inconclusive"
         yield paper.problem(
@@ -127,7 +135,7 @@ def _read_paper(root: Path, loaded: LoadedPaper, settings: Settings, scope: Scop
         problems += paper_problems(
             listing.id, paper, claims, replace(settings, awaits_upgrade=False).format.rules
         )
-        problems += logged_paper_problems(listing, paper, settings)
+        problems += [*logged_paper_problems(listing, paper, settings), *slips_in(paper.text, paper.file)]
         loaded.ids = paper_ids(listing, paper.value, ())
         context = PaperContext(paper, claims, settings, scope, problems)
     except RecordError as error:
@@ -145,10 +153,11 @@ def _read_paper(root: Path, loaded: LoadedPaper, settings: Settings, scope: Scop
                 and (attempt := compile_attempt(context, folder, document, released))
             ):
                 compiled.append(attempt)
+                problems += attempt_slips(folder, attempt)
             else:
                 loaded.unpublished.append(folder.id)
         except RecordError as error:
-            problems += error.problems
+            problems += naming_conflicts(folder, error.problems)
     if context is None or len(documents) < len(folders):
         return None
     return _ReadPaper(listing, context.paper, folders, documents, compiled)

@@ -1,10 +1,12 @@
 """Read what belongs to the whole site: site.yaml, the collections, the maintainer's pages and the theme."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
+from reproledger.compiler.slips import slips_in
 from reproledger.errors import UsageError
 from reproledger.folder.document import Document, read_document
 from reproledger.folder.layout import (
@@ -19,6 +21,7 @@ from reproledger.folder.reading import (
     case_collisions,
     decode_text,
     entries,
+    is_litter,
     null_byte_problems,
     read_limited,
     require_inside,
@@ -26,7 +29,7 @@ from reproledger.folder.reading import (
     yaml_files,
 )
 from reproledger.folder.release_log import changed_ledger_id, read_log_files
-from reproledger.folder.yaml_text import parse_yaml
+from reproledger.folder.yaml_text import cut_values, parse_yaml
 from reproledger.limits import MAX_MARKDOWN_BYTES, MAX_YAML_BYTES
 from reproledger.model.compiled import Page, Settings
 from reproledger.model.fields import printable
@@ -48,7 +51,7 @@ def read_site(root: Path) -> Document[Site]:
 
 
 def read_timestamp_roots(root: Path, site: Document[Site]) -> bytes | None:
-    """Read the PEM file that site.yaml names. Raises RecordError."""
+    """Read the file of root certificates that site.yaml names. Raises RecordError."""
     if site.value.timestamping is None:
         return None
     from reproledger.timestamps import parse_roots  # Slow to import, and most ledgers have no authority.
@@ -64,36 +67,54 @@ def read_timestamp_roots(root: Path, site: Document[Site]) -> bytes | None:
             ]
         )
     try:
-        parse_roots(pem := read_limited(root / file, file, MAX_YAML_BYTES))
+        parse_roots(certificates := read_limited(root / file, file, MAX_YAML_BYTES))
     except ValueError as error:
         raise RecordError(
             [Problem(file, 1, "bad-value", str(error), "Get the authority's root certificate.")]
         ) from None
-    return pem
+    return certificates
 
 
-def _read_page(root: Path, name: str) -> Page:
+def _read_page(root: Path, name: str, problems: list[Problem]) -> Page:
     file, slug = f"{PAGES_FOLDER}/{name}", name[: -len(".md")]
     if fault := slug_fault(slug):
         raise RecordError([Problem(file, 1, "bad-id", fault, "Rename the file.")])
-    front, body = split_front_matter(decode_text(read_limited(root / file, file, MAX_MARKDOWN_BYTES)))
-    if problems := null_byte_problems(body, file):
-        raise RecordError(problems)
+    text = decode_text(read_limited(root / file, file, MAX_MARKDOWN_BYTES))
+    front, body = split_front_matter(text)
+    if not_text := null_byte_problems(body, file):
+        raise RecordError(not_text)
     fields = parse_yaml(f"\n{front}", file)
+    problems += [*slips_in(text, file), *cut_values(f"\n{front}", file)]
     title = fields.get("title") if isinstance(fields, dict) else None
     if heading := re.match(r"\s*# +(.+)\n?", body):
         title, body = title or heading[1], body[heading.end() :]
     return Page(slug, printable(str(title or slug.replace("-", " ").capitalize())).strip(), printable(body))
 
 
+def _stray_pages(root: Path, path: str) -> Iterator[Problem]:
+    remedy = (
+        f"A page is `{PAGES_FOLDER}/<name>.md`, in no further folder. Other files go in {STATIC_FOLDER}/."
+    )
+    inside = [file for file in (root / path).rglob("*") if file.is_file() and not is_litter(file.name)]
+    for file in inside if (root / path).is_dir() else [root / path]:
+        yield Problem(
+            file.relative_to(root).as_posix(), 1, "stray-file", "this is not published", remedy, "warning"
+        )
+
+
 def _read_pages(root: Path, problems: list[Problem]) -> tuple[Page, ...]:
     require_inside(root, PAGES_FOLDER)
-    names = [entry.name for entry in entries(root, PAGES_FOLDER) if entry.name.lower().endswith(".md")]
+    names = []
+    for entry in entries(root, PAGES_FOLDER):
+        if entry.name.lower().endswith(".md") and not entry.is_dir():
+            names.append(entry.name)
+        elif not entry.name.startswith("."):
+            problems += _stray_pages(root, f"{PAGES_FOLDER}/{entry.name}")
     problems += case_collisions(PAGES_FOLDER, [(name, name) for name in names])
     pages = []
     for name in names:
         try:
-            pages.append(_read_page(root, name))
+            pages.append(_read_page(root, name, problems))
         except RecordError as error:
             problems += error.problems
     return tuple(pages)
@@ -111,6 +132,7 @@ def _read_collections(
             collections[collection_id] = Collection(name=collection_id)  # Spares its attempts a second error.
             continue
         collections[collection_id], seen = document.value, set()
+        problems += slips_in(document.text, file)
         for index, paper in enumerate(document.value.papers):
             if paper.id in seen:
                 problems.append(
@@ -144,7 +166,7 @@ def read_settings(
             problems.append(
                 document.problem(("logo",), "missing-file", f"there is no {STATIC_FOLDER}/{site.logo}")
             )
-        problems += changed_ledger_id(root, document)
+        problems += [*changed_ledger_id(root, document), *slips_in(document.text, document.file)]
         if site.format < (logged or 1):
             message = f"the release log has put this ledger in format {logged}, and there is no way back"
             problems.append(

@@ -1,6 +1,7 @@
 """The files of one attempt, and which of them belong in its bundle."""
 
 import io
+import os
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -19,7 +20,7 @@ from reproledger.folder.layout import (
 )
 from reproledger.folder.reading import decode_text, read_member, too_large, walk_files
 from reproledger.formats.bundle import Member
-from reproledger.limits import MAX_JSON_BYTES, MAX_YAML_BYTES
+from reproledger.limits import MAX_BUNDLE_BYTES, MAX_BUNDLE_MEMBERS, MAX_JSON_BYTES, MAX_YAML_BYTES, MIB
 from reproledger.model.problems import Problem, RecordError
 from reproledger.rules.v1.members import (
     AUDIT_FILE,
@@ -112,9 +113,29 @@ class AttemptFolder:
             raise self.refusal(_ATTEMPT_FILES[0], "missing-file", "this file is missing", remedy)
         return present[0]
 
+    def is_too_large(self, *paths: str) -> bool:
+        """Tell by their sizes alone whether these files are more than a bundle holds."""
+        return (
+            sum(os.path.getsize(self.files[path]) for path in paths if path in self.files) > MAX_BUNDLE_BYTES
+        )
+
+    def require_room(self, paths: Collection[str]) -> None:
+        """Refuse files that are too many or too large for one bundle, before any is read. Raises RecordError."""
+        if len(paths) > MAX_BUNDLE_MEMBERS or self.is_too_large(*paths):
+            largest = max(
+                sorted(self.files.keys() & paths),
+                key=lambda path: os.path.getsize(self.files[path]),
+                default="",
+            )
+            message = f"a bundle holds at most {MAX_BUNDLE_MEMBERS} files and {MAX_BUNDLE_BYTES // MIB} MiB"
+            remedy = f"Keep large evidence elsewhere, by URL and digest. The largest file is {largest}."
+            raise self.refusal("", "too-large", message, remedy)
+
     def member(self, path: str) -> Member:
-        """Read and hash one file."""
+        """Read and hash one file. Raises RecordError, without reading it, for one that no bundle could hold."""
         if path not in self._members:
+            if self.is_too_large(path):
+                raise too_large(self.shown(path), MAX_BUNDLE_BYTES)
             self._members[path] = read_member(self.files[path], path)
         return self._members[path]
 

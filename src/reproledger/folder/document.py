@@ -2,7 +2,7 @@
 
 import types
 import typing
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar
@@ -13,7 +13,9 @@ from pydantic_core import ErrorDetails
 from reproledger.folder.reading import decode_text, read_limited, walk_files
 from reproledger.folder.yaml_text import Place, line_of, parse_yaml
 from reproledger.limits import MAX_YAML_BYTES
+from reproledger.model.attempt import Attempt
 from reproledger.model.grids import GridFiles
+from reproledger.model.paper import Claim, Paper
 from reproledger.model.problems import Problem, RecordError, did_you_mean, nearest
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
@@ -32,6 +34,16 @@ _INSTEAD = {
     "status": "To withdraw an attempt, use `reproledger notice withdrawal`; for a draft, write `draft: true`.",
     "withdrawn": "To withdraw an attempt, use `reproledger notice withdrawal PAPER/ATTEMPT --reason TEXT`.",
     "tolerance": "State the tolerance in `check`, such as `check: {kind: point, rel: 5%}`.",
+}
+_HOMES: tuple[tuple[type[BaseModel], str], ...] = (
+    (Paper, "at the top level of the paper's file, in ledger/papers/"),
+    (Attempt, "at the top level of an attempt.yaml"),
+    (Claim, "to one of the `claims` in the paper's file"),
+)
+_NOT_TO_BE_CONFUSED = {
+    "title": " An attempt has no title.",
+    "authors": " Those who made the attempt go under `by`.",
+    "year": " An attempt has a `date`.",
 }
 
 
@@ -78,6 +90,17 @@ def _fields_at(model: type[BaseModel], place: Place) -> dict[str, Any]:
     return fields
 
 
+def _home_of(key: str, model: type[BaseModel], allowed: Collection[str]) -> str | None:
+    """Say where a key belongs that is spelled rightly, but stands in the wrong file or at the wrong level."""
+    # `code` in a paper is more likely short for its own `code_url`.
+    if model not in (Paper, Attempt) or any(own.startswith(key) for own in allowed):
+        return None
+    for home, where in _HOMES:
+        if key in _fields_at(home, ()):
+            return f"It belongs {where}." + (_NOT_TO_BE_CONFUSED.get(key, "") if model is Attempt else "")
+    return None
+
+
 def _explain(model: type[BaseModel], error: ErrorDetails) -> tuple[str, str, str]:
     place, kind = error["loc"], error["type"]
     name = next((step for step in reversed(place) if isinstance(step, str) and step != "[key]"), "the file")
@@ -85,6 +108,10 @@ def _explain(model: type[BaseModel], error: ErrorDetails) -> tuple[str, str, str
         allowed = _fields_at(model, place[:-1])
         near = nearest(name, [*allowed, *_INSTEAD])
         remedy = _INSTEAD[near] if near and near not in allowed else did_you_mean(name, allowed)
+        # Deeper down, the same word may mean something else.
+        is_shallow = len(place) == 1 or (len(place) == 3 and place[0] in ("claims", "results"))
+        if is_shallow and name not in _INSTEAD and (home := _home_of(name, model, allowed)):
+            remedy = home
         if error["input"] is None:
             remedy = "Inside `{ }`, put text that holds a comma in quotes. " + remedy
         return "unknown-key", f"unknown key `{name}`", remedy

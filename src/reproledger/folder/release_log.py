@@ -11,8 +11,9 @@ from pathlib import Path
 
 from reproledger.folder.document import Document
 from reproledger.folder.layout import LOG_FOLDER
-from reproledger.folder.reading import require_inside, walk_files
+from reproledger.folder.reading import decode_text, require_inside, walk_files
 from reproledger.folder.writing import write_atomically
+from reproledger.model.conflicts import conflict_in
 from reproledger.model.problems import Problem, RecordError
 from reproledger.model.release_log import (
     CHECKPOINT_NAME,
@@ -52,9 +53,14 @@ def read_log_files(root: Path) -> dict[str, bytes]:
 
 def read_release_log(root: Path) -> ReleaseLog:
     """Read the release log. Raises RecordError if the leaves, checkpoints and signatures do not all agree."""
+    files = read_log_files(root)
     try:
-        return parse_release_log(read_log_files(root))
+        return parse_release_log(files)
     except LogFileError as error:
+        if conflict := conflict_in(decode_text(files.get(error.name, b"")), error.name):
+            raise _refusal(
+                error.name, f"{conflict.message}, so two branches have each made a release", conflict.line
+            ) from None
         raise _refusal(error.name, error.reason, error.line) from None
 
 

@@ -1,12 +1,13 @@
 """YAML read as text: `1708.05030` keeps its zero. Aliases, tags and repeated keys are refused."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import yaml
 
 from reproledger.limits import MAX_NESTING, MAX_YAML_VALUES
+from reproledger.model.conflicts import conflict_in
 from reproledger.model.problems import Problem, RecordError
 
 Place = tuple[str | int, ...]
@@ -14,6 +15,9 @@ Place = tuple[str | int, ...]
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NOTHING = frozenset(("", "~", "null", "Null", "NULL"))
 _NO_KEY = object()
+# As in `Counting #SAT`, `the # of runs` and `Study # 2`. A comment has a space after its `#`, or two before.
+_REST_OF_A_VALUE = re.compile(r"(?<=\S) #(?:[^\s#]| of\b| [0-9]+\b).*")
+_WHOLE_VALUE = re.compile(r"true|false|yes|no|[-+0-9.e%]+")
 
 
 def _refusal(file: str, event: Any, message: str, remedy: str) -> RecordError:
@@ -97,13 +101,12 @@ def _syntax_remedy(line: str) -> str:
         return "Indent with spaces, not tabs."
     if line.startswith("```"):
         return "Remove the Markdown fence around the record."
-    if line.startswith(("<<<<<<<", "=======", ">>>>>>>")):
+    if line.startswith("======="):
         return "Resolve the merge conflict."
     return "Check the indent, and quote text that holds `: ` or `#`."
 
 
-def parse_yaml(text: str, file: str) -> Any:
-    """Parse YAML into mappings, lists and texts, with None for an empty value. Raises RecordError."""
+def _parsed(text: str, file: str) -> Any:
     try:
         return _build(_plain_spaces(text), file)
     except yaml.MarkedYAMLError as error:
@@ -123,6 +126,32 @@ def parse_yaml(text: str, file: str) -> Any:
                 )
             ]
         ) from None
+
+
+def parse_yaml(text: str, file: str) -> Any:
+    """Parse YAML into mappings, lists and texts, with None for an empty value. Raises RecordError."""
+    try:
+        return _parsed(text, file)
+    except RecordError:
+        # The parser stumbles some lines after the marker, and over something else.
+        if conflict := conflict_in(text, file, "yaml"):
+            raise RecordError([conflict]) from None
+        raise
+
+
+def cut_values(text: str, file: str) -> Iterator[Problem]:
+    """Warn where valid YAML takes what looks like the rest of a value for a comment."""
+    if not _REST_OF_A_VALUE.search(text):
+        return
+    text = _plain_spaces(text)
+    for event in yaml.parse(text, Loader=_LOADER):
+        if not isinstance(event, yaml.ScalarEvent) or event.style or _WHOLE_VALUE.fullmatch(event.value):
+            continue
+        end: Any = event.end_mark
+        if rest := _REST_OF_A_VALUE.match(text, end.index):
+            message = f"`#` starts a comment here, so {rest[0].strip()[:60]!r} is left out of the value"
+            remedy = "Put the whole value in quotes. If it is a comment, put two spaces before `#`."
+            yield Problem(file, end.line + 1, "cut-value", message, remedy, "warning")
 
 
 def line_of(text: str, place: Sequence[str | int]) -> int:

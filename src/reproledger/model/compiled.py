@@ -166,7 +166,7 @@ class Settings:
     collections: Mapping[str, Collection]
     pages: tuple[Page, ...]
     timestamp_roots: bytes | None = None
-    """The certificates that `timestamping.roots` names, as PEM."""
+    """The certificates that `timestamping.roots` names, as PEM or DER."""
 
     logged_format: int | None = None
     """The format that the release log gives; None before the first release."""

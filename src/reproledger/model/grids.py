@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, ValidationInfo
 
+from reproledger.model.conflicts import conflict_in
 from reproledger.model.fields import Verbatim, printable
 from reproledger.rules.v2.grids import cells_in, rows_in, tidy_grid
 from reproledger.rules.v2.record import Grid
@@ -24,7 +25,10 @@ def _rows(value: object, info: ValidationInfo) -> object:
         raise ValueError(
             "give the rows as a list, as lines of CSV after `table: |`, or as the name of a CSV file"
         )
-    return rows_in(info.context(value))
+    text = info.context(value)
+    if conflict := conflict_in(text, value):
+        raise ValueError(f"git's conflict markers are still in {value}, from line {conflict.line}")
+    return rows_in(text)
 
 
 def _tidied(rows: Grid) -> Grid:

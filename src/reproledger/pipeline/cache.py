@@ -20,6 +20,7 @@ from typing import Any, TypedDict, cast
 import orjson
 
 from reproledger.folder.reading import file_chunks, is_litter, walk_files
+from reproledger.limits import MAX_BUNDLE_BYTES
 from reproledger.version import __version__
 
 PART_DIGEST_BYTES = 8
@@ -214,14 +215,16 @@ class InputFiles:
         digest = hashlib.sha256(marshal.dumps((list(self.files), names, states), 2)).hexdigest()
         return digest, is_whole and max(states, default=(0,))[0] < time.time_ns() - _COARSEST_TICK_NS
 
-    def content_digest(self) -> str:
-        """Hash the names and the contents."""
+    def content_digest(self) -> str | None:
+        """Hash the names and the contents. None if they are so large that they may be refused unread."""
         files = [
             (f"{folder}/{path}", entry.path)
             for folder in self.folders
             for path, entry in walk_files(self.root, folder)
         ]
         files += [(file, f"{self.root}/{file}") for file in self.files]
+        if sum(os.path.getsize(file) for _, file in files) > MAX_BUNDLE_BYTES:
+            return None
         digest = hashlib.sha256()
         for path, file in files:
             size = 0

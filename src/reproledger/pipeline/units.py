@@ -122,9 +122,12 @@ def _look_up(job: Job, inputs: InputFiles, salt: str, sealed: bytes | None) -> U
     if usable and stamp and usable["stamp"] == stamp:
         return UnitResult(usable["facts"])
     try:
-        key = digest_of(salt, inputs.content_digest())
+        content = inputs.content_digest()
     except RecordError:
         return CacheMiss(inputs, state)  # Making it meets the same problem, and reports it with the others.
+    if content is None:
+        return CacheMiss(inputs, state, stamp=stamp)
+    key = digest_of(salt, content)
     if usable and usable["key"] == key:
         return UnitResult(usable["facts"], seal_receipt({**usable, "stamp": stamp}))
     return CacheMiss(inputs, state, key, stamp)

@@ -49,7 +49,9 @@ def _file_problems(recording: Recording, folder: AttemptFolder, member: Member) 
 def read_artifact(recording: Recording) -> dict[str, Member]:
     """List the files by path inside `artifact/`, and refuse secrets: the code that ran cannot be scrubbed."""
     folder = recording.scan()
-    members = [folder.member(path) for path in folder.files if path.startswith(_PREFIX)]
+    paths = [path for path in folder.files if path.startswith(_PREFIX)]
+    folder.require_room(paths)
+    members = [folder.member(path) for path in paths]
     problems = [problem for member in members for problem in _file_problems(recording, folder, member)]
     problems += case_collisions(folder.shown("").rstrip("/"), [(item.path, item.path) for item in members])
     if errors_among(problems):

@@ -101,7 +101,11 @@ class _Traces:
 def remove_copies(target: NoticeTarget, digest: str) -> Removal:
     """Delete the attempt's files that have this digest, and search the ledger folder for their text."""
     folder = target.scan()
-    copies = [path for path in folder.files if folder.member(path).sha256 == digest]
+    copies = [
+        path
+        for path in folder.files
+        if not folder.is_too_large(path) and folder.member(path).sha256 == digest
+    ]
     if not copies:
         return Removal([], None)
     with open(folder.files[copies[0]], "rb") as stream:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 
 from reproledger.errors import IntegrityError
 from reproledger.formats.bundle import Member
+from reproledger.formats.der import der_value_at
 from reproledger.limits import MAX_TIMESTAMP_BYTES
 from reproledger.rules.v1.assurance import anchor_message
 from reproledger.rules.v1.history import History, blaming_malformed
@@ -28,25 +29,15 @@ _IMPRINT_HASHES = {
 _WAY_TO_IMPRINT = (0, 1, 1, 0, 2, 1, 0, 0, 2)
 
 
-def _der_child(data: bytes, position: int) -> bytes:
-    """The content of one of the DER values that follow each other in `data`. Raises IndexError."""
-    end = 0
-    for _ in range(position + 1):
-        start, length = end + 2, data[end + 1]
-        if length & 0x80:
-            start += length & 0x7F
-            length = int.from_bytes(data[end + 2 : start], "big")
-        if (end := start + length) > len(data):
-            raise IndexError
-    return data[start:end]
+def _content(token: bytes, *way: int) -> bytes:
+    found = der_value_at(token, (*_WAY_TO_IMPRINT, *way))
+    return token[found.content : found.end]
 
 
 def _token_covers(token: bytes, message: bytes) -> bool:
     try:
-        for position in _WAY_TO_IMPRINT:
-            token = _der_child(token, position)
-        algorithm = _IMPRINT_HASHES[_der_child(_der_child(token, 0), 0)]
-        return _der_child(token, 1) == hashlib.new(algorithm, message).digest()
+        algorithm = _IMPRINT_HASHES[_content(token, 0, 0)]
+        return _content(token, 1) == hashlib.new(algorithm, message).digest()
     except LookupError:
         return False
 

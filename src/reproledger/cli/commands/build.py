@@ -76,7 +76,7 @@ def check_command(root: Path, since: Path | None, as_json: bool) -> None:
             }
         )
         return
-    print_problems(found.problems)
+    print_problems(found.problems, name_strays=True)
     if found.drafts:
         say(_draft_warning(found.drafts), err=True)
     if advice:
