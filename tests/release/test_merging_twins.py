@@ -134,6 +134,17 @@ def test_one_bad_line_stops_the_whole_list(ledger_2, line, said):
     assert (ran.code, said in ran.err, sources(ledger_2)) == (1, True, before), ran.err
 
 
+def test_what_two_registers_list_is_not_counted_as_two_studies(ledger_2):
+    for paper in ("one", "two"):
+        source = {"name": f"Register {paper}", "verdict": "not replicated"}
+        ledger_2.paper(paper)
+        ledger_2.attempt(paper=paper, kind="replication", results=None, source=source)
+    assert ledger_2.cli("merge", "two", "one").code == 0
+    release(ledger_2)
+    assert "Register one and Register two, which may list the same study" in ledger_2.entry("one")["answer"]
+    assert ledger_2.badge("one").startswith("failed in 2 of 2 listings") and ledger_2.verify().code == 0
+
+
 def test_merge_takes_any_id_and_says_what_it_waits_for(ledger_2):
     add(ledger_2, "one")
     ledger_2.paper("two", doi="10.5555/two")

@@ -34,7 +34,7 @@ def copy(ledger, *names):
 
 def report_on_page(ledger):
     ledger.build()
-    return html.fromstring(ledger.text(f"{PAGE}/index.html")).get_element_by_id("report").getparent()
+    return html.fromstring(ledger.text(f"{PAGE}/index.html")).get_element_by_id("report").getnext()
 
 
 def words(element):
@@ -157,7 +157,7 @@ def test_release_holds_a_report_that_loses_something_until_it_is_overridden(ledg
     assert (ledger.root / FOLDER / "record.json").exists() and problems(ledger) == []
 
 
-def test_what_lies_beside_a_released_report_changes_only_by_a_notice(ledger, version_1_site):
+def test_what_lies_beside_a_released_report_changes_only_by_a_notice(ledger):
     ledger.write(f"{FOLDER}/report.pdf", PDF)
     release(ledger)
     ledger.write(f"{FOLDER}/report.pdf", PDF + b"Mended")
@@ -169,7 +169,7 @@ def test_what_lies_beside_a_released_report_changes_only_by_a_notice(ledger, ver
     assert (ledger.build() / PAGE / "report.pdf").read_bytes().endswith(
         b"Mended"
     ) and ledger.verify().code == 0
-    old = [sys.executable, version_1_site / "verify.py"]
+    old = [sys.executable, REPOSITORY / "tests/fixtures/version-1/verify.py"]
     codes = [
         subprocess.run([*old, one], capture_output=True).returncode for one in ledger.public.rglob("*.zip")
     ]

@@ -4,6 +4,7 @@ A title alone never makes twins unless it is long. Where a record could be eithe
 """
 
 import difflib
+import html
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -24,6 +25,7 @@ _MOST_RECORDS_OF_A_PAPER = 6
 _SAME_START = 4
 _LEAST_LIKENESS = 0.75
 _SUBTITLE_START = re.compile(r"[:?!.]\s|\s[-–]\s|—")
+_TAG = re.compile(r"</?[A-Za-z:]+>")
 _INITIALS = re.compile(r"(?:[A-Z][.-]*){1,3}")
 _NO_NAME = re.compile(r"\b(?:et al|others|Jr|Sr|Anonymous|Unknown)\b\.?")
 # A subtitle with one of these words names another work, often by the same authors in the same year.
@@ -63,7 +65,8 @@ def _family_and_initial(author: Author) -> tuple[str, str]:
 
 def imprint_of(paper_id: str, paper: Paper) -> Imprint:
     """Reduce a paper's file to what twins are found by."""
-    title, ids = paper.title or "", registered_ids(paper.lookup_keys(paper_id))
+    title = _TAG.sub("", html.unescape(paper.title or ""))  # One register keeps markup that another drops.
+    ids = registered_ids(paper.lookup_keys(paper_id))
     names = [name for name in map(_family_and_initial, paper.authors) if name[0]]
     return Imprint(
         title=" ".join(words_of(title)),

@@ -34,6 +34,7 @@ from reproledger.rules.v1.members import (
 from reproledger.rules.v2.members import BESIDE_REPORT, NOTEBOOK_FILE, PDF_FILE, path_in_folder
 
 AUDIT_LEADS_FILE = "audit.draft.yaml"
+_FORMS_OF_A_REPORT = (".md", ".ipynb", ".pdf", ".tex", ".qmd", ".rmd", ".docx")
 _ATTEMPT_FILES = tuple(ATTEMPT_STEM + suffix for suffix in YAML_SUFFIXES)
 _UNBUNDLED = (
     *_ATTEMPT_FILES,
@@ -52,6 +53,19 @@ def _may_belong_to_the_report(path: str) -> bool:
     if "/" in path:
         return path.lower().endswith(IMAGE_SUFFIXES)
     return BESIDE_REPORT + path in (NOTEBOOK_FILE, PDF_FILE) or path.lower().endswith(".bib")
+
+
+def _how_to_publish(path: str) -> str:
+    move = (
+        f"Move it to {ARTIFACT_FOLDER}/, {EVIDENCE_FOLDER}/ or {FIGURES_FOLDER}/ if it belongs in the bundle."
+    )
+    if "/" in path:
+        return move
+    if _may_belong_to_the_report(path):
+        return f"What lies beside a report is published only under rules 2: see `reproledger upgrade`. {move}"
+    if path.lower().endswith(_FORMS_OF_A_REPORT):
+        return f"A report is named report.md, report.ipynb or report.pdf, and pandoc converts other forms. {move}"
+    return move
 
 
 @dataclass(slots=True)
@@ -162,10 +176,12 @@ class AttemptFolder:
     def stray_files(self) -> list[Problem]:
         """Warn of each file that is neither bundled nor one of the ledger's own."""
         message = "this file is not published"
-        remedy = f"Move it to {ARTIFACT_FOLDER}/, {EVIDENCE_FOLDER}/ or {FIGURES_FOLDER}/ if it belongs in the bundle."
         strays = (
             path
             for path in self.files
             if not (is_bundled(path) or path.startswith(_UNBUNDLED) or path in self._grids)
         )
-        return [Problem(self.shown(path), 1, "stray-file", message, remedy, "warning") for path in strays]
+        return [
+            Problem(self.shown(path), 1, "stray-file", message, _how_to_publish(path), "warning")
+            for path in strays
+        ]

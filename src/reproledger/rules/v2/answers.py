@@ -8,6 +8,7 @@ from dataclasses import replace
 from reproledger.rules.v1.phrases import as_sentence, counted_noun
 from reproledger.rules.v1.record import Outcome, QualifierData
 from reproledger.rules.v2.counts import (
+    according_to,
     claim_counts,
     extent,
     grouped_claims,
@@ -112,7 +113,7 @@ def _leading_clauses(question: Question, names_data: bool) -> list[str]:
     if question.basis == "imported":
         if not question.is_finding:
             return [f"{_opening(question)}: {_unclear_verdicts(question)}"]
-        counts = f"{verdict_counts(question)}{data and f',{data}'}, according to {source_names(question)}"
+        counts = f"{verdict_counts(question)}{data and f',{data}'}, {according_to(question)}"
         return [f"{_opening(question)}: {counts}" if has_plain_yes(question) else counts]
     first, *rest = _computed_clauses(question)
     if question.outcome == "missed_so_far" and grouped_claims(question).keys() == {"missed", "untested"}:
@@ -129,7 +130,7 @@ def _further_clause(question: Question, where: str) -> str:
     if question.basis == "computed":
         return f"{where}, {question_label(question).lower()} ({short_counts(question)})"
     if question.is_finding:
-        return f"{where}, {verdict_counts(question)}, according to {source_names(question)}"
+        return f"{where}, {verdict_counts(question)}, {according_to(question)}"
     return f"{where}, {_unclear_verdicts(question)}"
 
 

@@ -208,10 +208,20 @@ def short_counts(question: Question) -> str:
     )
 
 
+def _registers(question: Question) -> list[str]:
+    sources = (attempt.record["declared"]["source"] for attempt in question.attempts)
+    return sorted({source["name"] for source in sources if source})
+
+
 def source_names(question: Question) -> str:
     """Name the registers that a question's attempts were imported from."""
-    sources = (attempt.record["declared"]["source"] for attempt in question.attempts)
-    return shortened(listed(sorted({source["name"] for source in sources if source})), _LONGEST_SOURCES)
+    return shortened(listed(_registers(question)), _LONGEST_SOURCES)
+
+
+def according_to(question: Question) -> str:
+    """Credit an imported finding. Registers copy from each other, and no record shows whether two list one study."""
+    doubt = ", which may list the same study" if len(_registers(question)) > 1 else ""
+    return f"according to {source_names(question)}{doubt}"
 
 
 def _verdict_tally(question: Question) -> Counter[Outcome]:
@@ -244,7 +254,9 @@ def verdict_counts(question: Question) -> str:
         others = [f"{count} {verb}" for verb, count in rest]
         return listed([f"{count} of {counted_noun(total, 'claim')} {verb}", *others])
     noun = "test" if subjects != {None} else question.kind if verb == "failed" else "attempt"
-    first = f"{verb} in {count} of {counted_noun(total, noun)}"
+    first = (
+        f"{verb} in {count} of {counted_noun(total, 'listing' if len(_registers(question)) > 1 else noun)}"
+    )
     return listed([first, *(f"{verb} in {count}" for verb, count in rest)])
 
 
