@@ -116,12 +116,14 @@ def test_what_the_manuals_pandoc_command_makes_renders_whole(ledger, name, shown
 
 
 def test_a_figure_is_found_where_authors_put_it_and_other_images_stay_private(ledger):
-    for name in ("loss.png", "my images/a.png", "data/patient.png"):
+    for name in ("loss.png", "my images/a.png", "plots/b.png", "data/patient.png"):
         ledger.write(f"{FOLDER}/{name}", PNG + name.encode())
-    ledger.attempt(report="![a](./loss.png) ![b](my%20images/a.png)")
+    ledger.attempt(
+        report='![a](./loss.png) ![b](my%20images/a.png) <embed src="plots/b.pdf"> `data/patient.png`'
+    )
     assert problems(ledger) == [("data/patient.png", 1, "stray-file")]
     release(ledger)
-    assert_images_are_published(ledger, report_on_page(ledger), 2)
+    assert_images_are_published(ledger, report_on_page(ledger), 3)
     assert "patient" not in (ledger.root / FOLDER / "SHA256SUMS").read_text()
 
 
@@ -137,6 +139,33 @@ def test_prose_between_two_rules_is_no_front_matter(ledger):
     assert "We ran it twice." in words(report_on_page(ledger))
     ledger.attempt(report="---\nlayout: post\nOur finding: it held\n---\nMore.")
     assert problems(ledger) == [("report.md", 3, "report-lost")]
+
+
+def test_front_matter_gives_the_authors_names_and_keeps_its_settings_to_itself(ledger):
+    author = "author:\n- {name: {family: Alpha, given: Checker}, corresponding: true}"
+    ledger.attempt(report=f"---\n{author}\ndate: today\nlinkReferences: true\n---\nIt held.")
+    assert words(report_on_page(ledger)) == "Checker Alpha It held." and problems(ledger) == []
+    ledger.attempt(report="---\n# Summary\nReviewer: Beta\n---\nIt held.")
+    assert words(report_on_page(ledger)) == "It held."
+    assert problems(ledger) == [("report.md", 2, "report-changed"), ("report.md", 3, "report-changed")]
+
+
+@pytest.mark.parametrize(
+    ("data", "shown", "codes"),
+    [
+        ({"application/json": {"score": 1}}, '{ "score": 1 }', []),
+        ({"text/html": "<!DOCTYPE html><header><progress>1 of 2</progress></header>"}, "1 of 2", []),
+        ({"text/latex": r"\begin{tabular}1 \\ 2\end{tabular}"}, r"\begin{tabular}1 \\ 2\end{tabular}", []),
+        ({"application/vnd.google.colaboratory.intrinsic+json": {}}, "Plain", []),
+        ({"application/vnd.plotly.v1+json": {}}, "Plain", ["report-changed"]),
+        ({"text/html": "<p>Plot<svg><text>0.91</text></svg></p>"}, "Plot", ["report-lost"]),
+    ],
+)
+def test_each_kind_of_output_is_shown_or_named(ledger, data, shown, codes):
+    output = {"output_type": "display_data", "data": {"text/plain": "Plain", **data}, "metadata": {}}
+    cell = {"cell_type": "code", "source": "", "outputs": [output], "metadata": {}}
+    ledger.write(f"{FOLDER}/report.ipynb", json.dumps({"cells": [cell], "metadata": {}, "nbformat": 4}))
+    assert (words(report_on_page(ledger)), [code for *_, code in problems(ledger)]) == (shown, codes)
 
 
 def test_a_comment_is_on_no_page(ledger):

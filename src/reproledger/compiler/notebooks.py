@@ -1,17 +1,25 @@
 """Turn a Jupyter notebook into the pieces of a report: its prose, its code and the outputs that it holds. Nothing is run."""
 
 import base64
+import json
 import re
 import warnings
 from dataclasses import dataclass, field
 from typing import Any
+from urllib.parse import quote
 
 from reproledger.formats.bundle import Member
 from reproledger.model.markdown_text import fenced
 from reproledger.model.report import Loss, Piece, Place
 from reproledger.rules.v2.members import NOTEBOOK_FILE
 
-_IMAGE_ENDINGS = {"image/png": "png", "image/jpeg": "jpg", "image/gif": "gif", "image/svg+xml": "svg"}
+_IMAGE_ENDINGS = {
+    "image/png": "png",
+    "image/jpeg": "jpg",
+    "image/gif": "gif",
+    "image/webp": "webp",
+    "image/svg+xml": "svg",
+}
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _NEEDS_A_SCRIPT = re.compile(r"<(script|iframe)\b", re.IGNORECASE)
 _CELL_START = re.compile(r'(?<!\\)"cell_type"\s*:')
@@ -55,12 +63,14 @@ class Notebook:
             )
         elif html and not is_interactive:
             self.pieces.append(Piece(html, place, "html"))
-        elif text := data.get("text/markdown") or data.get("text/latex"):
+        elif (text := data.get("text/markdown") or data.get("text/latex")) and "\\begin{tabular" not in text:
             self.pieces.append(Piece(text, place))
+        elif "application/json" in data:
+            self._add_text(json.dumps(data["application/json"], indent=2, ensure_ascii=False), place)
         else:
-            self._add_text(data.get("text/plain", ""), place)
+            self._add_text(text or data.get("text/plain", ""), place)
             if is_interactive or any(
-                kind.startswith("application/") and kind != "application/json" for kind in data
+                kind.startswith("application/") and "colaboratory" not in kind for kind in data
             ):
                 message, remedy = (
                     "an output that needs a script is not shown",
@@ -74,7 +84,8 @@ class Notebook:
         if cell["cell_type"] == "markdown":
             for attached, data in cell.get("attachments", {}).items():
                 if name := self._image(data):
-                    source = source.replace(f"attachment:{attached.replace(' ', '%20')}", name)
+                    for spelling in (attached, attached.replace(" ", "%20"), quote(attached)):
+                        source = source.replace(f"attachment:{spelling}", name)
             self.pieces.append(Piece(source, place))
         elif source.strip():
             self.pieces.append(Piece(fenced(source, language if cell["cell_type"] == "code" else ""), place))

@@ -19,7 +19,7 @@ from reproledger.rules.v1.members import REPORT_FILE, split_front_matter
 from reproledger.rules.v2.members import BESIDE_REPORT, NOTEBOOK_FILE, PDF_FILE
 
 _SHOWN_KEYS = ("title", "subtitle", "author", "date", "abstract")
-_SETTING = re.compile(r"[a-z][a-z0-9_-]*")
+_SETTING = re.compile(r"[A-Za-z][\w.-]*")
 
 
 def _settings_in(front: str) -> dict[str, Any] | None:
@@ -31,19 +31,21 @@ def _settings_in(front: str) -> dict[str, Any] | None:
         return {} if re.match(rf"\s*{_SETTING.pattern}:\s", front) else None
     if data is None:
         return None if front.strip() else {}
-    return data if isinstance(data, dict) and any(map(_SETTING.fullmatch, data)) else None
+    return data if isinstance(data, dict) else None
 
 
-def _words_in(value: Any) -> list[str]:
+def _words_in(value: Any) -> str:
+    """Of an author with an address and more, only the name."""
     if isinstance(value, dict):
-        value = list(value.values())
-    if isinstance(value, list):
-        return [word for item in value for word in _words_in(item)]
-    return [] if value is None else [str(value)]
+        parts = ["name"] if "name" in value else ["literal", "given", "family"]
+        return " ".join(_words_in(value[part]) for part in parts if part in value)
+    return ", ".join(map(_words_in, value)) if isinstance(value, list) else str(value or "")
 
 
 def _title_block(settings: Mapping[str, Any]) -> str:
-    said = {key: ", ".join(_words_in(settings.get(key))).strip() for key in _SHOWN_KEYS}
+    said = {key: _words_in(settings.get(key)).strip() for key in _SHOWN_KEYS}
+    if not re.search("[0-9]", said["date"]):  # Such as `today`, which only Quarto could fill in.
+        said["date"] = ""
     byline = " · ".join(filter(None, (said["subtitle"], said["author"], said["date"])))
     title, abstract = " ".join(said["title"].split()), said["abstract"]
     return "\n\n".join(
@@ -60,8 +62,12 @@ def _unshown_settings(front: str, settings: Mapping[str, Any], allows_html: bool
             "this front matter is not plain YAML, so none of it is shown",
             remedy,
         )
+    for number, line in enumerate(front.split("\n"), start=2):
+        if re.match(r"#+ +\w", line):
+            message = "this line is a comment in the front matter, so it is not shown"
+            yield Loss(Place(REPORT_FILE, number), "report-changed", message, remedy)
     for key, value in settings.items():
-        is_prose = not _SETTING.fullmatch(key) or (isinstance(value, str) and len(value.split()) > 2)
+        is_prose = not _SETTING.fullmatch(key) or key.istitle() or (isinstance(value, str) and " " in value)
         if not allows_html if key in _SHOWN_KEYS else is_prose:
             place = Place(REPORT_FILE, line_of(front, (key,)) + 1)
             code = "report-changed" if _SETTING.fullmatch(key) else "report-lost"

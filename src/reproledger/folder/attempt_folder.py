@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -34,6 +35,8 @@ from reproledger.rules.v1.members import (
 from reproledger.rules.v2.members import BESIDE_REPORT, NOTEBOOK_FILE, PDF_FILE, path_in_folder
 
 AUDIT_LEADS_FILE = "audit.draft.yaml"
+# In Markdown or in HTML. In a notebook's JSON, a quotation mark or a line's end starts with a backslash.
+_ADDRESS = re.compile(r"""(?:\][(:] ?<|src=\\?["'])([^<>"'\\\n]+)|(?:\][(:] ?|src=)([^\s<>()"'\\]+)""")
 _FORMS_OF_A_REPORT = (".md", ".ipynb", ".pdf", ".tex", ".qmd", ".rmd", ".docx")
 _ATTEMPT_FILES = tuple(ATTEMPT_STEM + suffix for suffix in YAML_SUFFIXES)
 _UNBUNDLED = (
@@ -94,14 +97,20 @@ class AttemptFolder:
     def bundle_beside_report(self, rules: int, released: Collection[str] = ()) -> None:
         """Leave out of the bundle whatever lies beside the report but is no part of it, and under rules 1 all of it."""
         moved = [path for path, on_disk in self.files.items() if not Path(on_disk).as_posix().endswith(path)]
-        moved = [path for path in moved if path.startswith(BESIDE_REPORT) and path not in released]
-        reports = (self.member(path) for path in (REPORT_FILE, NOTEBOOK_FILE) if moved and path in self.files)
-        text = unquote("".join(decode_text(self.read(report, MAX_JSON_BYTES)) for report in reports))
+        moved = [
+            path_in_folder(path) for path in moved if path.startswith(BESIDE_REPORT) and path not in released
+        ]
+        # An image in another folder may be data, so it is published only if the report shows it.
+        shown = self._addresses_in_report() if rules > 1 and any("/" in path for path in moved) else set()
         for path in moved:
-            # An image in another folder may be data, so it is published only if the report names it.
-            is_named = "/" not in path_in_folder(path) or path_in_folder(path).rpartition(".")[0] in text
-            if rules == 1 or not is_named:
-                self.files[path_in_folder(path)] = self.files.pop(path)
+            stem = path.rpartition(".")[0]
+            if rules == 1 or ("/" in path and shown.isdisjoint((path, stem, f"{stem}.pdf"))):
+                self.files[path] = self.files.pop(BESIDE_REPORT + path)
+
+    def _addresses_in_report(self) -> set[str]:
+        reports = (self.member(path) for path in (REPORT_FILE, NOTEBOOK_FILE) if path in self.files)
+        text = "".join(decode_text(self.read(report, MAX_JSON_BYTES)) for report in reports)
+        return {unquote("".join(found)).removeprefix("./") for found in _ADDRESS.findall(text)}
 
     @property
     def name(self) -> str:

@@ -56,7 +56,7 @@ _PLACEHOLDER = re.compile(
 )
 
 
-_COMMENT = re.compile(rf"{_CODE}|(?P<comment><!--(?s:.*?)(?:-->|\Z))", re.MULTILINE)
+_COMMENT = re.compile(rf"{_CODE}|(?P<comment>(?<!\\)<!--(?s:.*?)(?:-->|\Z))", re.MULTILINE)
 
 
 def without_comments(markdown: str) -> str:

@@ -44,6 +44,9 @@ class TestUnderBothRules:
             ("```math\ny = x^2\n```", ["y=x2"]),
             ("Thus\n$$\na\n- b\n$$\nholds", ["a−b"]),
             (r"$5 and $10, or 3$ and 4$; see \[1\] and \[n = 3\]", []),
+            (r"Of \[n_train = 5\], \[R^2\] and f\(x\) \(see above\), $ 5 to $ 10", []),
+            (r"$1 - lr$, $10 ms$, $ p < 0.05 $ and $91.2% \pm 0.3$", ["1−lr", "10ms", "p<0.05", "91.2%±0.3"]),
+            ("$$\na\n\n+ b\n$$\n\n\\begin{aligned}\nc \\\\ d\n\\end{aligned}", ["a+b", "cd"]),
         ],
     )
     def test_formulas_are_found_and_prose_is_none(self, allows_html, text, formulas):
@@ -138,6 +141,35 @@ def test_no_script_style_or_request_gets_through(text):
         assert element.get("src", "a.png") == "a.png" and element.get("class", "missing") == "missing"
         assert not re.match(r"\s*(javascript|data):", element.get("href", ""))
         assert element.get("id", "report:").startswith("report:")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["run.py <input> --label <label>", "The <s> token starts it", "Runtime: ~ 5 hours", "Results {n=3}"],
+)
+def test_what_only_looks_like_markup_stays(text):
+    assert words(text.replace(": ", ":\n")) == words(f"## {text}") == text
+
+
+@pytest.mark.parametrize(
+    "text", ['<div style="display: none">99</div>', "<p hidden>99</p>", "::: {.content-hidden}\n99\n:::"]
+)
+def test_what_its_author_hid_stays_hidden(text):
+    assert [one.text_content().strip() for one in page(text).xpath("//*[@hidden]")] == ["99"]
+    assert losses(text) == [(1, "report-changed")]
+
+
+def test_old_html_keeps_its_meaning():
+    text = '<table border><tr><td>0.9</td><td style="text-decoration: line-through">1</td></tr></table>'
+    assert [(cell.text, cell.get("class")) for cell in page(text).iter("td")] == [
+        ("0.9", None),
+        ("1", "struck"),
+    ]
+
+
+def test_a_reference_gives_the_number_that_the_caption_has():
+    text = "@fig-a, @fig-b\n\n![](a.png){#fig-a}\n\n![**Fig. 7.** Sizes](a.png){#fig-b}"
+    assert words(text) == "Figure 1, Figure 7 Figure 1 Fig. 7. Sizes"
 
 
 def test_captions_labels_and_citations():

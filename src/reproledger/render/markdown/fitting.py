@@ -20,6 +20,7 @@ _WIDTH = re.compile(r"([0-9]{1,4}(?:\.[0-9]+)?) ?(%|px|in|cm|mm|pt|em|)")
 _PIXELS = {"": 1, "px": 1, "in": 96, "cm": 37.8, "mm": 3.78, "pt": 1.33, "em": 17}
 _OUR_NOTES = ("data-line", "data-refers", "data-heading", "style", "align", "name")
 _PAGE_SECTIONS = ("claims", "artifact", "audit", "rubric", "trace", "record", "history", "cite")
+_OWN_NUMBER = re.compile(r"\s*(?:Fig|Figure|Tab|Table)\.?\s*([A-Z]?[0-9]+(?:\.[0-9]+)?[a-z]?)\b")
 _NUMBERED = {"figure": ("figcaption", "Figure"), "table": ("caption", "Table")}
 
 
@@ -58,20 +59,27 @@ def _fit_headings(root: HtmlElement, top: int) -> None:
         heading.set("id", heading.get("id") or _slug(heading.get("data-heading") or heading.text_content()))
 
 
+def _number(element: HtmlElement, count: int) -> str:
+    """Put its number before a figure's or a table's caption, unless the author gave it one, and return the number."""
+    caption_tag, name = _NUMBERED[element.tag]
+    if (caption := element.find(caption_tag)) is None:
+        element.append(caption := html.Element(caption_tag))
+    if own := _OWN_NUMBER.match(caption.text_content()):
+        return str(own[1])
+    caption.text = f"{name} {count}{': ' * bool(len(caption) or caption.text)}{caption.text or ''}"
+    return str(count)
+
+
 def _number_captions(root: HtmlElement) -> dict[str, tuple[str, str]]:
     """Give, by label, what each is called and its number. As in LaTeX, all of a kind that have a caption are counted."""
     for division in root.xpath(".//div[starts-with(@id, 'fig-')][count(*) > 1][*[last()][self::p]]"):
         division.tag, division[-1].tag = "figure", "figcaption"
     names = {}
     for tag, (caption_tag, name) in _NUMBERED.items():
-        captioned = root.xpath(f".//{tag}[{caption_tag}][not(ancestor::figure)]")
-        for number, element in enumerate(
-            captioned if any(one.get("id") for one in captioned) else (), start=1
-        ):
-            caption = element.find(caption_tag)
-            if not re.match(rf"{name}\W+[0-9]", caption.text or ""):
-                caption.text = f"{name} {number}: {caption.text or ''}"
-            names[element.get("id", "").lower()] = name, str(number)
+        counted = root.xpath(f".//{tag}[{caption_tag} or self::figure[@id]][not(ancestor::figure)]")
+        if any(element.get("id") for element in counted):
+            for count, element in enumerate(counted, start=1):
+                names[element.get("id", "").lower()] = name, _number(element, count)
     return names
 
 
@@ -80,7 +88,8 @@ def _prefix_ids(root: HtmlElement, prefix: str) -> dict[str, HtmlElement]:
     footnote = re.compile(rf"fn(ref)?-{re.escape(prefix)}-[0-9:]+")  # Its id holds the prefix already.
     targets: dict[str, HtmlElement] = {}
     repeats = Counter[str]()
-    for element in root.xpath(".//*[@id or @name]"):
+    # A label that the author chose goes before an id that is made from a heading.
+    for element in sorted(root.xpath(".//*[@id or @name]"), key=lambda element: element.tag in _HEADINGS):
         name = slug = "-".join((element.get("id") or element.get("name") or "").lower().split())
         while name in targets:
             repeats[slug] += 1
@@ -184,11 +193,13 @@ def _fit_table(table: HtmlElement) -> None:
     scroller.append(table)
 
 
-def _align_by_class(element: HtmlElement) -> None:
+def _style_by_class(element: HtmlElement) -> None:
     """Inline styles are forbidden."""
     side = re.search(r"right|center", f"{element.get('align', '')} {element.get('style', '')}".lower())
     if side and element.tag not in ("img", "table", "tr"):
-        element.set("class", f"{element.get('class', '')} {side[0]}".strip())
+        element.classes.add(side[0])
+    if "line-through" in element.get("style", ""):
+        element.classes.add("struck")
 
 
 def fitted(markup: str, rendering: Rendering) -> str:
@@ -213,7 +224,7 @@ def fitted(markup: str, rendering: Rendering) -> str:
     for table in list(root.iter("table")):
         _fit_table(table)
     for element in root.xpath(f".//*[{' or '.join(f'@{name}' for name in _OUR_NOTES)}]"):
-        _align_by_class(element)
+        _style_by_class(element)
         for name in _OUR_NOTES:
             element.attrib.pop(name, None)
     return str(html.tostring(root, encoding="unicode"))[len("<div>") : -len("</div>")]

@@ -8,7 +8,8 @@ from markdown_it.rules_inline import StateInline
 
 _LONGEST = 100_000
 _MOST_LINES = 200
-_ENVIRONMENT = r"\\begin\{(?P<name>(?:equation|align|alignat|gather|multline|eqnarray)\*?)\}"
+_NAMES = "equation|align|alignat|aligned|gather|gathered|multline|eqnarray|split|cases|array|[pbvBV]?matrix"
+_ENVIRONMENT = rf"\\begin\{{(?P<name>(?:{_NAMES})\*?)\}}"
 _BLOCK_OPENING = re.compile(rf"\$\$|\\\[|{_ENVIRONMENT}")
 _LABEL = r"(?:\s*\{#(?P<label>[\w:.-]+)\})?"
 _NO_DOLLAR = r"(?:[^$\\]|\\.)"
@@ -19,22 +20,35 @@ _INLINE = re.compile(
 )
 # An escaped underscore is how text is kept from being emphasis.
 _TEX = re.compile(r"\\[A-Za-z%]|\^|(?<!\\)_|\{")
-_SUM_OF_MONEY = re.compile(r"[0-9].*\s[^\W\d_]{2,}|.*\b[^\W\d_]{2,},?\s+[^\W\d_]{2,}", re.DOTALL)
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_TWO_WORDS = re.compile(r"\b[^\W\d_]{2,},?\s+[^\W\d_]{2,}|[0-9],?\s+[^\W\d_]{2,}\s+[0-9]")
 
 
 def _is_between_dollars(latex: str, before: str, after: str) -> bool:
-    """`$5 and $10` is no formula, while `2$\\times$3` and `$ \\alpha $` are."""
-    has_tex, spaces = bool(_TEX.search(latex)), latex[0].isspace() + latex[-1].isspace()
+    """`$5 and $10` is no formula, while `2$\\times$3` and `$ p < 0.05 $` are."""
+    spaces = latex[0].isspace() + latex[-1].isspace()
     if "`" in latex or spaces == 1 or not latex.strip():
         return False
-    if spaces or before.isdigit() or after.isdigit():
-        return has_tex
-    return has_tex or not _SUM_OF_MONEY.match(latex)
+    if _TEX.search(latex):
+        return True
+    if before.isdigit() or after.isdigit():
+        return False
+    return (
+        any(map(str.isalpha, latex)) and not _WORD.search(latex) if spaces else not _TWO_WORDS.search(latex)
+    )
+
+
+def _is_between_round_brackets(latex: str, before: str) -> bool:
+    """Escaped brackets, as in `f\\(x\\)` or `\\(see above\\)`, are no formula."""
+    is_prose = before.isalpha() or _TWO_WORDS.search(latex) or re.fullmatch(r"[^\W\d_]{4,}", latex)
+    return bool(_TEX.search(latex)) or not is_prose
 
 
 def _is_between_square_brackets(latex: str, stands_alone: bool) -> bool:
-    """Escaped brackets, as in `\\[1\\]` or a sentence's `\\[n = 3\\]`, are no formula."""
-    return bool(_TEX.search(latex)) or ("=" in latex and (stands_alone or latex[0].isspace()))
+    """Pandoc escapes every bracket, so a sentence's `\\[1\\]` or `\\[R^2 = 0.3\\]` is no formula."""
+    if stands_alone or latex[0].isspace():
+        return bool(_TEX.search(latex)) or "=" in latex
+    return bool(re.search(r"\\[A-Za-z]", latex))
 
 
 def _inline_formula(state: StateInline, silent: bool) -> bool:
@@ -48,8 +62,10 @@ def _inline_formula(state: StateInline, silent: bool) -> bool:
         return False
     kind = next(name for name, text in found.groupdict().items() if text)
     before, after = state.src[start - 1 : start], state.src[found.end() : found.end() + 1]
-    if (kind == "dollars" and not _is_between_dollars(found[kind], before, after)) or (
-        kind == "square" and not _is_between_square_brackets(found[kind], stands_alone=False)
+    if (
+        (kind == "dollars" and not _is_between_dollars(found[kind], before, after))
+        or (kind == "round" and not _is_between_round_brackets(found[kind], before))
+        or (kind == "square" and not _is_between_square_brackets(found[kind], stands_alone=False))
     ):
         return False
     if not silent:
@@ -67,7 +83,8 @@ def _displayed_formula(state: StateBlock, first: int, end: int, silent: bool) ->
         return False
     closing = f"\\end{{{opening['name']}}}" if opening["name"] else {"$$": "$$", "\\[": "\\]"}[opening[0]]
     for line in range(first, min(end, first + _MOST_LINES)):
-        if state.isEmpty(line):
+        # Jupyter allows empty lines in a formula that opens on a line of its own.
+        if state.isEmpty(line) and state.src[opening.end() : state.eMarks[first]].strip():
             return False
         if state.src.find(closing, max(state.bMarks[line], opening.end()), state.eMarks[line]) >= 0:
             break

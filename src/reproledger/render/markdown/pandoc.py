@@ -33,11 +33,20 @@ def _attributes(text: str) -> dict[str, str]:
     return found
 
 
+def _is_hidden(attributes: dict[str, str]) -> bool:
+    """Quarto can hide a division always, or in some formats. A page is HTML."""
+    is_for_pages = (
+        attributes.get("when-format", "html").startswith("html") and "unless-format" not in attributes
+    )
+    return is_for_pages and not {"content-hidden", "hidden"}.isdisjoint(attributes.get("class", "").split())
+
+
 def _opening_of_division(attributes: dict[str, str]) -> str:
     names = attributes.get("class", "").lower().replace("callout-", "").split()
     kind = next((name for name in names if name in _CALLOUTS), None)
     title = attributes.get("title") or (kind or "").capitalize()
     opening = f'<div id="{escapeHtml(attributes["id"])}"' if "id" in attributes else "<div"
+    opening += " hidden" * _is_hidden(attributes)
     opening += f' class="markdown-alert markdown-alert-{kind}">' if kind else ">"
     return opening + (f'<p class="markdown-alert-title">{escapeHtml(title)}</p>' if title else "")
 
@@ -50,7 +59,10 @@ def _division(state: StateBlock, first: int, end: int, silent: bool) -> bool:
         return False
     if not silent:
         rendering.open_divisions += 1 if found.lastindex else -1
-        html = _opening_of_division(_attributes(found[1] or f".{found[2]}")) if found.lastindex else "</div>"
+        attributes = _attributes(found[1] or f".{found[2]}")
+        if _is_hidden(attributes):
+            rendering.note_hidden(rendering.first_line + first, "this division")
+        html = _opening_of_division(attributes) if found.lastindex else "</div>"
         token = state.push("ours", "", 0)
         token.map, token.meta, state.line = [first, first + 1], {"html": html}, first + 1
     return True
@@ -59,7 +71,7 @@ def _division(state: StateBlock, first: int, end: int, silent: bool) -> bool:
 def _take_last_attributes(inline: Token) -> dict[str, str]:
     last = inline.children[-1] if inline.children else None
     found = _AT_THE_END.search(last.content[-500:]) if last and last.type == "text" else None
-    if last is None or found is None:
+    if last is None or found is None or found[1][0] not in "#.-":  # `{n=3}` is part of a heading.
         return {}
     last.content = last.content.removesuffix(found[0]).rstrip()
     inline.content = inline.content.rpartition("{")[0].rstrip()

@@ -135,7 +135,6 @@ def _list_item(renderer: Any, tokens: Sequence[Token], index: int, *context: Any
 
 
 def _use_extensions(parser: MarkdownIt) -> None:
-    from mdit_py_plugins.deflist import deflist_plugin
     from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
 
     from reproledger.render.markdown.citations import citations_plugin
@@ -143,7 +142,7 @@ def _use_extensions(parser: MarkdownIt) -> None:
     from reproledger.render.markdown.raw_html import raw_html_plugin
 
     parser.options["tasklists"] = parser.options["alerts"] = True
-    parser.use(gfm_autolink_plugin).use(deflist_plugin)
+    parser.use(gfm_autolink_plugin)
     parser.use(pandoc_plugin).use(raw_html_plugin).use(citations_plugin)
     parser.add_render_rule("list_item_open", _list_item)
 

@@ -28,6 +28,7 @@ _RENAMED = {
     "font": "span",
     "big": "span",
     "label": "span",
+    "embed": "img",  # Pandoc's way to show a figure that is a PDF file.
 }
 _UNWRAPPED = ("picture", "source", "html", "body", "button", "input", "nobr")
 _ATTRIBUTES = {
@@ -37,6 +38,7 @@ _ATTRIBUTES = {
         "title",
         "style",
         "align",
+        "hidden",
         "data-line",
         "data-refers",
         "data-formula",
@@ -50,32 +52,44 @@ _ATTRIBUTES = {
 }
 _OUR_CLASS = re.compile(r"(?:hl|language|markdown-alert|footnote|task)[\w+#-]*")
 _PARTS = re.compile(
-    r"(?P<comment><!--(?:-?>|.*?-->))|(?P<program><(?P<kind>script|style)\b[^<>]*>.*?</(?P=kind)\s*>)"
+    r"(?P<comment><!--(?:-?>|.*?-->)|<!doctype html>)|(?P<program><(?P<kind>script|style)\b[^<>]*>.*?</(?P=kind)\s*>)"
     r"|(?P<drawing><svg\b.*?</svg>)|<math\b(?P<math>[^<>]*)>(?:(?!</?math).)*?x-tex\">(?P<latex>[^<>]*)</annotation></semantics></math>"
     rf"|<(?P<closes>/?)(?P<name>[A-Za-z][A-Za-z0-9-]*)(?P<attributes>(?:{attribute})*)\s*/?>|<",
     re.DOTALL | re.IGNORECASE,
 )
-_EMBEDDING = ("embed", "iframe", "object", "video", "audio")
+_NEED_NO_END = ("br", "hr", "wbr", "p", "li", "tr", "td", "th", "dt", "dd", "tbody", "thead", "div", "center")
+_HIDES = re.compile(r"""\shidden(?=$|\s+[\w-]+=|=)|display:\s*none|visibility:\s*hidden""", re.IGNORECASE)
+_EMBEDDING = ("iframe", "object", "video", "audio")
 _BARE_WORD = re.compile(
-    r"""\s(?!open\b|nowrap\b|hidden\b|controls\b|allowfullscreen\b)[^\s=]+(?=\s+[^\s=]|\s*$)"""
+    r"""\s(?!(?:open|nowrap|hidden|controls|allowfullscreen|border|markdown|download)\b)[^\s=]+(?=\s+[^\s=]|\s*$)"""
 )
 _VALUE = re.compile(r"""=\s*(?:"[^"]*"|'[^']*'|\S+)""")
 _AS_AN_IMAGE = "Save it as a PNG or an SVG file, and show that as an image."
 
 
+def _is_prose(found: re.Match[str], rendering: Rendering) -> bool:
+    """`x <a and b> y` is prose, and so are `<UNK>` and an `<input>` or an `<s>` that nothing closes."""
+    name, attributes = found["name"].lower(), found["attributes"]
+    if name not in (*_TAGS, *_RENAMED, *_UNWRAPPED, *_EMBEDDING):
+        return True
+    if not attributes:
+        return name not in _NEED_NO_END and name not in rendering.closed_tags
+    return bool(_BARE_WORD.search(_VALUE.sub("=_", attributes)))
+
+
 def _tag(found: re.Match[str], line: int, rendering: Rendering, is_output: bool) -> str:
     name, attributes = found["name"].lower(), found["attributes"]
-    # `x <a and b> y` is prose, and so is `<UNK>`.
-    if name not in (*_TAGS, *_RENAMED, *_UNWRAPPED, *_EMBEDDING) or (
-        not is_output and _BARE_WORD.search(_VALUE.sub("=_", attributes))
-    ):
+    if not is_output and _is_prose(found, rendering):
         return "&lt;" + found[0][1:].replace("<", "&lt;")
     if name in _EMBEDDING and not found["closes"]:
         rendering.note(line, "report-lost", f"{excerpt(found[0])} is not shown", _AS_AN_IMAGE)
         return f"[Not shown: {name}]"
-    if name in (*_UNWRAPPED, *_EMBEDDING):
+    if (name := _RENAMED.get(name, name)) not in _TAGS:
         return ""
-    name = _RENAMED.get(name, name)
+    if _HIDES.search(attributes):
+        attributes += " hidden"
+        if not is_output:
+            rendering.note_hidden(line, f"what is in {excerpt(found[0])}")
     return f"</{name}>" if found["closes"] else f'<{name} data-line="{line}"{attributes}>'
 
 
@@ -92,13 +106,10 @@ def _vetted(html: str, first_line: int, rendering: Rendering, is_output: bool) -
             found["latex"] is not None
         ):  # Pandoc writes this inside the tables and captions that it keeps as HTML.
             return typeset(unescape(found["latex"]), "block" in found["math"], line, rendering)
-        if is_output and found[0] != "<":
+        if is_output and (found["comment"] or found["program"]):
             return ""
         if found["comment"] and re.search(r"\w", found[0]):
-            message = (
-                f"the comment {excerpt(found[0][4:-3])} is hidden on the page, but published in the bundle"
-            )
-            rendering.note(line, "report-changed", message, "Delete it if nobody should read it.")
+            rendering.note_hidden(line, f"the comment {excerpt(found[0][4:-3])}")
         elif found["program"]:
             rendering.note(
                 line,
@@ -106,7 +117,9 @@ def _vetted(html: str, first_line: int, rendering: Rendering, is_output: bool) -
                 f"{excerpt(found[0])} is left out",
                 "Pages run no script, and take no style.",
             )
-        elif found["drawing"]:
+        elif found["drawing"] and (
+            not is_output or "<text" in found[0]
+        ):  # Outputs have icons on their buttons.
             rendering.note(line, "report-lost", f"the drawing {excerpt(found[0])} is not shown", _AS_AN_IMAGE)
         return "&lt;" if found[0] == "<" else ""
 
@@ -158,13 +171,13 @@ def _cleaner() -> Any:
         attributes=_ATTRIBUTES,
         attribute_filter=_kept_attribute,
         url_schemes={"http", "https", "mailto", "ftp", "data"},
-        filter_style_properties={"width", "text-align"},
+        filter_style_properties={"width", "text-align", "text-decoration"},
         link_rel=None,
     )
 
 
 def sanitised(html: str) -> str:
-    """Keep only the safe tags and attributes. Fitting turns the two styles that are left into classes."""
+    """Keep only the safe tags and attributes. Fitting turns the styles that are left into classes."""
     return str(_cleaner().clean(html))
 
 

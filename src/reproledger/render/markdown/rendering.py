@@ -1,5 +1,6 @@
 """One text being rendered: where it stands in the site, and what the steps have found in it so far."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -47,6 +48,16 @@ class Rendering:
     @cached_property
     def _lines(self) -> list[str]:
         return "\n".join(piece.text for piece in self.report.pieces).split("\n")
+
+    @cached_property
+    def closed_tags(self) -> set[str]:
+        """The names of the HTML tags that are closed somewhere in the text."""
+        return set(re.findall(r"</([a-z0-9]+)", "\n".join(self._lines).lower()))
+
+    def note_hidden(self, line: int, what: str) -> None:
+        """Say that the page hides something which readers of the bundle will see."""
+        message = f"{what} is hidden on the page, but published in the bundle"
+        self.note(line, "report-changed", message, "Delete it if nobody should read it.")
 
     def source_line(self, line: int) -> str:
         """Give a line as it was written."""

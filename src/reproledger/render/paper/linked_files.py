@@ -75,8 +75,9 @@ class LinkedFiles:
     def resolve(self, written: str, is_image: bool, folder: str = "") -> str | None:
         """Find where a relative address leads, from Markdown in one of the attempt's folders."""
         path = posixpath.normpath(posixpath.join(folder, unquote(re.split("[?#]", written)[0])))
-        # LaTeX names a figure without its ending.
-        names = (path, *(path + ending for ending in IMAGE_SUFFIXES if is_image))
+        # LaTeX names a figure without its ending, or by a PDF file, which a page cannot show.
+        stem = path.removesuffix(".pdf") if is_image else path
+        names = (stem, *(stem + ending for ending in IMAGE_SUFFIXES if is_image))
         member = next((self._members[name] for name in names if name in self._members), None)
         if member is not None and member is self._pdf and not is_image:
             return PDF_NAME
