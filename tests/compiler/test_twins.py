@@ -55,7 +55,13 @@ def test_records_of_one_paper_are_twins(one, other):
         ({"title": "Odd ferns"}, {"title": "Odd ferns: A made-up study", "authors": AUTHORS[:2]}),
         ({"title": "Odd ferns: One study"}, {"title": "Odd ferns: Another study"}),
         ({"title": f"{LONG}: Correction to Example et al."}, {}),
-        ({"title": f"{LONG}: Part II"}, {}),
+        *(
+            ({"title": f"{LONG}: {more}"}, {})
+            for more in ("Part II", "Experiment 2", "Errata", "A reanalysis")
+        ),
+        ({"title": f"{LONG} in Austria"}, {"title": f"{LONG} in Australia"}),
+        ({"title": f"{LONG} C++"}, {"title": f"{LONG} C#"}),
+        ({"authors": ["Ada Example"], "doi": "10.5555/a"}, {"doi": "10.5555/b"}),
         ({"title": f"{LONG} increases"}, {"title": f"{LONG} decreases"}),
         ({"title": f"{LONG} in 20301"}, {"title": f"{LONG} in 20302"}),
     ],

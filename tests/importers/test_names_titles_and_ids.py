@@ -6,9 +6,9 @@ import json
 
 import pytest
 
-from reproledger.importers.markup import plain_title
 from reproledger.importers.references import ids_in, paper_reference
 from reproledger.importers.values import id_from_title
+from reproledger.model.markup import plain_title
 from tests.support.importing import import_table, imported, put, record, warnings
 
 
@@ -149,3 +149,29 @@ def test_an_entrys_doi_goes_before_that_of_its_link(ledger):
     ledger.write("ledger/papers/other.yaml", "title: Other\ndoi: 10.5555/other\n")
     text = "@misc{a, title={T}, doi={10.5555/a}, url={https://doi.org/10.5555/other}}"
     assert imported(ledger, "bibtex", put(ledger, "a.bib", text))["rows"][0]["paper"] == "10.5555_a"
+
+
+@pytest.mark.parametrize(
+    ("text", "plain"),
+    [
+        (r"\texttt{torch} in \mbox{3D}", "torch in 3D"),
+        (r"$\alpha$ costs $5", "α costs $5"),
+        ("10<sup>2.5</sup>, 10<sup>–5</sup>, 2<sup>nd</sup>", "10^2.5, 10⁻⁵, 2nd"),
+        ("<mfrac><mn>1</mn><mn>2</mn></mfrac> <msqrt><mn>3</mn></msqrt>", "1/2 √3"),
+        ("<p>One</p><p>Two</p>", "One Two"),
+    ],
+)
+def test_no_word_or_number_changes_with_its_markup(text, plain):
+    assert plain_title(text) == plain
+
+
+def test_a_doi_ends_before_a_publishers_additions():
+    assert ids_in("https://www.biorxiv.org/content/10.5555/123v1.article-info") == {"doi": "10.5555/123"}
+    assert ids_in("https://example.org/doi/10.5555/1.2;jsessionid=x") == {"doi": "10.5555/1.2"}
+
+
+def test_a_bibtex_note_can_cite_another_paper_and_a_comment_loses_no_field_in_silence(ledger):
+    text = "@misc{a, title={T}, note={A reply to:\n arXiv:3001.00001},\n % url = {old}\n year={2030}}"
+    report = imported(ledger, "bibtex", put(ledger, "a.bib", text))
+    assert "arxiv" not in record(ledger, "ledger/papers/*")
+    assert [one["message"] for one in report["problems"]] == ["a comment runs into `year`"]

@@ -170,3 +170,48 @@ def test_stray_quotation_marks_do_not_merge_the_rows_of_a_printed_table(ledger_2
     table = 'Model,A,B\n"One,1,2\nTwo,3,4\nThree",5,6\n'
     [(line, text)] = refused_table(ledger_2, table, "--wide", "--paper", "10.5555/a")
     assert line == 2 and "joins lines 2 to 4" in text
+
+
+def test_a_study_is_no_summary_whatever_it_is_called(ledger):
+    sheet = "where,title,source_id,claim,verdict\n,Count,1,a,failed\nOverall,,2,b,failed\n"
+    assert statuses(import_table(ledger, sheet, "--title", "T", *SOURCE)) == ["added", "added"]
+
+
+@pytest.mark.parametrize("second", [",", "oops,T"])
+def test_a_row_without_its_id_does_not_leave_the_others_to_decide(ledger, second):
+    sheet = f"doi,title,source_id,claim,verdict\n10.5555/a,T,1,x,replicated\n{second},1,y,failed\n"
+    [(line, text)] = refused_table(ledger, sheet, *SOURCE)
+    assert line == 3 and "belong with line 2" in text
+
+
+@pytest.mark.parametrize(("column", "ends"), [("paper", ("", "")), ("title", ("#ch1", "#ch2"))])
+def test_a_books_link_does_not_join_its_chapters(ledger, column, ends):
+    rows = "".join(
+        f"{name},https://example.org/doi/10.5555/u{end},failed\n"
+        for name, end in zip("ab", ends, strict=True)
+    )
+    assert import_table(ledger, f"{column},url,verdict\n{rows}", *SOURCE)["papers_added"] == 2
+
+
+@pytest.mark.parametrize(
+    ("sheet", "columns", "warning"),
+    [
+        (
+            "paper,Final,First\na,Null,replicated\n",
+            "{verdict: [Final, First]}",
+            "'Null' was taken for an empty",
+        ),
+        ("a,failed\nb,failed\n", "{paper: column A, verdict: column B}", "'a', was taken for the header"),
+        ('paper,title,verdict\na,"One, two,yes\nc,Three",no\n', "{}", "joins lines 2 to 3"),
+        ("paper,authors\na,Bo Beta et al.\n", "{}", "cut short"),
+    ],
+)
+def test_what_may_be_lost_gets_a_warning(ledger, sheet, columns, warning):
+    mapping = put(ledger, "mapping.yaml", f"columns: {columns}\n")
+    problems = import_table(ledger, sheet, "--mapping", mapping, *SOURCE)["problems"]
+    assert [warning in one["message"] for one in problems] == [True]
+
+
+def test_statistics_on_several_lines_are_one_cell(ledger):
+    sheet = 'paper,wording,verdict\na,"t(1,20)=2\nF(1,30)=3",failed\n'
+    assert import_table(ledger, sheet, *SOURCE)["problems"] == []

@@ -145,6 +145,18 @@ def test_what_two_registers_list_is_not_counted_as_two_studies(ledger_2):
     assert ledger_2.badge("one").startswith("failed in 2 of 2 listings") and ledger_2.verify().code == 0
 
 
+def test_two_studies_of_one_register_stay_two_and_both_years_keep_their_lists(ledger_2):
+    ledger_2.write("ledger/collections/demo.yaml", {"name": "Demo", "url": "https://example.org/demo"})
+    for paper, year in (("one", "2030"), ("two", "2028")):
+        source = {"name": "Demo", "verdict": "replicated", "url": f"https://example.org/{paper}"}
+        ledger_2.paper(paper, year=year)
+        ledger_2.attempt(paper=paper, results=None, source=source, collection="demo")
+    assert ledger_2.cli("merge", "two", "one", "--json").json["repeated"] == []
+    release(ledger_2)
+    ledger_2.build()
+    assert listed_ids(ledger_2, "ledger/year/2028/") == listed_ids(ledger_2, "ledger/year/2030/") == ["one"]
+
+
 def test_merge_takes_any_id_and_says_what_it_waits_for(ledger_2):
     add(ledger_2, "one")
     ledger_2.paper("two", doi="10.5555/two")

@@ -13,7 +13,7 @@ from reproledger.errors import RuleError, UsageError
 from reproledger.folder.layout import PAPERS_FOLDER, find_root, require_root
 from reproledger.folder.paper_files import find_paper
 from reproledger.folder.reading import yaml_files
-from reproledger.formats.paper_ids import lookup_key, registered_ids
+from reproledger.formats.paper_ids import is_arxiv_key, lookup_key, registered_ids
 from reproledger.model.identifiers import attempt_id_fault, slug_fault
 from reproledger.rules.v1.numbers import parse_number
 
@@ -31,7 +31,7 @@ def _paper_and_attempt(ctx: click.Context, param: click.Parameter, given: str) -
     paper, _, attempt = given.removeprefix("reports/").strip("/").rpartition("/")
     root = ctx.params["root"]
     files = yaml_files(root, PAPERS_FOLDER, [])
-    if not paper or (paper not in files and _DOI_START.search(paper)):
+    if not paper or (paper not in files and (_DOI_START.search(paper) or is_arxiv_key(lookup_key(given)))):
         raise click.BadParameter("write it as PAPER/ATTEMPT, with the attempt's id after the paper's")
     if fault := attempt_id_fault(attempt):
         raise click.BadParameter(fault)
@@ -39,7 +39,8 @@ def _paper_and_attempt(ctx: click.Context, param: click.Parameter, given: str) -
         return found, attempt
     if registered_ids([lookup_key(paper)]) and slug_fault(paper):
         raise UsageError(
-            f"there is no paper {paper!r}. Add it with `reproledger new paper {shlex.quote(paper)}`."
+            f"there is no paper {paper!r}. If that is its whole id, add it with `reproledger new paper "
+            f"{shlex.quote(paper)}`. Otherwise write PAPER/ATTEMPT, with the attempt's id after the paper's."
         )
     if fault := slug_fault(paper):
         raise click.BadParameter(fault)

@@ -4,7 +4,6 @@ A title alone never makes twins unless it is long. Where a record could be eithe
 """
 
 import difflib
-import html
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -12,9 +11,10 @@ from itertools import combinations, product
 from typing import NamedTuple
 
 from reproledger.formats.paper_ids import is_arxiv_key, registered_ids
+from reproledger.model.markup import without_html
 from reproledger.model.paper import Paper
 from reproledger.model.people import Author
-from reproledger.model.spelling import venue_key, words_of
+from reproledger.model.spelling import SIGNS_AS_WORDS, venue_key, words_of
 
 _WORDS_OF_A_BARE_TITLE = 3
 _WORDS_OF_A_TELLING_TITLE = 5
@@ -25,13 +25,13 @@ _MOST_RECORDS_OF_A_PAPER = 6
 _SAME_START = 4
 _LEAST_LIKENESS = 0.75
 _SUBTITLE_START = re.compile(r"[:?!.]\s|\s[-–]\s|—")
-_TAG = re.compile(r"</?[A-Za-z:]+>")
 _INITIALS = re.compile(r"(?:[A-Z][.-]*){1,3}")
 _NO_NAME = re.compile(r"\b(?:et al|others|Jr|Sr|Anonymous|Unknown)\b\.?")
 # A subtitle with one of these words names another work, often by the same authors in the same year.
 _OTHER_WORK = re.compile(
-    r"\b(?:addendum|comment(?:ary|s)?|correction|corrigendum|erratum|rejoinder|replication|reply|response to"
-    r"|retraction|revisited|supplement\w*|part|study \d|ii|iii|iv)\b|^\d\b"
+    r"\b(?:addendum|comment(?:ary|s)?|corrections?|corrigend\w+|errat\w+|rejoinder|replications?|repl(?:y|ies)"
+    r"|response to|reproduction|re ?analysis|follow up|retraction|revisited|supplement\w*|part|ii|iii|iv"
+    r"|(?:study|experiment|volume|vol) (?:\d+|one|two|three))\b|^\d\b|\bresponse$"
 )
 
 
@@ -65,7 +65,9 @@ def _family_and_initial(author: Author) -> tuple[str, str]:
 
 def imprint_of(paper_id: str, paper: Paper) -> Imprint:
     """Reduce a paper's file to what twins are found by."""
-    title = _TAG.sub("", html.unescape(paper.title or ""))  # One register keeps markup that another drops.
+    title = without_html(paper.title or "").translate(
+        SIGNS_AS_WORDS
+    )  # One register keeps markup that another drops.
     ids = registered_ids(paper.lookup_keys(paper_id))
     names = [name for name in map(_family_and_initial, paper.authors) if name[0]]
     return Imprint(
@@ -121,6 +123,8 @@ def _differ_by_a_slip(one: Imprint, other: Imprint) -> bool:
     if len(differing) != 1:
         return False
     word, slip = differing[0]
+    if re.search(rf"\b(?:in|from|across) {re.escape(word)}\b", one.title):  # Austria is not Australia.
+        return False
     # Opposites mostly differ at the start, as `increases` and `decreases` do.
     starts_alike = word[:_SAME_START] == slip[:_SAME_START]
     return (
@@ -135,6 +139,8 @@ def _shared_title_suffices(one: Imprint, other: Imprint) -> bool:
     if words < _WORDS_OF_A_TELLING_TITLE:
         return _agree_apart_from_title(one, other)
     years_apart = abs(one.year - other.year) if one.year and other.year else 0
+    if one.has_doi and other.has_doi and one.families != other.families:
+        return False
     if fewest_authors := min(len(one.initials), len(other.initials)):
         shared = min(_shared_authors(one, other), _shared_authors(other, one))
         return shared * 2 > fewest_authors and years_apart <= _YEARS_FROM_PREPRINT_TO_ARTICLE

@@ -151,7 +151,7 @@ class AttemptFolder:
                 default="",
             )
             message = f"a bundle holds at most {MAX_BUNDLE_MEMBERS} files and {MAX_BUNDLE_BYTES // MIB} MiB"
-            remedy = f"Keep large evidence elsewhere, by URL and digest. The largest file is {largest}."
+            remedy = f"Keep large evidence elsewhere, by URL and digest. The largest file is {path_in_folder(largest)}."
             raise self.refusal("", "too-large", message, remedy)
 
     def member(self, path: str) -> Member:

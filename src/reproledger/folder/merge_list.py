@@ -10,7 +10,8 @@ from reproledger.model.problems import Problem, RecordError
 
 _HEADING = """\
 # Each pair below is likely to be two records of one paper: PAPER, then the record that it would be merged INTO.
-# Delete the line of each pair that is not. Then run `reproledger merge --list` with this file.
+# Delete the line of each pair that is not, and write `distinct_from: [INTO]` in that paper's file, so that
+# their pages do not link each other. Then run `reproledger merge --list` with this file. That needs format 2.
 """
 
 

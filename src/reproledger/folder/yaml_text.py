@@ -16,7 +16,7 @@ _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NOTHING = frozenset(("", "~", "null", "Null", "NULL"))
 _NO_KEY = object()
 # As in `Counting #SAT`, `the # of runs` and `Study # 2`. A comment has a space after its `#`, or two before.
-_REST_OF_A_VALUE = re.compile(r"(?<=\S) #(?:[^\s#]| of\b| [0-9]+\b).*")
+_REST_OF_A_VALUE = re.compile(r"(?<=\S)[ \t]#(?:[^\s#]| of\b| [0-9]+\b).*")
 _WHOLE_VALUE = re.compile(r"true|false|yes|no|[-+0-9.e%]+")
 
 

@@ -12,5 +12,5 @@ Invariants:
 - E-mail addresses are never imported.
 
 Read `run` first, and then what it calls: `batch`, `matching`, `changes`, `applying` and `report`. A module of
-`registers` makes the batch, with the help of `readers`, `values`, `people`, `references` and `markup`.
+`registers` makes the batch, with the help of `readers`, `values`, `people` and `references`.
 """

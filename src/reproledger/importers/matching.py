@@ -21,12 +21,12 @@ from reproledger.folder.release_log import read_release_log
 from reproledger.formats.log_state import LogState
 from reproledger.formats.paper_ids import lookup_key, registered_ids
 from reproledger.importers.batch import Batch, Data, Row, given_keys, validate_at
-from reproledger.importers.markup import plain_title
 from reproledger.importers.values import id_from_title, title_key, without_emails
 from reproledger.model.attempt import Attempt
 from reproledger.model.audit import Audit
 from reproledger.model.compiled import PaperListing, Settings
 from reproledger.model.identifiers import attempt_id_fault, paper_id_for
+from reproledger.model.markup import plain_title
 from reproledger.model.paper import Paper
 from reproledger.model.problems import Problem, RecordError, errors_among
 from reproledger.rules.v1.limits import MAX_CLAIMS

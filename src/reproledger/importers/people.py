@@ -6,9 +6,9 @@ from collections.abc import Iterable
 
 from reproledger.canonical import parse_strict_json
 from reproledger.importers.batch import Batch, Data, Row, given
-from reproledger.importers.markup import without_html
 from reproledger.importers.values import EMAIL, id_from_text, short_digest, title_key
 from reproledger.model.identifiers import parse_orcid
+from reproledger.model.markup import without_html
 
 _ORCID = re.compile(r"(?:orcid:? ?)?((?:https?://)?(?:orcid\.org/)?(?:[0-9]{4}-){3}[0-9]{3}[0-9X])", re.I)
 _INITIALS = re.compile(r"(?:[^\W\d_]\.[ -]?|[A-Z][ -]?){1,4}|Jr\.?|Sr\.?")
@@ -115,7 +115,8 @@ def read_authors(cell: str, row: Row, batch: Batch) -> list[Data]:
     if is_json(cell):
         return without_others(batch.optional(row, _listed_authors, cell) or [], row, batch)
     authors = []
-    for text in split_names(without_html(cell)):
+    cell, cut_short = re.subn(r"(?<=[^\s;]) et\.? al\b\.?", "", without_html(cell))
+    for text in [*split_names(cell), *["others"] * cut_short]:
         name, orcid = batch.optional(row, name_and_orcid, text) or name_and_orcid(_ORCID.sub("", text))
         if name:
             authors.append(named_author(name) | given(orcid=orcid))

@@ -16,13 +16,19 @@ _DOI_LINK = re.compile(r"(?:doi[: ] ?)?(?:https?://)?(?:dx\.|www\.)?doi\.org/", 
 _AFTER_THE_PATH = re.compile(r"(?:\?|(?<!;2-)#).*")
 _QUERY = re.compile(r"\?\w+=.*")
 # With a second slash there is no telling where the DOI ends and the publisher's own path goes on.
+# With `#`, the link may be to one chapter of a book.
 _PUBLISHERS_LINK = re.compile(
     r"https?://[^?#]+?(?:/|\?(?:id|doi)=)(10\.[0-9]{4,9}/[^/?#&\s]+?)"
-    r"(?:[./](?:full|abstract|short|long|e?pdf|meta|html|full-text|fulltext))*/?(?:[?#&].*)?",
+    r"(?:[./](?:full|abstract|short|long|e?pdf|meta|html|full-text|fulltext))*/?(?:;jsessionid=\w+)?(?:[?&][^#]*)?",
     re.IGNORECASE,
 )
-_PREPRINT_VERSION = re.compile(r"(?<=[0-9])v[0-9]+$")
+_PREPRINT_VERSION = re.compile(r"(?<=[0-9])v[0-9]+(?:\..*)?$")
 _DOI_IN_PROSE = re.compile(r"(?:doi\.org/|\bdoi: ?)10\.\S+", re.IGNORECASE)
+
+
+def is_publishers_link(text: str) -> bool:
+    """Tell whether a link has a DOI in its path, and is not that DOI's own."""
+    return bool(_PUBLISHERS_LINK.fullmatch(unquote(text))) and not _DOI_LINK.match(text)
 
 
 def _bare_doi(text: str) -> str:
@@ -70,7 +76,7 @@ def paper_reference(text: str) -> Data:
         doi = cited[0].rstrip(".,;>]")
         if ids := ids_in(doi.removesuffix(")") if doi.count(")") > doi.count("(") else doi):
             return ids
-    if _PUBLISHERS_LINK.fullmatch(text) and not _DOI_LINK.match(text):
+    if is_publishers_link(text):
         return url_field(text)
     return ids_in(text) or url_field(text)
 

@@ -12,7 +12,7 @@ _WORD = re.compile(rf"(?=\w)[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
 _PLAIN_LETTERS = str.maketrans(
     {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i", "ς": "σ"}
 )
-_SIGNS_AS_WORDS = str.maketrans({"&": " and ", "+": " plus ", "#": " sharp "})
+SIGNS_AS_WORDS = str.maketrans({"&": " and ", "+": " plus ", "#": " sharp "})
 
 
 def words_of(text: str) -> list[str]:
@@ -26,5 +26,5 @@ def words_of(text: str) -> list[str]:
 
 def venue_key(venue: str) -> str:
     """Reduce a venue to what its spellings share. Case, accents, punctuation, `&` and a leading `The` do not count."""
-    words = words_of(html.unescape(venue).translate(_SIGNS_AS_WORDS))
+    words = words_of(html.unescape(venue).translate(SIGNS_AS_WORDS))
     return "".join(words[1:] if words[:1] == ["the"] else words) or venue

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from reproledger.compiler.attempts import Scope
 from reproledger.compiler.ledger import list_papers
@@ -127,9 +127,21 @@ def _with_merge(root: Path, file: str, into: str, reason: str) -> str:
     return text
 
 
+class _Citing(NamedTuple):
+    """An imported attempt, with the keys of the report that it cites and of its collection's own."""
+
+    paper: str
+    attempt: str
+    report: str | None
+    collection: str | None
+
+    def cites(self, other: Self) -> bool:
+        return self.report is not None and self.report in (other.report, other.collection)
+
+
 def _repeated_reports(records: Records, papers: Sequence[str]) -> list[tuple[str, str]]:
     """Pair the attempts of different records that cite one report, as when two registers list one replication."""
-    cited: list[tuple[str, str, set[str]]] = []
+    cited: list[_Citing] = []
     for paper in papers:
         compiled = load_paper(
             records.root, records.listings[paper], records.settings, Scope.FINISHED
@@ -138,11 +150,11 @@ def _repeated_reports(records: Records, papers: Sequence[str]) -> list[tuple[str
             if attempt.register and standing.status == "current":
                 collection = records.settings.collections.get(attempt.source.collection or "")
                 urls = (attempt.register.url, collection.url if collection else None)
-                cited.append((paper, f"{paper}/{attempt.id}", {lookup_key(url) for url in urls if url}))
+                cited.append(_Citing(paper, attempt.id, *(lookup_key(url) if url else None for url in urls)))
     return [
-        (one[1], other[1])
+        (f"{one.paper}/{one.attempt}", f"{other.paper}/{other.attempt}")
         for one, other in combinations(cited, 2)
-        if one[0] != other[0] and one[2] & other[2]
+        if one.paper != other.paper and (one.cites(other) or other.cites(one))
     ]
 
 

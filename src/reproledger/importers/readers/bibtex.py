@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from reproledger.importers.batch import Data, given
-from reproledger.importers.markup import without_html, without_latex
 from reproledger.importers.people import named_author
 from reproledger.importers.readers.files import refusal, too_many
 from reproledger.limits import MAX_IMPORT_ROWS
+from reproledger.model.markup import without_html, without_latex
 
 _NAME_PART = re.compile(r"([\w-]{1,20})\s*=\s*((?:\{[^{}]*\}|[^,])*)")
 _NEXT_FIELD = re.compile(r'(?<![\w-])([A-Za-z][\w-]*)\s*=\s*[{"\d]')
@@ -69,7 +69,9 @@ def _author(name: str) -> Data:
 
 def authors_in(latex: str) -> list[Data]:
     """Read an `author` field as people and groups. Raises ValueError."""
-    names = split_authors(re.sub(r",?\s+et\.?[ ~]al\.?$", " and others", without_html(latex)))
+    names = split_authors(
+        re.sub(r"(?<!\band),?\s+et\.?[ ~]al\.?(?=$|\s+and\s)", " and others", without_html(latex))
+    )
     return list(filter(None, map(_author, names)))
 
 
@@ -78,6 +80,8 @@ def _entry(block: Any, line: int) -> Entry:
     for item in block.fields:
         # The parser takes all that stands between a comma and `=` for a field's name.
         if item.key.rpartition("\n")[2].lstrip().startswith("%"):
+            if swallowed := _NEXT_FIELD.findall(re.sub(r"(?m)\A.*|%.*", "", str(item.value))):
+                entry.left_out.append(f"a comment runs into `{'`, `'.join(swallowed)}`")
             continue
         *stray, name = re.sub(r"%.*\n", " ", item.key).split() or [""]
         name, value = name.lower(), str(item.value).strip()

@@ -253,32 +253,38 @@ def _best_header(lines: Lines, keys: set[str]) -> tuple[int, int]:
     return max(scores), scores.index(max(scores))
 
 
-def _holds_rows(cells: list[str], at: int, delimiter: str, width: int) -> bool:
-    """Tell whether a cell of several lines would be whole rows without its quotation marks."""
+def _row_widths(cells: list[str], at: int, delimiter: str) -> list[int]:
+    """Count the cells of the rows that a cell of several lines would make without its quotation marks."""
     if cells[at].startswith(("[{", '["', '{"')):
-        return False  # JSON also has no spaces after its commas.
-    first, *middle, last = (line.count(delimiter) + 1 for line in cells[at].split("\n") if line.strip())
-    ends_fit = at + first == width == last + len(cells) - at - 1
-    return ends_fit or (width > 2 and set(middle) == {width})
+        return []  # JSON also has no spaces after its commas.
+    text = re.sub(r"\([^()\n]*\)", "", cells[at])  # As in `F(1,30)`.
+    first, *middle, last = (line.count(delimiter) + 1 for line in text.split("\n"))
+    return [at + first, *(width for width in middle if width > 1), last + len(cells) - at - 1]
 
 
-def _refuse_merged_rows(lines: Lines, text: str, delimiter: str, header: int, file: str) -> None:
-    """Two stray quotation marks make valid CSV, in which one paper gets the verdict of another."""
+def _merged_rows(lines: Lines, text: str, delimiter: str, header: int, file: str) -> Iterator[Problem]:
+    """Two stray quotation marks make valid CSV, in which one paper gets the verdict of another.
+
+    Yield a warning where that may be so, and raise RecordError where it plainly is.
+    """
     header_line, names = lines[header]
     # Prose has a space after its commas, and rows have none unless the header has.
     is_spaced = f"{delimiter} " in text.split("\n", header_line)[header_line - 1]
     between_cells = re.compile(re.escape(delimiter) + ("" if is_spaced else r"(?!\s)"))
+    remedy = "Remove the stray marks or, if this is one cell, its line breaks."
     for line, cells in lines[header + 1 :]:
-        for at, cell in enumerate(cells):
-            if (
-                "\n" in cell.strip()
-                and between_cells.search(cell)
-                and _holds_rows(cells, at, delimiter, len(names))
-            ):
-                last = line + "".join(cells).count("\n")
-                message = f"a quotation mark joins lines {line} to {last} into one row, though each looks like a row"
-                remedy = "Remove the stray marks or, if this is one cell, its line breaks."
+        for at in (at for at, cell in enumerate(cells) if "\n" in cell.strip()):
+            if not (widths := _row_widths(cells, at, delimiter)):
+                continue
+            (first, *middle, last), end = widths, line + "".join(cells).count("\n")
+            message = (
+                f"a quotation mark joins lines {line} to {end} into one row, though each looks like a row"
+            )
+            fits = first == len(names) == last or (len(names) > 2 and set(middle) == {len(names)})
+            if fits and between_cells.search(cells[at]):
                 raise refusal(file, line, message, remedy)
+            if min(widths) >= len(cells) > 2 and delimiter in cells[at]:
+                yield Problem(file, line, "import", message, remedy, "warning")
 
 
 def _text_lines(
@@ -304,7 +310,7 @@ def _text_lines(
     if len(lines) > MAX_IMPORT_ROWS:
         raise too_many(file)
     if lines:
-        _refuse_merged_rows(lines, text, delimiter, _best_header(lines, keys)[1], file)
+        problems += _merged_rows(lines, text, delimiter, _best_header(lines, keys)[1], file)
     return lines
 
 
@@ -373,6 +379,11 @@ def read_sheet(
         raise refusal(file, 1, "no row names a known column", remedy)
     header, rows = [_clean(cell) for cell in lines[at][1]], []
     passed_over = [(line, "it is above the header") for line, _ in lines[:at]]
+    if positions:
+        message = f"this row, which starts with {next(filter(None, header), '')!r}, was taken for the header"
+        problems.append(
+            Problem(file, lines[at][0], "import", message, "If it is data, put a header above it.", "warning")
+        )
     for line, cells in lines[at + 1 :]:
         if (cells := [_clean(cell) for cell in cells]) == header:
             passed_over.append((line, "it repeats the header"))
@@ -404,7 +415,7 @@ def read_rows(
         delimiter = max(_DELIMITERS, key=text.count)
         if lines := _delimited_lines(text, delimiter, file, MAX_IMPORT_ROWS, strict=False):
             header = next((index for index, (_, cells) in enumerate(lines) if len(cells) > 1), 0)
-            _refuse_merged_rows(lines, text, delimiter, header, file)
+            problems += _merged_rows(lines, text, delimiter, header, file)
         return [list(map(_clean, row)) for row in rows]
     sheets = {name: lines for name, lines in _read_workbook(data, file).items() if lines}
     if sheet_name not in (None, *sheets) or (sheet_name is None and len(sheets) != 1):

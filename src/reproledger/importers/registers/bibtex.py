@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from reproledger.importers.batch import Batch, Data, Row, given
-from reproledger.importers.markup import plain_title, unknown_macros, without_latex
 from reproledger.importers.people import without_others
 from reproledger.importers.readers.bibtex import (
     Entry,
@@ -19,6 +18,7 @@ from reproledger.importers.readers.files import decode_input, read_input
 from reproledger.importers.references import doi_field, former_ids, ids_in, url_field
 from reproledger.importers.values import id_from_title, publication_year, web_address
 from reproledger.limits import MAX_BIBTEX_BYTES
+from reproledger.model.markup import plain_title, unknown_macros, without_latex
 
 Fields = Mapping[str, str]
 
@@ -37,7 +37,7 @@ _READ = (
     *_VENUES,
 )
 _PLACES_FOR_IDS = ("note", "howpublished", "ee", "arxivid", "arxiv", "eprint", *_VENUES)
-"""Later ones win. They count only where a whole line is the id, since a note can cite another paper."""
+"""Later ones win. They count only where the whole field is the id, since a note can cite another paper."""
 _VOLUMES = ("proceedings", "mvproceedings", "collection", "mvcollection", "periodical")
 
 
@@ -50,8 +50,8 @@ def _ids(fields: Fields, row: Row, batch: Batch) -> Data:
     if (volume := _verbatim(fields, "volume")).startswith("abs/"):  # As DBLP cites arXiv.
         ids |= ids_in(volume.removeprefix("abs/"))
     for name in _PLACES_FOR_IDS:
-        for line in _verbatim(fields, name).splitlines():
-            ids |= ids_in(line.strip().removeprefix("_eprint: "))
+        zoteros = re.search(r"(?m)^\s*_eprint: (.+)", text := _verbatim(fields, name))
+        ids |= ids_in(zoteros[1].strip() if zoteros else text)
     ids |= batch.optional(row, url_field, _verbatim(fields, "url")) or {}
     return ids | (batch.optional(row, doi_field, _verbatim(fields, "doi")) or {})
 

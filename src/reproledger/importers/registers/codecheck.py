@@ -11,19 +11,19 @@ from reproledger.folder.layout import yaml_stem
 from reproledger.folder.reading import read_limited
 from reproledger.formats.paper_ids import lookup_key
 from reproledger.importers.batch import Batch, Data, Row, given
-from reproledger.importers.markup import without_html
 from reproledger.importers.people import actors_from, named_author, without_others
 from reproledger.importers.readers.conventions import Dates
 from reproledger.importers.readers.files import decode_input, find_inputs
 from reproledger.importers.readers.json_text import ForeignModel
 from reproledger.importers.readers.licences import licence_of
 from reproledger.importers.readers.sheet import read_sheet
-from reproledger.importers.references import former_ids, ids_in, paper_reference
+from reproledger.importers.references import former_ids, ids_in, paper_reference, url_field
 from reproledger.importers.values import id_from_text, web_address
 from reproledger.limits import MAX_YAML_BYTES
 from reproledger.model.dates import parse_date
 from reproledger.model.fields import as_list, shorthand_for
 from reproledger.model.identifiers import parse_orcid
+from reproledger.model.markup import without_html
 
 _CREDIT = "CODECHECK (Stephen J. Eglen, Daniel Nüst and the codecheckers)"
 _COLLECTION = {
@@ -93,7 +93,9 @@ def _references(paper: _CheckedPaper, row: Row, batch: Batch) -> Data:
     ids: Data = {}
     aliases = []
     for text in (paper.reference, *paper.other_references):
-        found = batch.optional(row, paper_reference, (text or "").strip()) or {}
+        # A further reference in prose may cite another paper.
+        is_prose = text is not paper.reference and len((text or "").split()) > 1
+        found = batch.optional(row, url_field if is_prose else paper_reference, (text or "").strip()) or {}
         for key, value in found.items():
             if ids.setdefault(key, value) != value and (key != "url" or len(found) == 1):
                 aliases.append(lookup_key(value))

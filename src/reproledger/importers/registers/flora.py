@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from reproledger.importers.batch import Batch, Data, Row, given, source_verdict
-from reproledger.importers.markup import plain_title
 from reproledger.importers.people import actors_from, read_authors
 from reproledger.importers.readers.sheet import read_sheet
 from reproledger.importers.references import doi_field, former_ids, url_field
 from reproledger.importers.values import publication_year, short_digest, title_key, web_address
+from reproledger.model.markup import plain_title
 from reproledger.rules.v2.imported import plain_words
 
 _NAME = "FLoRA"

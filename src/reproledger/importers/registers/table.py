@@ -11,7 +11,6 @@ from pathlib import Path
 from reproledger.folder.yaml_text import parse_yaml
 from reproledger.formats.paper_ids import parse_arxiv
 from reproledger.importers.batch import Batch, Data, ParsedT, Row, given, given_keys
-from reproledger.importers.markup import without_html
 from reproledger.importers.people import (
     actor,
     actors_from,
@@ -22,7 +21,14 @@ from reproledger.importers.people import (
 )
 from reproledger.importers.readers.conventions import DateOrder, Dates, DecimalMark, Numbers, StoredNumber
 from reproledger.importers.readers.sheet import Sheet, read_sheet
-from reproledger.importers.references import arxiv_field, doi_field, former_ids, ids_in, url_field
+from reproledger.importers.references import (
+    arxiv_field,
+    doi_field,
+    former_ids,
+    ids_in,
+    is_publishers_link,
+    url_field,
+)
 from reproledger.importers.registers.table_columns import (
     COPIED_ATTEMPT_COLUMNS,
     NUMBER_COLUMNS,
@@ -36,6 +42,7 @@ from reproledger.importers.registers.table_columns import (
 )
 from reproledger.importers.values import id_from_text, publication_year, short_digest, web_address
 from reproledger.model.fields import as_keyword
+from reproledger.model.markup import without_html
 from reproledger.model.problems import RecordError
 from reproledger.rules.v2.record import Grid
 from reproledger.rules.v2.values import interval_ends, without_thousands
@@ -146,6 +153,8 @@ def _paper_ids(cells: Cells, row: Row, batch: Batch) -> Data:
     if _MANGLED_ARXIV.fullmatch(own):
         parse_arxiv(own)
     ids = _detail(url_field, texts.get("url"), cells, row, batch) or {}
+    if own and is_publishers_link(texts.get("url", "")):
+        ids.pop("doi", None)  # Chapters share their book's link, and it must not join them.
     if named := ids_in(own):
         ids |= named
     elif own.lower().startswith(("http://", "https://")):
@@ -334,9 +343,30 @@ def fill_row(
             # Version 1 took JSON and HTML in `by` for plain names.
             by = _read_actors(cells.get("by", ""), cells.get("by_id", ""), cells.get("by_kind", "person"))
             row.former_attempt_id = _attempt_id(cells, row.attempt | {"by": by})
-    if "source_name" in cells and not row.paper_id and not row.paper.keys() & {"arxiv", "doi", "title"}:
-        row.skipped = "it has no DOI, arXiv id or title"
-        batch.warn(row, "this row names no paper", "It was skipped.")
+
+
+def _has_id(row: Row) -> bool:
+    return bool(row.paper_id or row.paper.keys() & {"arxiv", "doi"})
+
+
+def _settle_rows_without_ids(rows: list[Row], batch: Batch) -> None:
+    """Skip a register's rows that name no paper, unless other rows would then decide their attempt alone."""
+    named = [row for row in batch.rows_in_use() if _has_id(row) or "title" in row.paper]
+    by_attempt = {row.attempt_id: row for row in named}
+    by_title = {(row.attempt_id, row.paper.get("title")): row for row in named if _has_id(row)}
+    for row in rows:
+        title = row.paper.get("title")
+        other = by_title.get((row.attempt_id, title)) if title else by_attempt.get(row.attempt_id)
+        remedy = "Give the paper's id in each of its rows."
+        if other and (title or row.named_claim):
+            batch.refuse(
+                row, f"this row has no id of a paper, but seems to belong with line {other.line}", remedy
+            )
+        elif not named:
+            batch.refuse(row, "this row names no paper", remedy)
+        elif not title:
+            row.skipped = "it has no DOI, arXiv id or title"
+            batch.warn(row, "this row names no paper", "It was skipped.")
 
 
 def _is_note(cells: list[str], selection: ColumnSelection) -> bool:
@@ -407,6 +437,7 @@ def read_table(
     numbers = Numbers(texts, decimal or mapping.decimal, reads_intervals=ledger_format > 1)
     dates = Dates((cells.get("date", "") for _, cells, _ in selected), date_order or mapping.dates)
     unread: dict[str, Row] = {}
+    without_ids = []
     for row, own_cells, fields in selected:
         cells = {**defaults, **own_cells}
         for name in (*cells.keys() & set(SOURCE_COLUMNS), *fields) if "source_name" not in cells else ():
@@ -417,6 +448,11 @@ def read_table(
             fill_row(row, spelled, fields, batch)
         except ValueError as error:
             batch.refuse(row, str(error))
+            continue
+        needs_id = "title" not in row.paper or cells.keys() & {"doi", "arxiv"}
+        if "source_name" in cells and needs_id and not _has_id(row):
+            without_ids.append(row)
+    _settle_rows_without_ids(without_ids, batch)
     for name, row in unread.items():
         remedy = "Outcomes are computed from the results. For another register's rows, give --source-name."
         batch.warn(row, f"`{name}` is not read without a source", remedy)

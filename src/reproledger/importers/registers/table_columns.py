@@ -3,6 +3,7 @@
 import contextlib
 import re
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from pathlib import Path
 from typing import Annotated
 
@@ -258,11 +259,12 @@ class ColumnSelection:
         label = self._label(cells)
         if _TOTAL.fullmatch(label):
             return True
-        # Where an option names the paper, `median` is as likely to be one of its results.
-        is_claim = label in (self._first_filled(name, cells) for name in ("claim", "text"))
-        names_papers = any(name in self.columns for name in _NAMING_COLUMNS)
-        is_result = is_claim and label != self._first_filled("title", cells)
-        return names_papers and not is_result and bool(_SUMMARY.fullmatch(label))
+        # `Median` may be one of a paper's results, and `Count` its title.
+        stands_for_a_paper = label in (self._first_filled(name, cells) for name in _NAMING_COLUMNS)
+        is_a_study = any(
+            self._first_filled(name, cells) for name in ("authors", "year", "verdict", "by", "date")
+        )
+        return stands_for_a_paper and not is_a_study and bool(_SUMMARY.fullmatch(label))
 
     def possible_summaries(self) -> set[int]:
         """Find the lines under the last empty one that may sum up the table, though they do not plainly say so."""
@@ -277,10 +279,9 @@ class ColumnSelection:
 
     def lost_verdict(self, cells: list[str]) -> str | None:
         """Give a verdict of `Null` that is taken for an empty cell, though it may mean that no effect was found."""
-        if "null" in self._missing or self._first_filled("verdict", cells):
-            return None
-        written = (cells[at] for at in sorted(_positions(self.columns.get("verdict", []))))
-        return next((text for text in written if text.casefold() == "null"), None)
+        choices = self.columns.get("verdict", []) if "null" not in self._missing else []
+        passed_over = takewhile(lambda template: not self._fill(template, cells), choices)
+        return next((cells[at] for at in _positions(passed_over) if cells[at].casefold() == "null"), None)
 
     def reason_to_skip(self, cells: list[str]) -> str | None:
         """Say why a row is left out, if the mapping's `only` excludes it or it is a total."""

@@ -12,6 +12,7 @@ from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
 from reproledger.limits import MAX_LATEX_CHARS
+from reproledger.model.markup import without_latex
 from reproledger.model.report import Loss, Piece
 from reproledger.render.markdown.rendering import Rendering, cross_reference, rendering_of, with_lines
 
@@ -42,19 +43,16 @@ def _style() -> Any:
     return CitationStylesStyle("harvard-cite-them-right", validate=False)
 
 
-def _plain(latex: str) -> str:
-    from pylatexenc.latex2text import LatexNodes2Text
-
-    return " ".join(LatexNodes2Text().latex_to_text(re.sub(r"(?<!\\)[%&]", r"\\\g<0>", latex)).split())
-
-
 def _csl_names(names: str) -> list[dict[str, str]]:
     from bibtexparser.middlewares.names import parse_single_name_into_parts, split_multiple_persons_names
 
     people = []
     for name in split_multiple_persons_names(names):
         parts = parse_single_name_into_parts(name, strict=False)
-        family, given = _plain(" ".join([*parts.von, *parts.last])), _plain(" ".join(parts.first))
+        family, given = (
+            without_latex(" ".join([*parts.von, *parts.last])),
+            without_latex(" ".join(parts.first)),
+        )
         people.append({"family": family, "given": given} if given else {"literal": family})
     return people
 
@@ -64,7 +62,7 @@ def _csl_item(key: str, entry: Any) -> dict[str, Any]:
     item: dict[str, Any] = {"id": key, "type": _TYPES.get(entry.entry_type.lower(), "report")}
     for name, ours in _FIELDS.items():
         if name in fields:
-            item[ours] = fields[name] if name in ("doi", "url") else _plain(fields[name])
+            item[ours] = fields[name] if name in ("doi", "url") else without_latex(fields[name])
     if year := re.search("[0-9]{4}", fields.get("year") or fields.get("date", "")):
         item["issued"] = {"date-parts": [[int(year[0])]]}
     if people := _csl_names(fields.get("author") or fields.get("editor", "")):

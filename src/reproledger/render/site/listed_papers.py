@@ -126,11 +126,15 @@ def _with_record(listed: ListedPaper, other: CompiledPaper) -> ListedPaper:
     """Count another record's attempts, and keep the paper in the lists that this record stood in."""
     facets = dict(listed.facets)
     collections = [attempt.source.collection for attempt in other.attempts]
-    more = {"field": [other.source.field], "venue": [other.source.venue], "collection": collections}
+    years: list[str | None] = [str(other.source.year or "")]
+    more = {
+        "year": years,
+        "field": [other.source.field],
+        "venue": [other.source.venue],
+        "collection": collections,
+    }
     for name, values in more.items():
         facets[name] = sorted({*facets[name], *filter(None, values)})
-    if other.source.year and not facets["year"]:
-        facets["year"] = [str(other.source.year)]
     return listed._replace(facets=facets, attempts=listed.attempts + len(other.attempts))
 
 
