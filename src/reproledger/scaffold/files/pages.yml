@@ -1,10 +1,12 @@
 # Checks pull requests. On main, releases, builds and deploys to GitHub Pages.
 #
-# In the repository's settings:
+# In the repository's settings (reproledger's docs/deploying.md has the steps):
 # - Pages: set the source to "GitHub Actions".
 # - Variable REPROLEDGER_SOURCE: where pip gets reproledger, such as git+https://HOST/OWNER/reproledger@COMMIT.
 # - Secret REPROLEDGER_SIGNING_KEY, in the github-pages environment: the text of the file that
 #   `reproledger keygen` wrote. Without it, releases are unsigned.
+# - Secret REPROLEDGER_DEPLOY_KEY, in the same environment, if main is protected: the private half of a
+#   deploy key that has write access and may bypass main's rulesets.
 name: Ledger
 
 on:
@@ -26,6 +28,7 @@ defaults:
 env:
   REPROLEDGER_SOURCE: ${{ vars.REPROLEDGER_SOURCE }}
 
+# Output that may quote a ledger's files is indented for the summary, so that it is shown as text, not Markdown.
 jobs:
   check:
     if: github.event_name == 'pull_request'
@@ -53,9 +56,44 @@ jobs:
           if git show HEAD^1:ledger/log/checkpoint > "$RUNNER_TEMP/checkpoint" 2> /dev/null; then
             since=(--since "$RUNNER_TEMP/checkpoint")
           fi
-          reproledger check "${since[@]}" | tee -a "$GITHUB_STEP_SUMMARY"
-          printf '\n### The next release\n\n' >> "$GITHUB_STEP_SUMMARY"
-          reproledger release --dry-run | tee -a "$GITHUB_STEP_SUMMARY"
+          {
+            status=0
+            reproledger check "${since[@]}" 2> "$RUNNER_TEMP/problems" || status=$?
+            if [ -s "$RUNNER_TEMP/problems" ]; then
+              printf '\n### Problems and notes\n\n'
+              sed 's/^/    /' "$RUNNER_TEMP/problems"
+            fi
+            [ "$status" = 0 ] || exit "$status"
+            printf '\n### The next release\n\n'
+            reproledger release --dry-run 2>&1 | sed 's/^/    /'
+          } | tee -a "$GITHUB_STEP_SUMMARY"
+      - name: Check the drafts, and build a preview
+        run: |
+          printf '\n### With drafts\n\n' >> "$GITHUB_STEP_SUMMARY"
+          reproledger check --drafts 2>&1 | sed 's/^/    /' | tee -a "$GITHUB_STEP_SUMMARY" ||
+            echo "::warning::A draft has problems, which the summary lists. They do not fail this pull request."
+          build=(reproledger build --base-url http://127.0.0.1:8000/ --out "$RUNNER_TEMP/preview")
+          if ! "${build[@]}" --drafts; then
+            printf '\nThe drafts do not build, so the preview leaves them out.\n' >> "$GITHUB_STEP_SUMMARY"
+            "${build[@]}"
+          fi
+      - id: preview
+        uses: actions/upload-artifact@v7
+        with:
+          name: preview
+          path: ${{ runner.temp }}/preview
+          include-hidden-files: true
+          retention-days: 14
+      - name: Link to the preview
+        env:
+          PREVIEW: ${{ steps.preview.outputs.artifact-url }}
+        # Without -I, Python would import modules from the downloaded folder.
+        run: |
+          cat >> "$GITHUB_STEP_SUMMARY" << END
+          ### Preview
+
+          Unzip [the preview]($PREVIEW), run \`python3 -I -m http.server -b 127.0.0.1 8000\` in its folder, and open <http://127.0.0.1:8000/>.
+          END
 
   publish:
     if: github.event_name != 'pull_request' && github.ref == 'refs/heads/main'
@@ -65,52 +103,124 @@ jobs:
       group: release
       cancel-in-progress: false
     permissions:
+      actions: write
       contents: write
       pages: write
       id-token: write
     environment:
       name: github-pages
-      url: ${{ steps.deployment.outputs.page_url }}
+      url: ${{ steps.pages.outputs.base_url }}
     steps:
       - uses: actions/checkout@v5
         with:
           # The tip, which may hold a release made while this run waited, and every earlier checkpoint.
           ref: main
           fetch-depth: 0
+          # Where this is not set, git pushes with GITHUB_TOKEN.
+          ssh-key: ${{ secrets.REPROLEDGER_DEPLOY_KEY }}
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
       - name: Install reproledger
         run: python -m pip install "${REPROLEDGER_SOURCE:?set this repository variable to where pip gets reproledger}"
       - id: pages
-        uses: actions/configure-pages@v5
-      - name: Release, continuing what the site has published
+        uses: actions/configure-pages@v6
+      - name: Check that a release would continue what the site has published
+        env:
+          SITE: ${{ steps.pages.outputs.base_url }}
+        run: |
+          if git show-ref --quiet origin/unpushed-release; then
+            echo "::error::The branch unpushed-release holds a release. Merge it into main, then delete it."
+            exit 1
+          fi
+          status=$(curl -sSL --retry 3 --max-time 60 -o "$RUNNER_TEMP/published" -w '%{http_code}' "${SITE%/}/log/checkpoint")
+          case "$status" in
+            200) published="$RUNNER_TEMP/published" ;;
+            404) published= ;;
+            *) echo "::error::The published checkpoint could not be read (HTTP $status)."; exit 1 ;;
+          esac
+          echo "PUBLISHED=$published" >> "$GITHUB_ENV"
+          reproledger release --dry-run --site "$SITE" ${published:+--since "$published"} 2>&1 |
+            tee "$RUNNER_TEMP/plan" | sed 's/^/    /' | tee -a "$GITHUB_STEP_SUMMARY"
+      # Only a real push meets main's rules. The empty commit also keeps a quiet ledger's workflow enabled:
+      # GitHub turns it off after 60 idle days. [skip ci] stops a deploy key's push from starting a run.
+      - name: Prove that main takes a push, before anything is signed
+        run: |
+          git config user.name 'github-actions[bot]'
+          git config user.email '41898282+github-actions[bot]@users.noreply.github.com'
+          if grep -q '^Would release' "$RUNNER_TEMP/plan" || [ -z "$(git rev-list -1 --since='45 days ago' HEAD)" ]; then
+            git commit --quiet --allow-empty --message 'Confirm that the workflow can push [skip ci]'
+            if ! git push origin main &&
+              ! { git fetch origin main && git rebase --onto origin/main HEAD^ && git push origin main; }; then
+              echo "::error::main refused the push, so nothing was released. If main is protected: add a deploy key" \
+                "with write access, put its private half in the secret REPROLEDGER_DEPLOY_KEY of the github-pages" \
+                "environment, and add Deploy keys to the bypass list of each ruleset on main."
+              exit 1
+            fi
+          fi
+      - name: Release
         env:
           SITE: ${{ steps.pages.outputs.base_url }}
           REPROLEDGER_SIGNING_KEY: ${{ secrets.REPROLEDGER_SIGNING_KEY }}
         run: |
-          status=$(curl -sSL --retry 3 -o "$RUNNER_TEMP/published" -w '%{http_code}' "${SITE%/}/log/checkpoint")
-          case "$status" in
-            200) since=(--since "$RUNNER_TEMP/published") ;;
-            404) since=() ;;
-            *) echo "::error::The published checkpoint could not be read (HTTP $status)."; exit 1 ;;
-          esac
-          reproledger release --branch main "${since[@]}" | tee -a "$GITHUB_STEP_SUMMARY"
-      - name: Build
-        run: reproledger build
-      # Before deploying: a checkpoint that main does not keep must never be published.
+          reproledger release --branch main --site "$SITE" ${PUBLISHED:+--since "$PUBLISHED"} 2>&1 |
+            sed 's/^/    /' | tee -a "$GITHUB_STEP_SUMMARY"
+      # A second release would sign a second checkpoint, so this one is carried over whatever main has gained.
       - name: Keep the release in git
         run: |
           mkdir -p ledger reports
           git add --all -- ledger reports
-          if ! git diff --cached --quiet; then
-            git -c user.name='github-actions[bot]' -c user.email='41898282+github-actions[bot]@users.noreply.github.com' \
-              commit --quiet --message 'Release'
-            git push origin HEAD:main
+          if git diff --cached --quiet; then exit 0; fi
+          git commit --quiet --message 'Release [skip ci]'
+          for pause in 1 5 15 30 60; do
+            if git push origin main; then exit 0; fi
+            sleep "$pause"
+            git fetch origin main || continue
+            if git merge-base --is-ancestor HEAD origin/main; then exit 0; fi
+            if ! git diff --quiet HEAD^ origin/main -- ledger/log; then
+              echo "::error::Someone else released on main meanwhile. Theirs stands, and this release is not published."
+              exit 1
+            fi
+            git -c merge.directoryRenames=false rebase --onto origin/main HEAD^ || git rebase --abort
+          done
+          echo "::error::main did not take the release, which goes to the branch unpushed-release instead." \
+            "Merge that into main before any other release, then delete it."
+          git push origin HEAD:refs/heads/unpushed-release
+          exit 1
+      # Pages names a deployment after the commit that the run began on, and may drop a second one of that name.
+      - name: If main has moved, start a run that deploys its tip
+        id: tip
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          if [ "$(git rev-parse HEAD)" = "$GITHUB_SHA" ]; then
+            echo "deploy=true" >> "$GITHUB_OUTPUT"
+          else
+            gh workflow run "$GITHUB_WORKFLOW" --repo "$GITHUB_REPOSITORY" --ref main
+            echo "The next run of this workflow, which has been started, deploys the site." >> "$GITHUB_STEP_SUMMARY"
           fi
-      - uses: actions/upload-pages-artifact@v5
+      - name: Build
+        if: steps.tip.outputs.deploy
+        run: reproledger build
+      - if: steps.tip.outputs.deploy
+        uses: actions/upload-pages-artifact@v5
         with:
           path: public
           include-hidden-files: true
-      - id: deployment
-        uses: actions/deploy-pages@v4
+      - if: steps.tip.outputs.deploy
+        uses: actions/deploy-pages@v5
+      # Pages may serve a cached file for ten minutes.
+      - name: Confirm that the site serves this checkpoint
+        if: steps.tip.outputs.deploy
+        env:
+          SITE: ${{ steps.pages.outputs.base_url }}
+        run: |
+          for _ in {1..25}; do
+            status=$(curl -sSL --max-time 30 -o "$RUNNER_TEMP/live" -w '%{http_code}' "${SITE%/}/log/checkpoint") || true
+            if [ "$status" = 200 ] && cmp -s ledger/log/checkpoint "$RUNNER_TEMP/live"; then exit 0; fi
+            if [ "$status" = 404 ] && [ ! -e ledger/log/checkpoint ]; then exit 0; fi
+            sleep 30
+          done
+          echo "::error::${SITE%/}/log/checkpoint is still not the checkpoint on main (HTTP $status)." \
+            "Push any commit to deploy again."
+          exit 1
