@@ -3,7 +3,10 @@
 import pytest
 from lxml import html
 
+from reproledger.rules.v2.grids import rows_in
+from reproledger.rules.v2.seeds import combined_value
 from tests.support.ledgers import CHECKER, PAPER, claim
+from tests.support.records import frozen_claim, record
 from tests.support.releases import errors, notice, release
 
 GRID = [["Model", "A", "B"], ["small", "60.0", "70.0"], ["large", "80.0", "90.0"]]
@@ -344,3 +347,15 @@ def test_an_interval_is_worded_with_as_many_digits_as_its_estimate(ledger_2):
     one_claim(ledger_2, "12345.2 (95% CI 12345.1 to 12345.3), p = .04", published="12345.0")
     ledger_2.build()
     assert "12345.2 (95% CI 12345.1 to 12345.3, p = 0.04)" in ledger_2.text(f"papers/{PAPER}/index.html")
+
+
+@pytest.mark.parametrize("row", [",(0.1),(0.2),", ",(0.1)", "z,d = 3", "z,yes,no,"])
+def test_an_uneven_row_of_values_is_no_note(row):
+    assert rows_in(f"M,A,B\nx,1.0,2.0\n{row}\ny,3.0,4.0\n")[2] == row.split(",")
+
+
+def test_a_seed_that_is_significant_the_other_way_is_not_outvoted():
+    frozen = frozen_claim(published="0.50, p = .01", check={"kind": "significance"})
+    observed, spread = combined_value(["0.55, p = .004", "0.50, p = .01", "-0.45, p = .02"], "mean", frozen)
+    judgement = record({"error": {"observed": observed, **spread}}, [frozen], rules=2)["judgement"]
+    assert judgement["claims"][0]["verdict"] == "undetermined"

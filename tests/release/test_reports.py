@@ -92,7 +92,10 @@ def test_a_pdf_is_published_under_its_name(ledger):
 @pytest.mark.parametrize(
     ("name", "shown"),
     [
-        ("report.tex", ["Figure 1, Table 1", "Equation (1)", "∼5 hours, 50% of our budget", "We re-ran"]),
+        (
+            "report.tex",
+            ["Figure 1, Table 1", "Equation (1)", "∼5 hours, 50% of our budget", "We re-ran", "So it held."],
+        ),
         ("report.qmd", ["Figure 1, Table 1, Scope and Equation (1)", "$5 and $10 [n = 3]", "print(1 + 1)"]),
         ("report.Rmd", ["knitr::opts_chunk$set"]),
     ],
@@ -116,10 +119,10 @@ def test_what_the_manuals_pandoc_command_makes_renders_whole(ledger, name, shown
 
 
 def test_a_figure_is_found_where_authors_put_it_and_other_images_stay_private(ledger):
-    for name in ("loss.png", "my images/a.png", "plots/b.png", "data/patient.png"):
+    for name in ("loss.png", "my images/a(1).png", "plots/b.png", "data/patient.png"):
         ledger.write(f"{FOLDER}/{name}", PNG + name.encode())
     ledger.attempt(
-        report='![a](./loss.png) ![b](my%20images/a.png) <embed src="plots/b.pdf"> `data/patient.png`'
+        report='![a](./loss.png) ![b](my%20images/a(1).png?raw=true) <embed src="plots/b.pdf"> `data/patient.png`'
     )
     assert problems(ledger) == [("data/patient.png", 1, "stray-file")]
     release(ledger)
@@ -156,6 +159,7 @@ def test_front_matter_gives_the_authors_names_and_keeps_its_settings_to_itself(l
         ({"application/json": {"score": 1}}, '{ "score": 1 }', []),
         ({"text/html": "<!DOCTYPE html><header><progress>1 of 2</progress></header>"}, "1 of 2", []),
         ({"text/latex": r"\begin{tabular}1 \\ 2\end{tabular}"}, r"\begin{tabular}1 \\ 2\end{tabular}", []),
+        ({"text/html": "<p><UNK> <pad></p>"}, "<UNK> <pad>", []),
         ({"application/vnd.google.colaboratory.intrinsic+json": {}}, "Plain", []),
         ({"application/vnd.plotly.v1+json": {}}, "Plain", ["report-changed"]),
         ({"text/html": "<p>Plot<svg><text>0.91</text></svg></p>"}, "Plot", ["report-lost"]),

@@ -37,14 +37,15 @@ def _settings_in(front: str) -> dict[str, Any] | None:
 def _words_in(value: Any) -> str:
     """Of an author with an address and more, only the name."""
     if isinstance(value, dict):
-        parts = ["name"] if "name" in value else ["literal", "given", "family"]
-        return " ".join(_words_in(value[part]) for part in parts if part in value)
+        if parts := [part for part in ("name", "literal", "given", "family") if part in value]:
+            return " ".join(_words_in(value[part]) for part in parts)
+        return "; ".join(f"{key}: {_words_in(part)}" for key, part in value.items())
     return ", ".join(map(_words_in, value)) if isinstance(value, list) else str(value or "")
 
 
 def _title_block(settings: Mapping[str, Any]) -> str:
     said = {key: _words_in(settings.get(key)).strip() for key in _SHOWN_KEYS}
-    if not re.search("[0-9]", said["date"]):  # Such as `today`, which only Quarto could fill in.
+    if re.fullmatch("today|now|last-modified|`r .*", said["date"]):  # Only Quarto or knitr could fill it in.
         said["date"] = ""
     byline = " · ".join(filter(None, (said["subtitle"], said["author"], said["date"])))
     title, abstract = " ".join(said["title"].split()), said["abstract"]

@@ -36,7 +36,10 @@ from reproledger.rules.v2.members import BESIDE_REPORT, NOTEBOOK_FILE, PDF_FILE,
 
 AUDIT_LEADS_FILE = "audit.draft.yaml"
 # In Markdown or in HTML. In a notebook's JSON, a quotation mark or a line's end starts with a backslash.
-_ADDRESS = re.compile(r"""(?:\][(:] ?<|src=\\?["'])([^<>"'\\\n]+)|(?:\][(:] ?|src=)([^\s<>()"'\\]+)""")
+_ADDRESS = re.compile(
+    r"""(?:\][(:] *<|src *= *\\?["'])([^<>"'\\\n?#]+)|(?:\][(:] *|src=)((?:[^\s<>()"'\\?#]|\(\w*\))+)""",
+    re.IGNORECASE,
+)
 _FORMS_OF_A_REPORT = (".md", ".ipynb", ".pdf", ".tex", ".qmd", ".rmd", ".docx")
 _ATTEMPT_FILES = tuple(ATTEMPT_STEM + suffix for suffix in YAML_SUFFIXES)
 _UNBUNDLED = (

@@ -41,6 +41,7 @@ class TestUnderBothRules:
             (r"2$\times$ faster, 91.2$\pm$0.3", ["×", "±"]),
             (r"\(a*b*c\) and $`x^2`$", ["a∗b∗c", "x2"]),
             ("\\[\nE = m c^2\n\\]", ["E=mc2"]),
+            ("$$\na = b % was c\n$$ \n\n\\(loss\\)", ["a=b", "loss"]),
             ("```math\ny = x^2\n```", ["y=x2"]),
             ("Thus\n$$\na\n- b\n$$\nholds", ["a−b"]),
             (r"$5 and $10, or 3$ and 4$; see \[1\] and \[n = 3\]", []),
@@ -170,6 +171,7 @@ def test_old_html_keeps_its_meaning():
 def test_a_reference_gives_the_number_that_the_caption_has():
     text = "@fig-a, @fig-b\n\n![](a.png){#fig-a}\n\n![**Fig. 7.** Sizes](a.png){#fig-b}"
     assert words(text) == "Figure 1, Figure 7 Figure 1 Fig. 7. Sizes"
+    assert words("![Figure 2 of the paper](a.png){#fig-a}") == "Figure 1: Figure 2 of the paper"
 
 
 def test_captions_labels_and_citations():

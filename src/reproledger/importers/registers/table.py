@@ -391,7 +391,7 @@ def _selected_rows(
                 continue
             own_cells, label = selection.cells(cells), next(filter(None, cells), "")
             if line in possible_summaries and not ids_in(label):
-                message = f"{label!r} stands under an empty line, and may be a summary of the rows above"
+                message = f"{label!r} may be a summary of the rows above"
                 batch.warn(row, message, "It was read as a paper. If it is none, remove it.")
             if word := selection.lost_verdict(cells):
                 remedy = "If it is a verdict, translate it under `values` in a mapping file; if not, list it under `missing`."

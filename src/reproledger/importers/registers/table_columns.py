@@ -255,26 +255,31 @@ class ColumnSelection:
         names = (self._first_filled(name, cells) for name in _NAMING_COLUMNS)
         return "" if any(text and text != label for text in names) else label
 
-    def _is_summary(self, cells: list[str]) -> bool:
+    def _is_named_as_a_summary(self, cells: list[str]) -> bool:
+        """`Median` must stand where a paper's name would, since elsewhere it may be one of a paper's results."""
         label = self._label(cells)
-        if _TOTAL.fullmatch(label):
-            return True
-        # `Median` may be one of a paper's results, and `Count` its title.
-        stands_for_a_paper = label in (self._first_filled(name, cells) for name in _NAMING_COLUMNS)
-        is_a_study = any(
+        names = (self._first_filled(name, cells) for name in _NAMING_COLUMNS)
+        return bool(_SUMMARY.fullmatch(label)) and label in names
+
+    def _is_summary(self, cells: list[str]) -> bool:
+        of_a_study = (
             self._first_filled(name, cells) for name in ("authors", "year", "verdict", "by", "date")
         )
-        return stands_for_a_paper and not is_a_study and bool(_SUMMARY.fullmatch(label))
+        return bool(_TOTAL.fullmatch(self._label(cells))) or (
+            self._is_named_as_a_summary(cells) and not any(of_a_study)
+        )
 
     def possible_summaries(self) -> set[int]:
-        """Find the lines under the last empty one that may sum up the table, though they do not plainly say so."""
-        block = self._sheet.last_block() if "title" in self.columns or "paper" in self.columns else []
+        """Find the lines that may sum up the table, by their words or by standing under the last empty line."""
+        if "title" not in self.columns and "paper" not in self.columns:
+            return set()
         with contextlib.suppress(ValueError):  # The row's own error is reported when it is read.
+            block = self._sheet.last_block()
             has_summary = any(self._is_summary(cells) for _, cells in block)
             labels = {line: self._label(cells) for line, cells in block}
             return {
                 line for line, text in labels.items() if text and (has_summary or _SUMMARY_WORD.search(text))
-            }
+            } | {line for line, cells in self._sheet.rows if self._is_named_as_a_summary(cells)}
         return set()
 
     def lost_verdict(self, cells: list[str]) -> str | None:

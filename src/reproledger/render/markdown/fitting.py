@@ -20,7 +20,9 @@ _WIDTH = re.compile(r"([0-9]{1,4}(?:\.[0-9]+)?) ?(%|px|in|cm|mm|pt|em|)")
 _PIXELS = {"": 1, "px": 1, "in": 96, "cm": 37.8, "mm": 3.78, "pt": 1.33, "em": 17}
 _OUR_NOTES = ("data-line", "data-refers", "data-heading", "style", "align", "name")
 _PAGE_SECTIONS = ("claims", "artifact", "audit", "rubric", "trace", "record", "history", "cite")
-_OWN_NUMBER = re.compile(r"\s*(?:Fig|Figure|Tab|Table)\.?\s*([A-Z]?[0-9]+(?:\.[0-9]+)?[a-z]?)\b")
+_OWN_NUMBER = re.compile(
+    r"\s*(?:Fig|Figure|Tab|Table)\.?\s*([A-Z]?[0-9]+(?:\.[0-9]+)?[a-z]?)\s*(?:[:.|–—-](?![0-9])|$)"
+)
 _NUMBERED = {"figure": ("figcaption", "Figure"), "table": ("caption", "Table")}
 
 
@@ -119,8 +121,9 @@ def _fit_anchor(
             _become(link, "span")
         return
     link.set("href", f"#{targets[label].get('id')}")
-    # Pandoc cannot number equations, and puts the label itself in brackets.
-    refers = "number" if link.text == f"[{written}]" else link.get("data-refers")
+    # Pandoc counts the parts of a figure as figures, and gives an equation's label in place of its number.
+    is_pandocs = link.text == f"[{written}]" or (label in names and (link.text or "").isdigit())
+    refers = "number" if is_pandocs else link.get("data-refers")
     if refers and label in names:
         link.text = " ".join(names[label][refers == "number" :])
     elif refers and targets[label].tag in _HEADINGS:

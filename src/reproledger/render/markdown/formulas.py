@@ -40,7 +40,7 @@ def _is_between_dollars(latex: str, before: str, after: str) -> bool:
 
 def _is_between_round_brackets(latex: str, before: str) -> bool:
     """Escaped brackets, as in `f\\(x\\)` or `\\(see above\\)`, are no formula."""
-    is_prose = before.isalpha() or _TWO_WORDS.search(latex) or re.fullmatch(r"[^\W\d_]{4,}", latex)
+    is_prose = before.isalpha() or _TWO_WORDS.search(latex)
     return bool(_TEX.search(latex)) or not is_prose
 
 
@@ -82,9 +82,10 @@ def _displayed_formula(state: StateBlock, first: int, end: int, silent: bool) ->
     if state.is_code_block(first) or (opening := _BLOCK_OPENING.match(state.src, start)) is None:
         return False
     closing = f"\\end{{{opening['name']}}}" if opening["name"] else {"$$": "$$", "\\[": "\\]"}[opening[0]]
+    # Jupyter allows empty lines in a formula. A `$$` right under text may be the end of one.
+    stands_apart = (first == 0 or state.isEmpty(first - 1)) and opening.end() == state.eMarks[first]
     for line in range(first, min(end, first + _MOST_LINES)):
-        # Jupyter allows empty lines in a formula that opens on a line of its own.
-        if state.isEmpty(line) and state.src[opening.end() : state.eMarks[first]].strip():
+        if state.isEmpty(line) and not stands_apart:
             return False
         if state.src.find(closing, max(state.bMarks[line], opening.end()), state.eMarks[line]) >= 0:
             break

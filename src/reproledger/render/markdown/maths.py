@@ -100,7 +100,7 @@ def _numbered(latex: str, label: str | None) -> str:
 def typeset(latex: str, displayed: bool, line: int, rendering: Rendering, label: str | None = None) -> str:
     """Typeset a formula, and give the HTML that holds its place, so that no later step has to know MathML."""
     # To TeX, the rest of `91.2% \pm 0.3` would be a comment.
-    latex = re.sub(r"(?<=[0-9])%" if "\n" in latex.strip() else r"(?<!\\)%", r"\\%", latex.strip())
+    latex = re.sub(r"(?<=[0-9])%" if "\n" in latex else r"(?<!\\)%", r"\\%", latex).strip()
     if rendering.report.allows_html and (reference := _REFERENCE.fullmatch(latex)):
         return cross_reference(reference[1], line, bare=True)
     if displayed and rendering.converter is None:  # One converter for each text numbers its equations from 1.

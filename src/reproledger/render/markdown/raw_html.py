@@ -30,7 +30,9 @@ _RENAMED = {
     "label": "span",
     "embed": "img",  # Pandoc's way to show a figure that is a PDF file.
 }
-_UNWRAPPED = ("picture", "source", "html", "body", "button", "input", "nobr")
+_UNWRAPPED = frozenset(
+    "article aside body button footer head header html input link main meta nav nobr picture progress source".split()  # noqa: SIM905
+)
 _ATTRIBUTES = {
     "*": {
         "id",
@@ -58,8 +60,9 @@ _PARTS = re.compile(
     re.DOTALL | re.IGNORECASE,
 )
 _NEED_NO_END = ("br", "hr", "wbr", "p", "li", "tr", "td", "th", "dt", "dd", "tbody", "thead", "div", "center")
-_HIDES = re.compile(r"""\shidden(?=$|\s+[\w-]+=|=)|display:\s*none|visibility:\s*hidden""", re.IGNORECASE)
+_HIDING_STYLE = re.compile(r"display:\s*none|visibility:\s*hidden", re.IGNORECASE)
 _EMBEDDING = ("iframe", "object", "video", "audio")
+_KNOWN = {*_TAGS, *_RENAMED, *_UNWRAPPED, *_EMBEDDING}
 _BARE_WORD = re.compile(
     r"""\s(?!(?:open|nowrap|hidden|controls|allowfullscreen|border|markdown|download)\b)[^\s=]+(?=\s+[^\s=]|\s*$)"""
 )
@@ -70,7 +73,7 @@ _AS_AN_IMAGE = "Save it as a PNG or an SVG file, and show that as an image."
 def _is_prose(found: re.Match[str], rendering: Rendering) -> bool:
     """`x <a and b> y` is prose, and so are `<UNK>` and an `<input>` or an `<s>` that nothing closes."""
     name, attributes = found["name"].lower(), found["attributes"]
-    if name not in (*_TAGS, *_RENAMED, *_UNWRAPPED, *_EMBEDDING):
+    if name not in _KNOWN:
         return True
     if not attributes:
         return name not in _NEED_NO_END and name not in rendering.closed_tags
@@ -79,14 +82,14 @@ def _is_prose(found: re.Match[str], rendering: Rendering) -> bool:
 
 def _tag(found: re.Match[str], line: int, rendering: Rendering, is_output: bool) -> str:
     name, attributes = found["name"].lower(), found["attributes"]
-    if not is_output and _is_prose(found, rendering):
+    if name not in _KNOWN if is_output else _is_prose(found, rendering):
         return "&lt;" + found[0][1:].replace("<", "&lt;")
     if name in _EMBEDDING and not found["closes"]:
         rendering.note(line, "report-lost", f"{excerpt(found[0])} is not shown", _AS_AN_IMAGE)
         return f"[Not shown: {name}]"
     if (name := _RENAMED.get(name, name)) not in _TAGS:
         return ""
-    if _HIDES.search(attributes):
+    if _HIDING_STYLE.search(attributes) or "hidden" in _VALUE.sub(" ", attributes).split():
         attributes += " hidden"
         if not is_output:
             rendering.note_hidden(line, f"what is in {excerpt(found[0])}")

@@ -231,11 +231,15 @@ class PointCheck(Check, v1.PointCheck):
         for index, (kind, printed, ours) in enumerate(_printed_pairs(published, observed)):
             band = Band(printed.value - printed.last_digit / 2, printed.value + printed.last_digit / 2)
             seen = [value for pairs in by_seed if (value := pairs[index][2]) is not None]
+            spread = observed.written.spreads.get("sd")
+            is_run_spread = kind == "sd" or (spread is not None and ours == spread.value)
             if ours is None:
                 doubt = "the paper prints an uncertainty, and the result leaves it out"
-            elif band.holds(ours):
+            elif band.holds(ours) or (one.is_better and kind != "ci" and ours < printed.value):
                 continue
-            elif (kind == "sd" and observed.run_error) or (
+            elif one.is_better or found.is_replication:
+                doubt = "the uncertainty is not as printed"
+            elif (is_run_spread and observed.run_error) or (
                 seen and overlap(band, Band(min(seen), max(seen))) != "missed"
             ):
                 doubt = "the uncertainty is not as printed, but that varies from run to run too"

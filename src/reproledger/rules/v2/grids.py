@@ -18,6 +18,7 @@ from reproledger.rules.v2.record import Grid
 _KEPT_AS_TEXT = re.compile(r'="(.*)"')
 _IN_BRACKETS = re.compile(r"[(\[].*[)\]]\**")
 _STARTS_AS_A_VALUE = re.compile(r"[-+−–$€£<>≤≥~ .,]*[0-9]")
+_AS_PRINTED = re.compile(rf"(?:[A-Za-z]{{1,3}}(?: ?= ?| ))?[(\[]?{_STARTS_AS_A_VALUE.pattern}")
 _DASHES = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2212", "-"))
 
 
@@ -81,7 +82,8 @@ def rows_in(text: str, strict: bool = True) -> Grid:
                 f"the row “{row[0]}” has more cells than the others; put quotes around a cell that holds a comma",
                 "table",
             )
-        if len(row) != width and not _has_values(row) and index != first_values - 1:
+        is_of_the_table = not row[0] or any(map(_AS_PRINTED.match, row[1:])) or index == first_values - 1
+        if len(row) != width and not is_of_the_table and (len(row) < width or any(row[width:])):
             rows[index] = [f"{delimiter} ".join(filter(None, row))]  # A title or a note.
     return rows
 

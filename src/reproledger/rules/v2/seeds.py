@@ -9,7 +9,7 @@ from reproledger.errors import RuleError
 from reproledger.rules.v1.checks import Band
 from reproledger.rules.v1.numbers import combine, decimal_text, parse_number
 from reproledger.rules.v2.distributions import sqrt
-from reproledger.rules.v2.estimates import sample_variance
+from reproledger.rules.v2.estimates import SCALES, sample_variance
 from reproledger.rules.v2.record import ClaimData2, Grid
 from reproledger.rules.v2.values import UNLABELLED, Value, p_words, read_value
 
@@ -38,7 +38,9 @@ def _shared_statistics(values: Sequence[Value], take: str, claim: ClaimData2) ->
     if len(bands := [value.p for value in values if value.p]) == len(values):
         least = min(p.low or Fraction(0) for p in bands)
         greatest = max(Fraction(1) if p.high is None else p.high for p in bands)
-        said.append(p_words(Band(least, greatest)))
+        # A small p in the other direction is no evidence for the mean's.
+        sides = {parse_number(value.plain).value > SCALES[claim.get("scale")].no_effect for value in values}
+        said.append(p_words(Band(least, greatest if len(sides) == 1 else Fraction(1))))
     return "".join(f" ({words})" for words in said)
 
 
