@@ -43,10 +43,12 @@ class Verification:
 def load_ledger(root: str | os.PathLike[str]) -> Ledger:
     """Read and judge a ledger folder, writing nothing. Raises RecordError with every problem."""
     from reproledger.compiler.ledger import load_ledger as load
+    from reproledger.folder.transactions import ledger_lock
     from reproledger.formats.claim_rows import claim_rows
     from reproledger.render.paper.data import paper_row
 
-    ledger = load(require_root(Path(root)))
+    with ledger_lock(folder := require_root(Path(root)), writes=False):
+        ledger = load(folder)
     site, papers = ledger.settings.site, ledger.papers.values()
     claims = [
         dict(row) for paper in papers for attempt in paper.standing.attempts for row in claim_rows(attempt)

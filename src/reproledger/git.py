@@ -4,6 +4,8 @@ A release must not go ahead on a guess, so `Repository` raises FetchError when g
 without git, so `commit_holding` and `ignored_among` take any failure as "not known".
 """
 
+import json
+import os
 import subprocess
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -41,7 +43,10 @@ class Repository:
     def _git(self, *arguments: str, given: bytes = b"") -> bytes:
         """Run a command that must work. Exit code 1 is how these commands say "no such thing"."""
         try:
-            ran = _run(self.root, ["--literal-pathspecs", *arguments], given)
+            literal = (
+                [] if arguments[0] == "check-ignore" else ["--literal-pathspecs"]
+            )  # It rejects the option.
+            ran = _run(self.root, ["--no-optional-locks", *literal, *arguments], given)
         except FileNotFoundError:
             raise FetchError("the ledger is in a git repository, and git is not installed") from None
         if ran.returncode not in (0, 1):
@@ -88,14 +93,59 @@ class Repository:
         commits = self._text("rev-list", "--first-parent", *tips, "--", path).split() if tips else []
         return self._contents(commits, path)
 
-    def ignored_files(self, *folders: str) -> set[str]:
-        """List the untracked files in these folders that git ignores."""
-        listed = self._git("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", *folders)
-        return set(filter(None, listed.decode(errors="replace").split("\0")))
+    def _about(self, paths: Iterable[str], *arguments: str) -> list[str]:
+        """Run a command that takes paths on its input, and split what it prints."""
+        listed = self._git(
+            *arguments, "-z", "--stdin", given=b"".join(os.fsencode(path) + b"\0" for path in paths)
+        )
+        return os.fsdecode(listed).split("\0")[:-1]
 
-    def keeps_line_ends(self, path: str) -> bool:
-        """Tell whether `.gitattributes` stops git from rewriting the path's line ends."""
-        return self._text("check-attr", "text", "--", path).endswith(": unset")
+    def _paths(self, *arguments: str) -> list[str]:
+        return os.fsdecode(self._git(*arguments)).split("\0")[:-1]
+
+    def commit_named(self, revision: str) -> str | None:
+        """Find the commit that a branch, a tag or an expression such as `HEAD^` stands for."""
+        return (
+            self._text("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{commit}}")
+            or None
+        )
+
+    def content_at(self, commit: str, path: str) -> bytes | None:
+        """Read a file as a commit has it."""
+        return next((content for _, content in self._contents([commit], path)), None)
+
+    def changed_since(self, commit: str) -> set[str]:
+        """List the files that differ from a commit, new ones included."""
+        changed = self._paths("diff", "-z", "--name-only", "--no-renames", "--relative", commit, "--")
+        return {*changed, *self._paths("ls-files", "-z", "--others", "--exclude-standard")}
+
+    def ignored(self, paths: Iterable[str]) -> list[str]:
+        """Pick out the untracked paths that git ignores. They need not exist yet, and cannot lie in a submodule."""
+        return self._about(paths, "check-ignore")
+
+    def attributes(self, paths: Iterable[str], names: Sequence[str]) -> dict[str, dict[str, str]]:
+        """Give, by path, those of some attributes that `.gitattributes` files specify."""
+        words = self._about(paths, "check-attr", *names)
+        found: dict[str, dict[str, str]] = {}
+        for path, name, value in zip(words[::3], words[1::3], words[2::3], strict=True):
+            found.setdefault(path, {}).update({} if value == "unspecified" else {name: value})
+        return found
+
+    def index(self) -> dict[str, tuple[str, str]]:
+        """Give the mode and the object id of each tracked path."""
+        lines = (line.split("\t", 1) for line in self._paths("ls-files", "-z", "--stage"))
+        return {path: (facts.split()[0], facts.split()[1]) for facts, path in lines}
+
+    def unstaged(self) -> set[str]:
+        """List the tracked files that git sees as changed, and would therefore store afresh."""
+        return set(self._paths("diff-files", "-z", "--name-only", "--relative"))
+
+    def object_ids(self, paths: Sequence[str], as_stored: bool) -> list[str]:
+        """Hash files as git would store them, or else as they are."""
+        quoted = (json.dumps(str(self.root / path), ensure_ascii=False) for path in paths)
+        given = os.fsencode("".join(f"{line}\n" for line in quoted))
+        options = [] if as_stored else ["--no-filters"]
+        return self._git("hash-object", *options, "--stdin-paths", given=given).decode().split()
 
 
 def _try_git(folder: Path, *arguments: str, given: str = "") -> str | None:

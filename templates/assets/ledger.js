@@ -37,9 +37,9 @@ function pager({ page, pages }) {
 }
 
 /** "No report" is said only when the query itself finds nothing, never when a filter hides what it found. */
-function said({ found, numbers, papers }) {
+function said({ found, others, numbers, papers }) {
   if (!found) return element("p", "", `${numbers.length.toLocaleString("en")} of ${counted(papers, "paper")} in the ledger.`);
-  if (numbers.length || !found.numbers.length) return summary({ numbers, exact: found.exact });
+  if (numbers.length || !found.numbers.length) return summary({ numbers, exact: found.exact }, others);
   return element("p", "", `The filters hide the ${counted(found.numbers.length, "paper")} found.`);
 }
 
@@ -52,7 +52,8 @@ function fill(message, ...shown) {
 function show(selection) {
   if (!selection) return fill("");
   const list = selection.rows.length ? element("ol", "listed", ...selection.rows) : "";
-  return fill(said(selection), list, selection.pages > 1 ? pager(selection) : "");
+  const lists = selection.found?.exact ? [list, selection.others] : [selection.others, list];
+  return fill(said(selection), ...lists, selection.pages > 1 ? pager(selection) : "");
 }
 
 const load = newestOnly(

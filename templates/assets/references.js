@@ -4,6 +4,7 @@ import { splitReferences } from "./search/bibliography.js";
 import { citedPapers } from "./search/cited.js";
 import { withIndex } from "./search/files.js";
 import { couldNotLoad, counted, element, newestOnly, noReport } from "./search/messages.js";
+import { citedOnBoard } from "./search/others.js";
 
 const [form, text, file, status, results] = ["form", "text", "file", "status", "results"].map((id) =>
   document.getElementById(`references-${id}`),
@@ -16,14 +17,15 @@ async function check(index, references) {
   const checked = [];
   for (const reference of references) {
     const { by, numbers } = await citedPapers(index, reference);
-    checked.push({ reference, by, rows: await index.rows(numbers) });
+    const onBoard = numbers.length ? [] : await citedOnBoard(index, reference);
+    checked.push({ reference, by, rows: await index.rows(numbers), onBoard });
   }
   return checked;
 }
 
-function item({ reference, by, rows }) {
+function item({ reference, by, rows, onBoard }) {
   const quoted = reference.length > QUOTED_CHARS ? `${reference.slice(0, QUOTED_CHARS)}…` : reference;
-  if (!rows.length) return element("li", "", quoted);
+  if (!rows.length) return element("li", "", quoted, onBoard.length ? element("ol", "listed", ...onBoard) : "");
   return element("li", "", element("ol", "listed", ...rows), element("p", "note", `${MATCHED[by]}: ${quoted}`));
 }
 

@@ -59,3 +59,18 @@ def test_version_1s_server_still_answers(site_2, version_1_programs):
     assert checked["paper"]["answer"].startswith("So far, with the paper's data")
     assert (found["total"], "A made-up report." in report["report"]["text"]) == (2, True)
     assert [answer for answer in others if "error" in answer] == []
+
+
+def test_it_says_what_is_under_way_and_implies_no_verdict(ask, ledger_2):
+    ledger_2.paper(doi="10.5555/made.up")
+    ledger_2.ok("register", f"{PAPER}/first", "--by", "a", "--code", "authors")
+    ledger_2.ok("want", "3001.00002", "--title", "Nobody Has Tried")
+    release(ledger_2)
+    site = ledger_2.build()
+    for query in ("https://doi.org/10.5555/made.up", "A made-up paper"):
+        checked = ask(site, "check_paper", paper=query)
+        assert (checked["status"], checked["paper"], checked["awaited"]["id"]) == ("under_way", None, PAPER)
+    wanted = ask(site, "check_paper", paper="3001.00002")
+    assert (wanted["status"], wanted["awaited"]["state"]) == ("not_listed", "wanted")
+    found = ask(site, "search_reports", query="nobody tried")
+    assert (found["total"], [one["id"] for one in found["awaited"]]) == (0, ["3001.00002"])

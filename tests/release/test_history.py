@@ -200,6 +200,7 @@ def test_since_lists_the_verdicts_that_would_change(released, tmp_path):
         f"- `{ATTEMPT}`: current -> superseded",
         f"- `{ATTEMPT}/error`: Held -> Missed",
         f"- `{PAPER}/second`: new -> Reproduced",
+        f"- `{PAPER}#error`: published: 0.50 -> 0.90",
     ]
     release(released)
     notice(released, "withdrawal", attempt=f"{PAPER}/second")

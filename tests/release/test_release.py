@@ -8,7 +8,6 @@ import shutil
 import pytest
 
 from reproledger.errors import FetchError, UsageError
-from reproledger.release.releasing import history_lock
 from tests.support.ledgers import PAPER, MadeUpLedger, tree
 from tests.support.releases import ATTEMPT, FOLDER, commit, errors, git, new_key, notice, release, sources
 
@@ -72,12 +71,6 @@ def test_a_release_is_never_dated_before_the_last(released):
         release(released, on="2026-04-30")
 
 
-def test_two_releases_cannot_run_at_once(finished):
-    with history_lock(finished.root):
-        ran = finished.cli("release")
-    assert (ran.code, "another process" in ran.err) == (3, True)
-
-
 @pytest.fixture
 def busy(released):
     """A correction, a notice, a new attempt and a first signature all await one release."""
@@ -122,9 +115,7 @@ def test_a_release_killed_at_any_step_is_all_or_nothing_and_the_next_completes_i
         state = ledger.cli("release", "--dry-run", "--json").json
         outcomes.append((state["size"], len(state["released"]), state["key"], state["problems"]))
         release(ledger, key)
-        assert {path: data for path, data in sources(ledger).items() if not path.endswith(".tmp")} == sources(
-            whole
-        )
+        assert sources(ledger) == sources(whole)
     assert [outcome for outcome, _ in itertools.groupby(outcomes)] == [
         (1, 3, None, []),
         (4, 0, key.public, []),
@@ -193,5 +184,5 @@ def test_check_and_release_refuse_what_only_rendering_would_find(finished, path,
     finished.write(path, content)
     before = tree(finished.root)
     assert [(one["file"], one["code"]) for one in errors(finished)] == [(path, code)]
-    assert finished.cli("release").code == 1
     assert tree(finished.root) == before
+    assert (finished.cli("release").code, sources(finished)) == (1, before)

@@ -60,7 +60,7 @@ def test_it_sets_one_key_and_keeps_the_rest_of_the_file(ledger, line, ending):
     text = f"# Our ledger\nname: Made-up\n{line}base_url: https://example.org/\n"
     file = ledger.write("site_src/site.yaml", text.replace("\n", ending))
     assert ledger.cli("upgrade").code == 0
-    due = text.replace("format: 1", "format: 2") if line else text.replace("base_url", "format: 2\nbase_url")
+    due = text.replace("format: 1", "format: 2") if line else f"{text}format: 2\n"
     assert file.read_bytes() == due.replace("\n", ending).encode()
     assert "already" in ledger.cli("upgrade").out
 

@@ -114,6 +114,12 @@ class MadeUpLedger:
         cut = arguments.index("--") if "--" in arguments else len(arguments)
         return cli(*arguments[:cut], "--root", self.root, *arguments[cut:])
 
+    def ok(self, *arguments) -> Ran:
+        """A command that must succeed."""
+        ran = self.cli(*arguments, "--verbose")
+        assert ran.code == 0, ran.out + ran.err
+        return ran
+
     def build(self, *arguments) -> Path:
         ran = self.cli("build", "--verbose", *arguments)
         assert ran.code == 0, ran.err

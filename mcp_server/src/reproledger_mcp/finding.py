@@ -3,10 +3,11 @@
 import re
 from typing import NamedTuple
 
+from reproledger_mcp.catalogue import plain_words
 from reproledger_mcp.errors import RequestError
 from reproledger_mcp.identifiers import ids_within, lookup_key, standard_id
 from reproledger_mcp.ledger import Ledger
-from reproledger_mcp.published import Attempt, Paper
+from reproledger_mcp.published import Attempt, Awaited, OnBoard, Paper
 from reproledger_mcp.results import MatchedBy, PaperAnswer
 
 _MAX_CANDIDATES = 5
@@ -55,6 +56,32 @@ def find_paper(ledger: Ledger, query: str) -> Match:
     if len(papers) == 1 and all(found):
         return Match(papers[0], "id_in_text")
     return Match(None, candidates=tuple(map(answer_for, papers)), is_ambiguous=bool(papers))
+
+
+def _awaited(paper: OnBoard) -> Awaited:
+    return Awaited.model_validate(paper.model_dump())
+
+
+def find_awaited(ledger: Ledger, query: str, paper_id: str | None) -> Awaited | None:
+    """The paper on the board that has this id or, without one, that the query names by an id or its whole title."""
+    keys = {lookup_key(paper_id)} if paper_id else {lookup_key(query.strip()), *ids_within(query)}
+    title = [] if paper_id else plain_words(query)
+    found = [
+        one
+        for one in ledger.board()
+        if keys & set(one.ids) or (title and plain_words(one.title or "") == title)
+    ]
+    return _awaited(found[0]) if len(found) == 1 else None
+
+
+def search_awaited(ledger: Ledger, query: str) -> list[Awaited]:
+    """The first few papers on the board that hold every word."""
+    words, found = plain_words(query), []
+    for paper in ledger.board() if words else ():
+        own = plain_words(" ".join([paper.title or "", *paper.authors, *paper.ids]))
+        if all(any(other.startswith(word) for other in own) for word in words):
+            found.append(_awaited(paper))
+    return found[:_MAX_CANDIDATES]
 
 
 def require_attempt(ledger: Ledger, query: str, attempt_id: str | None) -> tuple[Paper, Attempt]:

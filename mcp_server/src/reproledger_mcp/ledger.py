@@ -8,7 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from reproledger_mcp.catalogue import Catalogue
 from reproledger_mcp.errors import UnreachableError
-from reproledger_mcp.published import About, Paper, Shard
+from reproledger_mcp.published import About, Board, OnBoard, Paper, Shard
 from reproledger_mcp.sources import Source
 
 _SCHEMA_VERSION = 1
@@ -50,6 +50,13 @@ class Ledger:
         """Every shard exists, so only one that lacks the key means "not listed"."""
         shard = hashlib.sha256(key.encode(errors="replace")).hexdigest()[:2]
         return self._read(f"lookup/{shard}.json", Shard).ids.get(key)
+
+    def board(self) -> list[OnBoard]:
+        """Empty where the site has none, as one of version 1 has not. A paper on it has no verdict either way."""
+        try:
+            return Board.model_validate_json(self._source.read("wanted.json", _MAX_FILE_BYTES)).papers
+        except (UnreachableError, ValidationError):
+            return []
 
     def paper(self, paper_id: str) -> Paper:
         path = f"papers/{paper_id}/index.json"

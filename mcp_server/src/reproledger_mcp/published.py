@@ -39,6 +39,25 @@ class Shard(Model):
     ids: dict[str, RecordId]
 
 
+class Awaited(Model):
+    """A paper that is wanted, claimed or under way. That is not a verdict."""
+
+    id: RecordId
+    title: Text | None
+    state: Text
+    text: Text
+    url: Text
+
+
+class OnBoard(Awaited):
+    ids: list[str]
+    authors: list[str]
+
+
+class Board(Model):
+    papers: list[OnBoard]
+
+
 class Qualifier(Model):
     """What must be said with an answer."""
 

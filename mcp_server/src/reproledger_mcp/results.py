@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from reproledger_mcp.published import AttemptFacts, Claim, Model, Notice, PaperFacts, Qualifier
+from reproledger_mcp.published import AttemptFacts, Awaited, Claim, Model, Notice, PaperFacts, Qualifier
 
 MatchedBy = Literal["id", "id_in_text", "title"]
 
@@ -61,8 +61,8 @@ class Paged(Model):
 
 
 class Checked(Paged):
-    status: Literal["listed", "not_listed", "ambiguous"]
-    """`not_listed` means only that this ledger has no report. It is not a verdict."""
+    status: Literal["listed", "not_listed", "ambiguous", "under_way"]
+    """`not_listed` and `under_way` mean only that this ledger has no report. Neither is a verdict."""
     guidance: str
     """How to put this to a reader."""
     matched_by: MatchedBy | None = None
@@ -71,6 +71,7 @@ class Checked(Paged):
     """One page of the paper's attempts, newest first."""
     candidates: list[PaperAnswer] = []
     """Papers that may be the one meant. Their verdicts say nothing of any other paper."""
+    awaited: Awaited | None = None
 
 
 class Found(Paged):
@@ -80,6 +81,7 @@ class Found(Paged):
     searched_for: str
     """The words that were searched for, after mending any typo."""
     papers: list[PaperAnswer]
+    awaited: list[Awaited] = []
 
 
 class ThirdPartyText(Model):

@@ -16,21 +16,29 @@ from reproledger.version import __version__
 
 # Each command's module in `commands`, and its name there.
 _COMMANDS = {
+    "archive": ("archive", "archive_command"),
     "attempt": ("attempt", "attempt_group"),
     "audit": ("attempt", "audit_command"),
     "build": ("build", "build_command"),
     "check": ("build", "check_command"),
+    "claim": ("programme", "claim_command"),
+    "credit": ("programme", "credit_command"),
     "import": ("import_", "import_group"),
     "init": ("new", "init_command"),
     "keygen": ("release", "keygen_command"),
     "merge": ("merge", "merge_command"),
     "new": ("new", "new_group"),
     "notice": ("notice", "notice_command"),
+    "register": ("programme", "register_command"),
     "release": ("release", "release_command"),
+    "rename": ("programme", "rename_command"),
     "rerun": ("rerun", "rerun_command"),
     "serve": ("build", "serve_command"),
+    "status": ("status", "status_command"),
+    "submit": ("programme", "submit_command"),
     "upgrade": ("upgrade", "upgrade_command"),
     "verify": ("verify", "verify_command"),
+    "want": ("programme", "want_command"),
 }
 
 

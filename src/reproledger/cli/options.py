@@ -14,6 +14,7 @@ from reproledger.folder.layout import PAPERS_FOLDER, find_root, require_root
 from reproledger.folder.paper_files import find_paper
 from reproledger.folder.reading import yaml_files
 from reproledger.formats.paper_ids import is_arxiv_key, lookup_key, registered_ids
+from reproledger.model.dates import parse_date
 from reproledger.model.identifiers import attempt_id_fault, slug_fault
 from reproledger.rules.v1.numbers import parse_number
 
@@ -26,8 +27,12 @@ def _ledger_root(ctx: click.Context, param: click.Parameter, given: Path | None)
     return find_root(Path.cwd()) if given is None else require_root(given)
 
 
-def _paper_and_attempt(ctx: click.Context, param: click.Parameter, given: str) -> tuple[str, str]:
+def paper_and_attempt(
+    ctx: click.Context, param: click.Parameter, given: str | None
+) -> tuple[str, str] | None:
     """Split PAPER/ATTEMPT, where the paper goes by any of its ids."""
+    if given is None:
+        return None
     paper, _, attempt = given.removeprefix("reports/").strip("/").rpartition("/")
     root = ctx.params["root"]
     files = yaml_files(root, PAPERS_FOLDER, [])
@@ -45,6 +50,14 @@ def _paper_and_attempt(ctx: click.Context, param: click.Parameter, given: str) -
     if fault := slug_fault(paper):
         raise click.BadParameter(fault)
     return paper, attempt
+
+
+def any_date(ctx: click.Context, param: click.Parameter, given: str | None) -> str | None:
+    """Read a date in any usual spelling."""
+    try:
+        return parse_date(given) if given else None
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
 
 
 def _amount(ctx: click.Context, param: click.Parameter, given: str | None) -> Fraction | None:
@@ -78,11 +91,16 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 jobs_option = click.option(
     "--jobs", type=click.IntRange(1, 61), metavar="N", help="How many processes to use. Default: every core."
 )
-attempt_argument = click.argument("target", metavar="PAPER/ATTEMPT", callback=_paper_and_attempt)
+attempt_argument = click.argument("target", metavar="PAPER/ATTEMPT", callback=paper_and_attempt)
 attempter_options = _together(
-    click.option("--name", metavar="TEXT", help="Your name as it is shown."),
-    click.option("--agent", is_flag=True, help="You are an AI agent."),
+    click.option("--name", metavar="TEXT", help="The name to show."),
+    click.option("--agent", is_flag=True, help="This is an AI agent."),
     click.option("--model", metavar="TEXT", help="The agent's model."),
+)
+person_options = _together(
+    attempter_options,
+    click.option("--orcid", metavar="ID", help="An ORCID iD."),
+    click.option("--affiliation", metavar="TEXT", help="Where they work or study."),
 )
 run_options = _together(
     click.option(

@@ -1,20 +1,22 @@
 """Compile one attempt's folder: its notices, its revisions and what is shown of them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
+from typing import Any
 
 from reproledger.compiler.attachments import Attachments, attachment_problems, read_attachments
+from reproledger.compiler.board import claims_to_answer, unexplained_amendments
 from reproledger.compiler.claim_lint import paper_problems
 from reproledger.compiler.event_logs import anchor_problems, claim_drift, plan_drift, read_history
-from reproledger.compiler.format_2 import newer_keys, newer_log
+from reproledger.compiler.format_2 import newer_credit, newer_keys, newer_log
 from reproledger.compiler.freezing import corrected_revision, first_revision, redactions_among
 from reproledger.compiler.lint import attempt_problems, plan_problems, result_problems, slips
 from reproledger.compiler.notices import (
-    backdated_notices,
     idle_corrections,
     notice_problem,
     notice_problems,
+    pointless_notices,
     read_notices,
     unremoved_copies,
 )
@@ -22,11 +24,10 @@ from reproledger.compiler.reports import read_report
 from reproledger.compiler.revisions import changed_declarations, changed_files, read_revisions
 from reproledger.errors import RuleError
 from reproledger.folder.attempt_folder import AttemptFolder
-from reproledger.folder.document import Document, parse_document
+from reproledger.folder.document import Document
 from reproledger.formats.leaves import LogEntry
-from reproledger.limits import MAX_YAML_BYTES
 from reproledger.model.attempt import Attempt
-from reproledger.model.compiled import CompiledAttempt, CompiledNotice, Revision, Settings
+from reproledger.model.compiled import CompiledAttempt, CompiledNotice, ReleasedPlan, Revision, Settings
 from reproledger.model.paper import Paper
 from reproledger.model.problems import Problem, RecordError, did_you_mean, errors_among
 from reproledger.rules.v1.history import History
@@ -37,6 +38,7 @@ from reproledger.rules.v1.members import (
 )
 from reproledger.rules.v1.record import ClaimData
 from reproledger.rules.v1.ruleset import Ruleset
+from reproledger.rules.v2.corrections import CREDIT_FIELDS
 from reproledger.rules.v2.members import is_correctable
 from reproledger.rules.versions import ruleset_of_log
 
@@ -46,7 +48,7 @@ class Scope(Enum):
 
     RELEASED = "released"
     CLEARED = "cleared"
-    """All that is finished, except that a finding against a paper waits for its release."""
+    """All that is finished, except that what a policy holds back waits for its release."""
     FINISHED = "finished"
     DRAFTS = "drafts"
 
@@ -66,13 +68,6 @@ class PaperContext:
         if errors_among(found := list(problems)):
             raise RecordError(found)
         self.warnings.extend(found)
-
-
-def read_attempt(folder: AttemptFolder) -> Document[Attempt]:
-    """Read `attempt.yaml`. Raises RecordError."""
-    file = folder.attempt_file()
-    data = folder.read(folder.member(file), MAX_YAML_BYTES)
-    return parse_document(Attempt, data, folder.shown(file), folder.read_grid)
 
 
 def _is_benchmark(attempt: Document[Attempt], settings: Settings) -> bool:
@@ -115,8 +110,11 @@ def _unreleased(
     attempt: Document[Attempt],
     history: History | None,
     notices: Sequence[CompiledNotice],
+    plan: ReleasedPlan | None,
 ) -> tuple[list[Revision], Attachments]:
     rules = _rules_for(history, context.settings)
+    if plan and not history:
+        context = replace(context, claims=claims_to_answer(plan, attempt.value, context.claims))
     folder.bundle_beside_report(rules.version)
     problems = [
         notice_problem(folder, notice, "only a released attempt can be corrected", "Edit the attempt itself.")
@@ -126,7 +124,7 @@ def _unreleased(
     problems += (
         notice_problem(folder, notice, f"{notice.source.file} is not released", "Edit the file itself.")
         for notice in notices
-        if is_correctable(notice.source.file or "")
+        if is_correctable(notice.source.file or "", rules.version)
     )
     if history and history.terms:
         problems += plan_drift(attempt, history) if history.finish else ()
@@ -147,12 +145,21 @@ def _unreleased(
     benchmark = _is_benchmark(attempt, context.settings)
     try:
         revision, attachments = first_revision(
-            folder, rules, attempt.value, context.claims, benchmark, history, notices
+            folder,
+            rules,
+            attempt.value,
+            context.claims,
+            benchmark,
+            history,
+            notices,
+            plan.data if plan else None,
         )
     except RuleError as error:
         located = list(result_problems(attempt, context.claims, rules))
         raise RecordError(located or [attempt.problem((), "bad-result", str(error))]) from None
-    context.require(slips(attempt, revision.judged))
+    context.require(
+        [*slips(attempt, revision.judged), *unexplained_amendments(attempt, revision.record, history)]
+    )
     if history:
         context.require(anchor_problems(folder, history, revision.members, context.settings.timestamp_roots))
     return [revision], attachments
@@ -172,7 +179,7 @@ def _released(
         revisions[-1].record["rules"], {path for one in revisions for path in one.members}
     )
     if any(notice.source.kind == "correction" and not notice.released for notice in notices):
-        revision, attachments = corrected_revision(folder, revisions[-1], notices)
+        revision, attachments = corrected_revision(folder, attempt.value, revisions[-1], notices)
         revisions.append(revision)
     else:
         attachments = read_attachments(folder, revisions[-1].members)
@@ -181,6 +188,7 @@ def _released(
         [
             *changed_files(folder, revisions, notices),
             *idle_corrections(folder, revisions, notices),
+            *newer_credit(attempt, record["rules"]),
             *changed_declarations(attempt, history, record),
             *(plan_drift(attempt, history) if history else ()),
             *claim_drift(
@@ -207,14 +215,21 @@ def _redaction_problems(
 
 
 def compile_attempt(
-    context: PaperContext, folder: AttemptFolder, attempt: Document[Attempt], released: Sequence[LogEntry]
+    context: PaperContext,
+    folder: AttemptFolder,
+    attempt: Document[Attempt],
+    released: Sequence[LogEntry],
+    plan: ReleasedPlan | None,
 ) -> CompiledAttempt | None:
     """Check and judge one attempt, or give None for one that is not ready to be shown. Raises RecordError."""
     value, scope = attempt.value, context.scope
     if value.draft and not released and scope is not Scope.DRAFTS:
         return None
     context.require(attempt_problems(attempt, LOG_FILE in folder.files))
-    notices, history = read_notices(folder, released), read_history(folder)
+    notices, history = (
+        read_notices(folder, released, context.settings.format.number > 1),
+        read_history(folder),
+    )
     finished = history.finish is not None if history else not value.steps
     if not finished and not released and scope is not Scope.DRAFTS:
         return None
@@ -225,7 +240,7 @@ def compile_attempt(
         if too_new and context.settings.awaits_upgrade:
             return None  # It appears with the release that logs the upgrade.
         context.require(too_new)
-        revisions, attachments = _unreleased(context, folder, attempt, history, notices)
+        revisions, attachments = _unreleased(context, folder, attempt, history, notices, plan)
     latest = revisions[-1]
     context.require(
         [
@@ -238,11 +253,7 @@ def compile_attempt(
             *folder.stray_files(),
             *_redaction_problems(folder, revisions, notices),
             *unremoved_copies(folder, notices),
-            *(
-                backdated_notices(folder, notices, latest.record)
-                if context.settings.format.number > 1
-                else ()
-            ),
+            *pointless_notices(folder, notices, latest.record),
         ]
     )
     return _compiled(
@@ -300,6 +311,18 @@ def as_released(
     if attempt.latest.released:
         return replace(attempt, notices=tuple(notices))
     attachments = read_attachments(folder, revisions[-1].members)
+    declared: Mapping[str, Any] = revisions[-1].record["declared"]
+    credited = {
+        key: [actor for actor in getattr(attempt.source, key) if actor.frozen() in declared[key]]
+        for key in CREDIT_FIELDS
+    }
     return _compiled(
-        folder, attempt.source, revisions, notices, attempt.history, attachments, settings, draft=False
+        folder,
+        attempt.source.model_copy(update=credited),
+        revisions,
+        notices,
+        attempt.history,
+        attachments,
+        settings,
+        draft=False,
     )

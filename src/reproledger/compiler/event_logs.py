@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from reproledger.errors import IntegrityError, UnsupportedError, UntrustedAuthorityError
-from reproledger.folder.attempt_folder import AttemptFolder
+from reproledger.folder.attempt_folder import AttemptFolder, read_attempt
 from reproledger.folder.document import Document
 from reproledger.folder.layout import SITE_FILE
 from reproledger.formats.bundle import Member
@@ -43,10 +43,10 @@ def read_history(folder: AttemptFolder) -> History | None:
     except UnsupportedError as error:
         raise folder.refusal(LOG_FILE, "bad-log", str(error)) from None
     start = history.events[0].data
-    if (logged := f"{start.get('paper')}/{start.get('attempt')}") != folder.name:
-        raise folder.refusal(
-            LOG_FILE, "bad-log", f"this log was recorded for {logged}", "Move the folder back there."
-        )
+    logged = f"{start.get('paper')}/{start.get('attempt')}"
+    if logged != folder.name and not (history.finish and logged == read_attempt(folder).value.recorded_as):
+        remedy = "Move the folder back there. Before its release, `reproledger rename` can move it."
+        raise folder.refusal(LOG_FILE, "bad-log", f"this log was recorded for {logged}", remedy)
     return history
 
 

@@ -35,10 +35,20 @@ def newer_claims(paper: Document[Paper], rules: Ruleset) -> Iterator[Problem]:
                 yield _needs_format_2(paper, place, "`ignore_case`")
 
 
+def newer_credit(attempt: Document[Attempt], rules: int) -> Iterator[Problem]:
+    """Find the keys that only a record of rules 2 can freeze, where no result depends on them."""
+    for key in ("title", "abstract", "recorded_as") if rules == 1 else ():
+        if getattr(attempt.value, key):
+            remedy = f"An attempt that is released or logged under rules 1 cannot have it. For any other: {UPGRADE}"
+            remedy += " The paper's own title belongs in the paper's file." * (key == "title")
+            yield attempt.problem((key,), "needs-format-2", f"`{key}` needs format 2 and its rules", remedy)
+
+
 def newer_keys(attempt: Document[Attempt], rules: Ruleset) -> Iterator[Problem]:
     """Find the keys of `attempt.yaml` that these rules do not know."""
     if rules.version > 1:
         return
+    yield from newer_credit(attempt, rules.version)
     if (source := attempt.value.source) and needs_rules_2(source.verdict):
         yield _needs_format_2(attempt, ("source", "verdict"), f"the verdict {source.verdict!r}")
     for index, code in enumerate(attempt.value.caveats):

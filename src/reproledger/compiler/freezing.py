@@ -1,6 +1,6 @@
 """Make a revision that is not yet released: the first from the attempt's files, a later one from its corrections."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import cast
 
 import orjson
@@ -30,17 +30,25 @@ from reproledger.rules.v1.members import (
     RUBRIC_FILE,
     SUMS_FILE,
     is_bundled,
+    is_pinned_by_log,
 )
 from reproledger.rules.v1.reading import ReadingRuleError
 from reproledger.rules.v1.record import ClaimData, Declared, Inputs
 from reproledger.rules.v1.ruleset import Ruleset
+from reproledger.rules.v2.corrections import with_credit
 from reproledger.rules.v2.members import is_correctable
+from reproledger.rules.v2.notices import redacts_a_text
+from reproledger.rules.v2.record import Record2, RegistrationData
 from reproledger.rules.versions import ruleset_of
 
 
 def redactions_among(notices: Sequence[CompiledNotice]) -> dict[str, CompiledNotice]:
-    """Pick out the redactions, by the digest that each takes out."""
-    return {notice.source.sha256: notice for notice in notices if notice.source.sha256}
+    """Pick out the redactions of files, by the digest that each takes out."""
+    return {
+        notice.source.sha256: notice
+        for notice in notices
+        if notice.source.sha256 and not redacts_a_text(notice.frozen)
+    }
 
 
 def assemble_revision(
@@ -84,6 +92,20 @@ def _frozen(
     )
 
 
+def _name_problems(
+    folder: AttemptFolder, present: Collection[str], listed: Collection[str]
+) -> Iterator[Problem]:
+    yield from case_collisions(folder.shown("").rstrip("/"), [(path, path) for path in present])
+    for path in (path for path in {*present, *listed} if not is_member_path(path)):
+        yield Problem(
+            folder.shown(path),
+            1,
+            "bad-id",
+            "this file's name cannot be unpacked on every system",
+            "Rename it.",
+        )
+
+
 def _bundled_files(
     folder: AttemptFolder, history: History | None, notices: Sequence[CompiledNotice]
 ) -> tuple[dict[str, str], dict[str, Member]]:
@@ -102,11 +124,7 @@ def _bundled_files(
     folder.require_room({*paths, *digests})
     if history:
         problems += contradicted_digests(folder, logged, redactions, history.finish is not None)
-    problems += case_collisions(folder.shown("").rstrip("/"), [(path, path) for path in paths])
-    for path in (path for path in {*paths, *digests} if not is_member_path(path)):
-        problems += folder.refusal(
-            path, "bad-id", "this file's name cannot be unpacked on every system", "Rename it."
-        ).problems
+    problems += _name_problems(folder, paths, digests)
     if problems:
         raise RecordError(problems)
     present = {path: folder.member(path) for path in paths}
@@ -122,6 +140,7 @@ def first_revision(
     benchmark: bool,
     history: History | None,
     notices: Sequence[CompiledNotice],
+    registration: RegistrationData | None = None,
 ) -> tuple[Revision, Attachments]:
     """Freeze and judge an attempt as its files stand. Raises RecordError, or RuleError for a result that cannot be judged."""
     digests, present = _bundled_files(folder, history, notices)
@@ -161,32 +180,76 @@ def first_revision(
         "files": {},
     }
     if rules.record_format > 1:
-        inputs = cast(Inputs, {**inputs, "source_verdicts": attempt.source_verdicts()})
+        if_given = {
+            "report": attempt.report_data(),
+            "registration": registration,
+            "amendment": registration and attempt.registration and attempt.registration.amendment,
+            "recorded_as": history and attempt.recorded_as,
+        }
+        given = {key: value for key, value in if_given.items() if value}
+        inputs = cast(Inputs, {**inputs, "source_verdicts": attempt.source_verdicts(), **given})
     return _frozen(inputs, digests, present, notices), attachments
 
 
-def corrected_revision(
-    folder: AttemptFolder, previous: Revision, notices: Sequence[CompiledNotice]
-) -> tuple[Revision, Attachments]:
-    """Make the next revision from the unreleased corrections, with the report, audit and rubrics as they are now."""
-    record, rules, redactions = previous.record, ruleset_of(previous.record), redactions_among(notices)
-    digests = parse_sums(previous.members[SUMS_FILE].read())
+def _corrected_files(
+    folder: AttemptFolder, previous: Revision, redactions: Collection[str]
+) -> tuple[dict[str, str], dict[str, Member]]:
+    """The files that a correction may replace, as they are now, and under rules 2 any that are new."""
+    rules, before = previous.record["rules"], parse_sums(previous.members[SUMS_FILE].read())
+
+    def is_taken_afresh(path: str) -> bool:
+        is_the_logs = path == LOG_FILE or (
+            previous.record["log"] is not None
+            and (is_pinned_by_log(path) or path.startswith(f"{EVIDENCE_FOLDER}/"))
+        )
+        is_new = rules > 1 and path not in before and is_bundled(path) and not is_the_logs
+        return is_new or is_correctable(path, rules)
+
     digests = {
-        path: digest
-        for path, digest in digests.items()
-        if not is_correctable(path, rules.version) or digest in redactions
+        path: digest for path, digest in before.items() if not is_taken_afresh(path) or digest in redactions
     }
     present = {path: member for path, member in previous.members.items() if path in digests}
-    for member in (folder.member(path) for path in folder.files if is_correctable(path, rules.version)):
+    fresh = list(filter(is_taken_afresh, folder.files))
+    folder.require_room({*fresh, *digests} - {RECORD_FILE})
+    if problems := list(_name_problems(folder, {*fresh, *present}, ())):
+        raise RecordError(problems)
+    for member in map(folder.member, fresh):
         if member.sha256 not in redactions:
             digests[member.path], present[member.path] = member.sha256, member
-    attachments, inputs = read_attachments(folder, present), record.copy()
+    return digests, present
+
+
+def corrected_revision(
+    folder: AttemptFolder, attempt: Attempt, previous: Revision, notices: Sequence[CompiledNotice]
+) -> tuple[Revision, Attachments]:
+    """Make the next revision from the unreleased corrections. Those that only add credit change nothing else."""
+    record, rules, inputs = (
+        previous.record,
+        ruleset_of(previous.record),
+        cast(Record2, previous.record.copy()),
+    )
+    pending = [notice for notice in notices if notice.source.kind == "correction" and not notice.released]
+    if credit := next(
+        (notice for notice in pending if notice.source.adds_credit and rules.version == 1), None
+    ):
+        message, remedy = (
+            "a record of rules 1 cannot gain a person or a reviewer",
+            "Name them in a corrected report.",
+        )
+        raise RecordError([notice_problem(folder, credit, message, remedy)])
+    if all(notice.source.adds_credit for notice in pending):
+        digests, present = parse_sums(previous.members[SUMS_FILE].read()), dict(previous.members)
+    else:
+        digests, present = _corrected_files(folder, previous, redactions_among(notices))
+        inputs.pop("report", None)
+        if rules.version > 1 and (report := attempt.report_data()):
+            inputs["report"] = report
+    attachments = read_attachments(folder, present)
     if AUDIT_FILE in present or AUDIT_FILE not in digests:
         inputs["audit"] = attachments.audit.value.frozen() if attachments.audit else None
     if RUBRIC_FILE in present or RUBRIC_FILE not in digests:
         inputs["rubric"] = rules.summarise_rubric(attachments.rubric) if attachments.rubric else None
     inputs["revision"], inputs["previous"] = previous.number + 1, previous.digest
-    pending = [notice for notice in notices if notice.source.kind == "correction" and not notice.released]
     notice = pending[-1]
     try:
         for notice in pending:
@@ -197,6 +260,8 @@ def corrected_revision(
             inputs["claims"], retyped = rules.apply_corrections(inputs["claims"], typed, [correction])
             inputs["results"] = inputs["results"] | retyped
             inputs["corrections"] = [*inputs["corrections"], correction]
+        added = inputs["corrections"][len(record["corrections"]) :]
+        inputs["declared"] = with_credit(record["declared"], attempt.declared(), added)
         return _frozen(inputs, digests, present, notices), attachments
     except RuleError as error:
         raise RecordError([notice_problem(folder, notice, str(error))]) from None

@@ -13,7 +13,7 @@ from reproledger.folder.layout import PAPERS_FOLDER, REPORTS_FOLDER, UNFINISHED_
 from reproledger.folder.reading import entries, require_inside, yaml_files
 from reproledger.folder.release_log import read_release_log
 from reproledger.formats.leaves import LogEntry
-from reproledger.model.compiled import CompiledPaper, PaperListing, Settings
+from reproledger.model.compiled import CompiledPaper, PaperListing, ReleasedPlan, Settings
 from reproledger.model.problems import Problem, RecordError, did_you_mean, errors_among
 from reproledger.model.release_log import ReleaseLog
 
@@ -23,14 +23,17 @@ def list_papers(root: Path, log: ReleaseLog, problems: list[Problem]) -> list[Pa
     files = yaml_files(root, PAPERS_FOLDER, problems)
     if (root / UNFINISHED_IMPORT_FILE).exists():
         message, remedy = (
-            "an import has not finished",
-            "If it was interrupted, run it again: this file names it.",
+            "an import by version 1 did not finish",
+            "Delete this file, and run the import that it names again.",
         )
-        problems.append(Problem(UNFINISHED_IMPORT_FILE, 1, "import-unfinished", message, remedy))
+        problems.append(Problem(UNFINISHED_IMPORT_FILE, 1, "unfinished", message, remedy))
     by_paper: dict[str, list[LogEntry]] = defaultdict(list)
     for item in log.released:
         by_paper[item.id.paper].append(item)
-    for paper in by_paper.keys() - files.keys():
+    plans: dict[str, list[ReleasedPlan]] = defaultdict(list)
+    for name, logged in log.state.registrations.items():
+        plans[name.partition("/")[0]].append(ReleasedPlan(logged, log.registered_plan(logged.entry)))
+    for paper in {*by_paper, *plans} - files.keys():
         message = f"paper {paper!r} has been released, and its file is gone"
         remedy = (
             "Restore it: a released id is never renamed or removed. Add other ids under `aliases`; "
@@ -52,7 +55,13 @@ def list_papers(root: Path, log: ReleaseLog, problems: list[Problem]) -> list[Pa
             tuple(listing(one) for one in group if one in files),
         )
         return PaperListing(
-            paper, files[paper], released, log.state.latest_ids(paper), log.state.merges.get(paper), others
+            paper,
+            files[paper],
+            released,
+            log.state.latest_ids(paper),
+            log.state.merges.get(paper),
+            others,
+            plans=tuple(plans.get(paper, ())),
         )
 
     return [listing(paper, log.state.group_of(paper)) for paper in sorted(files)]
@@ -78,7 +87,11 @@ def published_scope(settings: Settings, drafts: bool = False) -> Scope:
         return Scope.DRAFTS
     if settings.site.publish == "released":
         return Scope.RELEASED
-    return Scope.CLEARED if settings.site.policy.applies else Scope.FINISHED
+    return (
+        Scope.CLEARED
+        if settings.site.policy.applies or settings.site.policy.require_review
+        else Scope.FINISHED
+    )
 
 
 def load_ledger(root: Path, scope: Scope | None = None) -> Ledger:

@@ -5,23 +5,39 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from reproledger.compiler.attempts import PaperContext, Scope, as_released, compile_attempt, read_attempt
+from reproledger.compiler.attempts import PaperContext, Scope, as_released, compile_attempt
+from reproledger.compiler.board import (
+    Abandonment,
+    abandonment_of,
+    board_of,
+    plan_to_register,
+    require_kept_plan,
+    with_names,
+)
 from reproledger.compiler.claim_lint import paper_problems
 from reproledger.compiler.ids import PaperIds, changed_id_problems, logged_paper_problems, paper_ids
-from reproledger.compiler.policy import awaits_policy
+from reproledger.compiler.policy import awaits_policy, awaits_review
 from reproledger.compiler.slips import attempt_slips, naming_conflicts, slips_in
-from reproledger.folder.attempt_folder import AttemptFolder
+from reproledger.folder.attempt_folder import AttemptFolder, read_attempt
 from reproledger.folder.document import Document, read_document
 from reproledger.folder.layout import REPORTS_FOLDER, attempt_folder
 from reproledger.folder.reading import case_collisions, entries
 from reproledger.limits import MAX_PAPER_ROWS
 from reproledger.model.attempt import Attempt
-from reproledger.model.compiled import CompiledAttempt, CompiledPaper, PaperListing, Settings
+from reproledger.model.compiled import (
+    Board,
+    CompiledAttempt,
+    CompiledPaper,
+    PaperListing,
+    ReleasedPlan,
+    Settings,
+)
 from reproledger.model.identifiers import attempt_id_fault
 from reproledger.model.paper import Paper
 from reproledger.model.problems import Problem, RecordError, did_you_mean, errors_among
 from reproledger.rules.v1.ruleset import Edition
 from reproledger.rules.v1.standing import Standing
+from reproledger.rules.v2.record import RegistrationData
 from reproledger.rules.versions import merged_standing
 
 
@@ -37,6 +53,10 @@ class LoadedPaper:
     unpublished: list[str] = field(default_factory=list)
     """Attempts outside the scope: drafts, unfinished logs, and perhaps unreleased ones."""
     problems: list[Problem] = field(default_factory=list)
+    board: Board = field(default_factory=Board)
+    to_register: dict[str, RegistrationData] = field(default_factory=dict)
+    """The plans that the next release will log, by attempt."""
+    to_abandon: dict[str, Abandonment] = field(default_factory=dict)
 
 
 def _attempt_folders(root: Path, listing: PaperListing, problems: list[Problem]) -> list[AttemptFolder]:
@@ -61,6 +81,14 @@ def _attempt_folders(root: Path, listing: PaperListing, problems: list[Problem])
         )
         message = "this attempt has been released, and its folder is gone"
         problems.append(Problem(attempt_folder(listing.id, attempt), 1, "released-removed", message, remedy))
+    for plan in (plan for plan in listing.plans if not plan.logged.result):
+        if all(folder.id != plan.attempt for folder in folders):
+            remedy = (
+                "Restore it from git. To give it up, keep the folder and use "
+                f"`reproledger notice abandonment {plan.name} --reason TEXT`."
+            )
+            message = "this attempt has been registered, and its folder is gone"
+            problems.append(Problem(f"{reports}/{plan.attempt}", 1, "released-removed", message, remedy))
     return folders
 
 
@@ -89,6 +117,15 @@ def _listing_problems(paper: Document[Paper], compiled: Sequence[CompiledAttempt
     computed = [attempt for attempt in compiled if attempt.register is None]
     if computed and paper.value.title is None:
         yield paper.problem((), "missing-key", "`title` is missing", "Only imported records can go without.")
+    for attempt in compiled:
+        title = attempt.source.title
+        if title and title.casefold() == (paper.value.title or "").casefold() and not attempt.latest.released:
+            file, message = (
+                f"{attempt_folder(attempt.record['paper'], attempt.id)}/attempt.yaml",
+                "the report has the paper's own title",
+            )
+            remedy = "Search engines would take one for the other: give it another, or leave `title` out."
+            yield Problem(file, 1, "bad-value", message, remedy, "warning")
     rows = sum(len(attempt.latest.judged.claims) for attempt in compiled)
     if rows > MAX_PAPER_ROWS:
         message = f"this paper's attempts have {rows:,} results, and `verify` refuses over {MAX_PAPER_ROWS:,} for one paper"
@@ -126,6 +163,29 @@ class _ReadPaper(NamedTuple):
     attempts: list[CompiledAttempt]
 
 
+def _follow_registration(
+    loaded: LoadedPaper,
+    context: PaperContext,
+    folder: AttemptFolder,
+    attempt: Document[Attempt],
+    plan: ReleasedPlan | None,
+) -> bool:
+    """Note what the next release will log of an attempt's plan. Tell whether the attempt is abandoned."""
+    if plan is None:
+        is_released = any(entry.id.attempt == folder.id for entry in loaded.listing.released)
+        if attempt.value.registration and not is_released:
+            ledger_format = max(context.settings.site.format, context.settings.format.number)
+            if data := plan_to_register(folder, attempt, context.paper.value, ledger_format, loaded.problems):
+                loaded.to_register[folder.id] = data
+        return False
+    abandonment = None if plan.logged.result else abandonment_of(folder, attempt.value, plan)
+    if abandonment is None:
+        require_kept_plan(folder, attempt, plan)
+    elif not plan.logged.abandonment:
+        loaded.to_abandon[folder.id] = abandonment
+    return abandonment is not None
+
+
 def _read_paper(root: Path, loaded: LoadedPaper, settings: Settings, scope: Scope) -> _ReadPaper | None:
     """None if the paper's file or an `attempt.yaml` cannot be read."""
     listing, problems, context = loaded.listing, loaded.problems, None
@@ -147,10 +207,13 @@ def _read_paper(root: Path, loaded: LoadedPaper, settings: Settings, scope: Scop
         released = [entry for entry in listing.released if entry.id.attempt == folder.id]
         try:
             documents[folder.id] = document = read_attempt(folder)
+            plan = next((plan for plan in listing.plans if plan.attempt == folder.id), None)
+            if context and claims_are_sound and _follow_registration(loaded, context, folder, document, plan):
+                continue
             if (
                 context
                 and claims_are_sound
-                and (attempt := compile_attempt(context, folder, document, released))
+                and (attempt := compile_attempt(context, folder, document, released, plan))
             ):
                 compiled.append(attempt)
                 problems += attempt_slips(folder, attempt)
@@ -168,7 +231,11 @@ def _within_scope(
 ) -> list[CompiledAttempt]:
     everyones, shown = [attempt for one in group for attempt in one.attempts], []
     for attempt in read.attempts:
-        waits = scope is Scope.CLEARED and awaits_policy(attempt, everyones, settings.format.number)
+        policy = settings.site.policy
+        waits = scope is Scope.CLEARED and (
+            (policy.applies and awaits_policy(attempt, everyones, settings.format.number))
+            or awaits_review(attempt, policy)
+        )
         must_be_released = waits or scope is Scope.RELEASED
         shown.append(
             as_released(read.folders[attempt.id], attempt, scope, settings) if must_be_released else attempt
@@ -203,6 +270,14 @@ def _compile_paper(root: Path, loaded: LoadedPaper, settings: Settings, scope: S
     if not errors_among(problems):
         group = (_compiled_paper(*pair, (), edition) for pair in zip(others, shown_elsewhere, strict=True))
         loaded.compiled = _compiled_paper(own, shown, list(filter(None, group)), edition)
+    plans = [
+        with_names(plan, own.documents[plan.attempt].value)
+        for plan in listing.plans
+        if plan.attempt in own.documents
+    ]
+    loaded.board = board_of(own.paper.value, loaded.compiled, plans)
+    if loaded.compiled and loaded.board != Board():
+        loaded.compiled = replace(loaded.compiled, board=loaded.board)
     if loaded.compiled and listing.twins:
         twins = (load_paper(root, twin, settings, scope).compiled for twin in listing.twins)
         loaded.compiled = replace(loaded.compiled, twins=tuple(filter(None, twins)))

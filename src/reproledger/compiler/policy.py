@@ -1,8 +1,10 @@
-"""Find the attempts whose next release would go against their paper, so that the contact policy applies to them."""
+"""Find the attempts that a policy applies to: those that would go against their paper, and those that lack a reviewer."""
 
 from collections.abc import Iterable, Sequence
 
 from reproledger.model.compiled import CompiledAttempt, Revision
+from reproledger.model.site import Policy
+from reproledger.rules.v1.claims import JudgedClaim
 from reproledger.rules.v1.standing import AttemptStanding, Standing
 from reproledger.rules.v2.judge import is_pooled
 from reproledger.rules.v2.standing import PooledStanding
@@ -42,15 +44,31 @@ def _adds_pooled_miss(attempt: CompiledAttempt, attempts: Sequence[CompiledAttem
     )
 
 
+def blocked_claims(revision: Revision) -> list[JudgedClaim]:
+    """List the claims that a revision says the paper's own materials kept it from testing."""
+    is_ours = not revision.record["declared"]["source"] and not revision.record["benchmark"]
+    return [judged for judged in revision.judged.claims.values() if is_ours and judged.verdict == "blocked"]
+
+
+def awaits_review(attempt: CompiledAttempt, policy: Policy) -> bool:
+    """Tell whether the policy holds a new attempt back until someone who did not run it has reviewed it."""
+    source = attempt.source
+    reviewers = {actor.id for actor in source.reviewed_by} - {actor.id for actor in source.by}
+    return policy.require_review and not (reviewers or attempt.register or attempt.revisions[0].released)
+
+
 def awaits_policy(attempt: CompiledAttempt, attempts: Sequence[CompiledAttempt], ledger_format: int) -> bool:
-    """Tell whether an attempt's unreleased revision would make a finding against the paper, where it made none.
+    """Tell whether an attempt's unreleased revision would go against the paper or blame its materials, where none did.
 
     `attempts` are all of the paper's, with those of any record that it was merged with.
     """
     *earlier, latest = attempt.revisions
     if latest.released or (earlier and earlier[-1].judged.is_finding_against):
         return False
-    return latest.judged.is_finding_against or (ledger_format > 1 and _adds_pooled_miss(attempt, attempts))
+    if latest.judged.is_finding_against:
+        return True
+    blames_the_authors = not earlier and bool(blocked_claims(latest))
+    return ledger_format > 1 and (blames_the_authors or _adds_pooled_miss(attempt, attempts))
 
 
 def misses_through_pooling(standing: Standing | None) -> dict[str, AttemptStanding]:

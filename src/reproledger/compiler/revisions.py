@@ -1,5 +1,6 @@
 """Read released revisions, and refuse anything about them that has changed without a notice."""
 
+import contextlib
 import dataclasses
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
@@ -19,11 +20,13 @@ from reproledger.model.attempt import Attempt
 from reproledger.model.compiled import CompiledNotice, Revision
 from reproledger.model.problems import Problem, RecordError
 from reproledger.rules.v1.history import History
-from reproledger.rules.v1.members import RECORD_FILE, SUMS_FILE, is_bundled
+from reproledger.rules.v1.members import LOG_FILE, RECORD_FILE, SUMS_FILE, is_bundled
 from reproledger.rules.v1.record import Record
+from reproledger.rules.v2.corrections import CREDIT_FIELDS
 from reproledger.rules.v2.grids import cells_in
 from reproledger.rules.v2.imported import verdicts_in
 from reproledger.rules.v2.members import is_correctable
+from reproledger.rules.v2.record import Record2
 from reproledger.rules.versions import ruleset_of
 
 
@@ -35,8 +38,18 @@ def _find(folder: AttemptFolder, path: str, digest: str, number: int, newest: in
     return None
 
 
+def released_rules(folder: AttemptFolder) -> int:
+    """Find the version of the rules that a released attempt names, even while its files are damaged."""
+    for path in (RECORD_FILE, f"{REVISIONS_FOLDER}/1/{RECORD_FILE}"):
+        with contextlib.suppress(LookupError, ValueError, TypeError):
+            return int(orjson.loads(folder.member(path).read())["rules"])
+    return 1
+
+
 def _changed(folder: AttemptFolder, path: str, what: str) -> Problem:
-    if is_correctable(path):
+    rules = released_rules(folder)
+    is_addable = what == "was added" and rules > 1 and LOG_FILE not in folder.files
+    if is_correctable(path, rules) or is_addable:
         remedy = f"Restore it, or make the change a correction: `reproledger notice correction {folder.name} --reason TEXT`."
     elif path.endswith((RECORD_FILE, SUMS_FILE)) and not is_bundled(path):
         remedy = "Restore it, and any copy under revisions/, from git: only `reproledger release` writes it."
@@ -51,7 +64,9 @@ def _changed(folder: AttemptFolder, path: str, what: str) -> Problem:
 
 
 def _lost(folder: AttemptFolder, path: str, number: int, newest: int) -> Problem:
-    if number == newest or not (is_correctable(path) or path in (RECORD_FILE, SUMS_FILE)):
+    if number == newest or not (
+        is_correctable(path, released_rules(folder)) or path in (RECORD_FILE, SUMS_FILE)
+    ):
         return _changed(folder, path, "has changed" if path in folder.files else "has gone")
     message = f"revision {number} was released with a {path} that is neither here nor in its first place"
     remedy = "Save the released version here, from git or its bundle. To remove it, use `reproledger notice redaction`."
@@ -86,7 +101,10 @@ def _read_revision(
         # A correction that awaits release replaces the newest revision, whose files must then be kept aside.
         is_replaced = any(one.source.kind == "correction" and not one.released for one in notices)
         raise RecordError(
-            _lost(folder, path, number, newest + (is_replaced and is_correctable(path))) for path in lost
+            _lost(
+                folder, path, number, newest + (is_replaced and is_correctable(path, released_rules(folder)))
+            )
+            for path in lost
         )
     try:
         record = cast(Record, orjson.loads(present[RECORD_FILE].read()))
@@ -141,7 +159,7 @@ def changed_files(
     yield from (
         _changed(folder, path, "has gone")
         for path in latest.members
-        if is_correctable(path) and path not in folder.files
+        if is_correctable(path, latest.record["rules"]) and path not in folder.files
     )
 
 
@@ -172,7 +190,17 @@ def changed_declarations(
     for key, frozen in record["declared"].items():
         if declared.get(key) != frozen:
             message = f"`{key}` has changed since the attempt was released, when it was {orjson.dumps(frozen).decode()}"
-            yield attempt.problem((key,), "released-changed", message, f"{supersede}, or use {withdraw}.")
+            remedy = f"{supersede}, or use {withdraw}."
+            if key in CREDIT_FIELDS and record["rules"] > 1:
+                option = "--by" if key == "by" else "--reviewer"
+                remedy = (
+                    f"Put it back. To add someone, use `reproledger credit {name} {option} ID --reason TEXT`."
+                )
+            yield attempt.problem((key,), "released-changed", message, remedy)
+    if record["rules"] > 1 and attempt.value.report_data() != cast(Record2, record).get("report"):
+        remedy = f"Put it back, or make the change a correction: `reproledger notice correction {name} --reason TEXT`."
+        message = "the title or the abstract has changed since the attempt was released"
+        yield attempt.problem(("abstract",), "released-changed", message, remedy)
     if attempt.value.draft:
         yield attempt.problem(
             ("draft",), "released-changed", "a released attempt cannot become a draft", f"Use {withdraw}."

@@ -1,5 +1,6 @@
 """Read what belongs to the whole site: site.yaml, the collections, the maintainer's pages and the theme."""
 
+import contextlib
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -40,6 +41,9 @@ from reproledger.model.site import BaseUrl, Collection, Site
 from reproledger.rules.v1.members import split_front_matter
 
 _PACKAGE = Path(__file__).resolve().parent.parent
+_NEW_ADDRESS = re.compile(
+    r"wanted\.json|search/(wanted|people)\.json|(wanted|people)(/(?:[^/]+/)?[^/]+\.html)?", re.IGNORECASE
+)
 _STAND_IN_SITE = {"name": "?", "base_url": "https://example.org/"}
 
 
@@ -154,6 +158,14 @@ def _with_base_url(site: Site, base_url: str | None) -> Site:
         raise UsageError(f"--base-url: {error.errors()[0]['msg'].removeprefix('Value error, ')}") from None
 
 
+def own_files_at_new_addresses(root: Path, settings: Settings) -> dict[str, str]:
+    """Find the maintainer's pages and static files at addresses that version 1 left free, each with its address."""
+    own = {f"{PAGES_FOLDER}/{page.slug}.md": f"{page.slug}/index.html" for page in settings.pages}
+    with contextlib.suppress(RecordError):  # A build reports it.
+        own |= {f"{STATIC_FOLDER}/{path}": path for path, _ in walk_files(root, STATIC_FOLDER)}
+    return {file: address for file, address in own.items() if _NEW_ADDRESS.fullmatch(address)}
+
+
 def read_settings(
     root: Path, problems: list[Problem], paper_ids: set[str] | None = None, base_url: str | None = None
 ) -> Settings:
@@ -177,9 +189,13 @@ def read_settings(
         problems += error.problems
         site = Site.model_validate(_STAND_IN_SITE)
     collections = _read_collections(root, paper_ids, problems)
-    return Settings(
+    settings = Settings(
         _with_base_url(site, base_url), collections, _read_pages(root, problems), roots, logged, upgraded_on
     )
+    for file, address in own_files_at_new_addresses(root, settings).items():
+        message = f"this takes {address}, where the ledger would publish its own board or its contributors"
+        problems.append(Problem(file, 1, "address-taken", message, "Rename it to have both.", "warning"))
+    return settings
 
 
 def read_theme(root: Path) -> dict[str, bytes]:

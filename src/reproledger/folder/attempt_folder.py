@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO
 from urllib.parse import unquote
 
+from reproledger.folder.document import Document, parse_document
 from reproledger.folder.layout import (
     ARTIFACT_FOLDER,
     ATTEMPT_STEM,
@@ -22,6 +23,7 @@ from reproledger.folder.layout import (
 from reproledger.folder.reading import decode_text, read_member, too_large, walk_files
 from reproledger.formats.bundle import Member
 from reproledger.limits import MAX_BUNDLE_BYTES, MAX_BUNDLE_MEMBERS, MAX_JSON_BYTES, MAX_YAML_BYTES, MIB
+from reproledger.model.attempt import Attempt
 from reproledger.model.problems import Problem, RecordError
 from reproledger.rules.v1.members import (
     AUDIT_FILE,
@@ -83,7 +85,8 @@ class AttemptFolder:
     files: dict[str, str]
     """From the path inside the folder to the path on disk."""
     _members: dict[str, Member] = field(default_factory=dict)
-    _grids: set[str] = field(default_factory=set)
+    tables: set[str] = field(default_factory=set)
+    """The CSV files that `attempt.yaml` names, once it has been read."""
 
     @classmethod
     def scan(cls, root: Path, paper: str, attempt: str) -> "AttemptFolder":
@@ -175,7 +178,7 @@ class AttemptFolder:
         """Give the text of a CSV file that `attempt.yaml` names as a table. Raises ValueError."""
         if path not in self.files:
             raise ValueError(f"there is no file {self.shown(path)}")
-        self._grids.add(path)
+        self.tables.add(path)
         return decode_text(self.read(self.member(path), MAX_YAML_BYTES))
 
     def open_evidence(self, sha256: str) -> IO[bytes] | None:
@@ -191,9 +194,16 @@ class AttemptFolder:
         strays = (
             path
             for path in self.files
-            if not (is_bundled(path) or path.startswith(_UNBUNDLED) or path in self._grids)
+            if not (is_bundled(path) or path.startswith(_UNBUNDLED) or path in self.tables)
         )
         return [
             Problem(self.shown(path), 1, "stray-file", message, _how_to_publish(path), "warning")
             for path in strays
         ]
+
+
+def read_attempt(folder: AttemptFolder) -> Document[Attempt]:
+    """Read `attempt.yaml`. Raises RecordError."""
+    file = folder.attempt_file()
+    data = folder.read(folder.member(file), MAX_YAML_BYTES)
+    return parse_document(Attempt, data, folder.shown(file), folder.read_grid)

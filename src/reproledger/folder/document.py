@@ -41,7 +41,6 @@ _HOMES: tuple[tuple[type[BaseModel], str], ...] = (
     (Claim, "to one of the `claims` in the paper's file"),
 )
 _NOT_TO_BE_CONFUSED = {
-    "title": " An attempt has no title.",
     "authors": " Those who made the attempt go under `by`.",
     "year": " An attempt has a `date`.",
 }

@@ -11,6 +11,7 @@ TEMPLATES_FOLDER = "templates"
 PAPERS_FOLDER = "ledger/papers"
 COLLECTIONS_FOLDER = "ledger/collections"
 LOG_FOLDER = "ledger/log"
+UNFINISHED_FILE = "ledger/unfinished.txt"
 UNFINISHED_IMPORT_FILE = "ledger/unfinished-import.txt"
 REPORTS_FOLDER = "reports"
 INPUT_FOLDERS = ("site_src", "ledger", REPORTS_FOLDER, TEMPLATES_FOLDER)

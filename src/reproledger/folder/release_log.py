@@ -12,7 +12,7 @@ from pathlib import Path
 from reproledger.folder.document import Document
 from reproledger.folder.layout import LOG_FOLDER
 from reproledger.folder.reading import decode_text, require_inside, walk_files
-from reproledger.folder.writing import write_atomically
+from reproledger.folder.transactions import Transaction, replace_file
 from reproledger.model.conflicts import conflict_in
 from reproledger.model.problems import Problem, RecordError
 from reproledger.model.release_log import (
@@ -25,7 +25,9 @@ from reproledger.model.release_log import (
 from reproledger.model.site import Site
 
 _JOURNAL_NAME = "journal.json"
-_JOURNALLED_NAME = re.compile(r"leaves\.jsonl|keys\.json|checkpoint|checkpoints/[0-9]+")
+_JOURNALLED_NAME = re.compile(
+    r"leaves\.jsonl|keys\.json|checkpoint|checkpoints/[0-9]+|registrations/[0-9]+\.json"
+)
 
 
 def _refusal(name: str, reason: str, line: int = 1) -> RecordError:
@@ -64,10 +66,10 @@ def read_release_log(root: Path) -> ReleaseLog:
         raise _refusal(error.name, error.reason, error.line) from None
 
 
-def commit_log_files(root: Path, files: Mapping[str, bytes]) -> None:
+def commit_log_files(edits: Transaction, files: Mapping[str, bytes]) -> None:
     """Write the journal: the one step that makes a release. `settle_log_files` must have run since the last one."""
     journal = json.dumps({name: content.decode() for name, content in files.items()})
-    write_atomically(root / LOG_FOLDER / _JOURNAL_NAME, journal)
+    edits.write_last(f"{LOG_FOLDER}/{_JOURNAL_NAME}", journal.encode())
 
 
 def settle_log_files(root: Path) -> None:
@@ -75,7 +77,7 @@ def settle_log_files(root: Path) -> None:
     journal = root / LOG_FOLDER / _JOURNAL_NAME
     if journal.exists():
         for name, content in _journalled(journal.read_bytes()).items():
-            write_atomically(root / LOG_FOLDER / name, content)
+            replace_file(root, root / LOG_FOLDER / name, content)
         journal.unlink()
 
 

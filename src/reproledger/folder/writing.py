@@ -1,23 +1,34 @@
-"""Write into a ledger so that a kill or a full disk never leaves half a file."""
+"""Write files so that a kill or a full disk never leaves half of one, and take the locks that keep writers apart."""
 
 import contextlib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from reproledger.errors import FetchError
 from reproledger.folder.layout import STATE_FOLDER
+from reproledger.folder.reading import require_inside
+
+Content = bytes | str | Iterable[bytes]
+"""Text is written as UTF-8, with its line ends as they are on every system."""
 
 
-def write_atomically(file: Path, content: bytes | str) -> None:
-    """Replace a file in one step. Text is written as UTF-8 with LF line ends on every system."""
-    file.parent.mkdir(parents=True, exist_ok=True)
-    partial = file.with_name(f".{file.name}.{os.getpid()}.tmp")  # Litter to every reader of the ledger.
+def write_durably(file: Path, content: Content) -> None:
+    """Write a file, and return once it is on the disk."""
+    content = content.encode() if isinstance(content, str) else content
+    with open(file, "wb") as stream:
+        stream.writelines([content] if isinstance(content, bytes) else content)
+        stream.flush()
+        os.fsync(stream.fileno())
+
+
+def write_atomically(file: Path, content: Content, partial: Path | None = None) -> None:
+    """Replace a file in one step, by way of `partial`. By default that lies beside it, where a kill may leave it."""
+    partial = partial or file.with_name(f".{file.name}.{os.getpid()}.tmp")
     try:
-        with open(partial, "wb") as stream:
-            stream.write(content.encode() if isinstance(content, str) else content)
-            stream.flush()
-            os.fsync(stream.fileno())
+        partial.parent.mkdir(parents=True, exist_ok=True)
+        write_durably(partial, content)
+        file.parent.mkdir(parents=True, exist_ok=True)
         os.replace(partial, file)
     finally:
         partial.unlink(missing_ok=True)
@@ -25,6 +36,7 @@ def write_atomically(file: Path, content: bytes | str) -> None:
 
 def state_folder(root: Path) -> Path:
     """Make the ledger's scratch folder, which tells git to ignore it."""
+    require_inside(root, STATE_FOLDER)
     folder = root / STATE_FOLDER
     if not (folder / ".gitignore").exists():
         write_atomically(folder / ".gitignore", "*\n")
@@ -33,8 +45,8 @@ def state_folder(root: Path) -> Path:
 
 @contextlib.contextmanager
 def exclusive(lock_file: Path, doing: str, wait_seconds: float = 0) -> Iterator[None]:
-    """Hold a lock that the system frees when its process dies. A negative wait has no end."""
-    import filelock  # Slow to import, and most commands take no lock.
+    """Hold a lock that the system frees when its process dies."""
+    import filelock  # Slow to import, and some commands take no lock.
 
     lock_file.parent.mkdir(parents=True, exist_ok=True)
     try:

@@ -1,14 +1,17 @@
-"""Set one value in a YAML file that a person wrote, and keep the rest of its text."""
+"""Set or remove one value in a YAML file that a person wrote, and keep the rest of its text."""
 
 import copy
 import json
 import re
+from pathlib import Path
 from typing import Any
 
 import yaml
 
+from reproledger.folder.reading import text_to_edit
+from reproledger.folder.yaml_additions import last_node, with_additions
 from reproledger.folder.yaml_text import Place, parse_yaml
-from reproledger.model.problems import RecordError
+from reproledger.model.problems import Problem, RecordError
 
 _NEEDS_NO_QUOTES = re.compile(r"(?!null\Z)-?\w[\w .%+/×±^()-]*", re.IGNORECASE)
 
@@ -19,7 +22,7 @@ def _child(node: Any, step: str | int) -> Any:
     return next((value for key, value in node.value if key.value == step), None)
 
 
-def _spliced(text: str, place: Place, value: str | dict[str, str] | None) -> str:
+def _spliced(text: str, place: Place, value: Any) -> str:
     holder: Any = yaml.compose(text, Loader=yaml.BaseLoader)
     for step in place[:-1]:
         holder = _child(holder, step)
@@ -34,7 +37,7 @@ def _spliced(text: str, place: Place, value: str | dict[str, str] | None) -> str
     return f"{text[: after.index]}{place[-1]}: {spelled}{gap}{text[after.index :]}"
 
 
-def set_yaml_value(text: str, place: Place, value: str | dict[str, str] | None) -> str | None:
+def set_yaml_value(text: str, place: Place, value: Any) -> str | None:
     """Set one value in YAML text, and keep its comments and layout. Returns None if that cannot be done safely."""
     try:
         holder = expected = copy.deepcopy(parse_yaml(text, ""))
@@ -45,3 +48,71 @@ def set_yaml_value(text: str, place: Place, value: str | dict[str, str] | None) 
         return changed if parse_yaml(changed, "") == expected else None
     except (RecordError, yaml.YAMLError, LookupError, TypeError, AttributeError):
         return None
+
+
+def _without_key(text: str, key: str) -> str | None:
+    """Take the lines of a top-level key out. The comments after its value stay."""
+    holder: Any = yaml.compose(text, Loader=yaml.BaseLoader)
+    name, node = next(pair for pair in holder.value if pair[0].value == key)
+    end = last_node(node).end_mark
+    lines = text.splitlines(keepends=True)
+    changed = "".join(lines[: name.start_mark.line] + lines[end.line + bool(end.column) :])
+    expected = {other: value for other, value in parse_yaml(text, "").items() if other != key}
+    try:
+        return changed if parse_yaml(changed, "") == expected else None
+    except RecordError:
+        return None
+
+
+class YamlFile:
+    """A file that a command edits. Each method raises RecordError if it would change anything else in it."""
+
+    def __init__(self, root: Path, file: str) -> None:
+        data = (root / file).read_bytes()
+        self.file, self._text, self._has_crlf = file, text_to_edit(data, file), b"\r\n" in data
+
+    @property
+    def data(self) -> Any:
+        return parse_yaml(self._text, self.file) or {}
+
+    @property
+    def content(self) -> str:
+        return self._text.replace("\n", "\r\n") if self._has_crlf else self._text
+
+    def items(self, key: str) -> list[Any]:
+        """List what a top-level key holds, where one value may stand for a list of one."""
+        held = self.data.get(key)
+        return held if isinstance(held, list) else [] if held is None else [held]
+
+    def ids_under(self, key: str) -> list[str]:
+        """List the ids of those items, each of which is an id or a mapping that has one."""
+        return [str(item.get("id") if isinstance(item, dict) else item) for item in self.items(key)]
+
+    def _take(self, changed: str | None, key: str | int) -> None:
+        if changed is None:
+            message = f"`{key}` cannot be set in this file without changing what is there"
+            raise RecordError(
+                [Problem(self.file, 1, "yaml", message, "Lay it out with one key on each line.")]
+            )
+        self._text = changed
+
+    def set(self, place: Place, value: Any) -> None:
+        """Set a value. A new top-level key goes at the end."""
+        if len(place) == 1 and self.data.get(place[0]) is None:
+            self._text = with_additions(self._text, self.file, {str(place[0]): value})
+        else:
+            text = value if value is not True else "true"
+            self._take(set_yaml_value(self._text, place, text), place[-1])
+
+    def append(self, key: str, item: Any) -> None:
+        """Add an item to a top-level list, for which a single value may be standing."""
+        held = self.data.get(key)
+        if held is None or isinstance(held, list):
+            self._text = with_additions(self._text, self.file, {key: [item]})
+        else:
+            self.set((key,), [held, item])
+
+    def remove(self, key: str) -> None:
+        """Take a top-level key out, if it is there."""
+        if key in self.data:
+            self._take(_without_key(self._text, key), key)

@@ -9,6 +9,7 @@ from reproledger.limits import MAX_ID_CHARS
 from reproledger.rules.v1.record import Basis
 
 MANIFEST_PATH = "release.json"
+BOARD_PATH = "wanted.json"
 
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com[0-9]|lpt[0-9])(\..*)?", re.IGNORECASE)
 
@@ -81,3 +82,18 @@ def proof_path(paper: str, attempt: str, revision: int) -> str:
 def lookup_path(key: str) -> str:
     """Give the address of the one file in which a normalised id can be listed."""
     return f"lookup/{sha256_hex(key.encode())[:2]}.json"
+
+
+def registration_path(name: str) -> str:
+    """Give the address of a registration's page, by its `<paper>/<attempt>`."""
+    return f"log/registered/{name}/"
+
+
+def registered_plan_path(entry: int) -> str:
+    """Give the address of the plan that an entry of the release log registers."""
+    return f"log/registrations/{entry}.json"
+
+
+def person_path(actor: str) -> str:
+    """Give the address of a contributor's page. Ids that differ only by case share one."""
+    return f"people/{actor.lower()}/"

@@ -1,7 +1,7 @@
 """The entries of the release log. An entry's bytes are its leaf.
 
 There is one for each released revision and notice. In format 2 there are also entries for the ledger's format, for a
-paper's ids and for a merge of two papers.
+paper's ids, for a merge of two papers, and for a registration and its abandonment.
 """
 
 from __future__ import annotations
@@ -65,8 +65,32 @@ class MergeLeaf(TypedDict):
     date: str
 
 
-LedgerLeaf = Union[FormatLeaf, IdsLeaf, MergeLeaf]
-"""A leaf that is about no attempt."""
+class RegistrationLeaf(TypedDict):
+    """An attempt's plan, released before its result."""
+
+    v: int
+    kind: Literal["registration"]
+    id: str
+    """`<paper>/<attempt>`."""
+    sha256: str
+    """Of the registration in canonical JSON."""
+    date: str
+
+
+class AbandonmentLeaf(TypedDict):
+    """A registered attempt will have no result."""
+
+    v: int
+    kind: Literal["abandonment"]
+    id: str
+    reason: str
+    had_results: bool
+    """Whether its folder held any."""
+    date: str
+
+
+LedgerLeaf = Union[FormatLeaf, IdsLeaf, MergeLeaf, RegistrationLeaf, AbandonmentLeaf]
+"""A leaf that is neither a revision nor a notice on one."""
 AnyLeaf = Union[Leaf, LedgerLeaf]
 _SHAPES: dict[str, Any] = {
     "attempt": Leaf,
@@ -74,8 +98,10 @@ _SHAPES: dict[str, Any] = {
     "format": FormatLeaf,
     "ids": IdsLeaf,
     "merge": MergeLeaf,
+    "registration": RegistrationLeaf,
+    "abandonment": AbandonmentLeaf,
 }
-_SLASHES_IN_ID = {"attempt": 1, "notice": 2}
+_SLASHES_IN_ID = {"attempt": 1, "notice": 2, "registration": 1, "abandonment": 1}
 
 
 class EntryId(NamedTuple):
@@ -143,7 +169,7 @@ def parse_leaf(entry: bytes) -> AnyLeaf:
     if (
         leaf["v"] != LEAF_VERSION
         or (shape is not FormatLeaf and leaf["id"].count("/") != _SLASHES_IN_ID.get(leaf["kind"], 0))
-        or (shape is Leaf and not SHA256_HEX.fullmatch(leaf["sha256"]))
+        or (shape in (Leaf, RegistrationLeaf) and not SHA256_HEX.fullmatch(leaf["sha256"]))
     ):
         raise ValueError("the leaf's version, kind, id or digest is malformed")
     if leaf["kind"] == "format" and leaf["format"] > NEWEST_FORMAT:
@@ -152,10 +178,11 @@ def parse_leaf(entry: bytes) -> AnyLeaf:
 
 
 def is_about_ledger(leaf: AnyLeaf) -> TypeIs[LedgerLeaf]:
-    """Tell whether a leaf is about the ledger or a paper, and not about an attempt."""
+    """Tell whether a leaf is about the ledger, a paper or a plan, and not about a result."""
     return leaf["kind"] not in ("attempt", "notice")
 
 
 def notice_digest(notice: NoticeData) -> str:
-    """Compute the digest by which a leaf names a notice."""
-    return sha256_hex(canonical_json(notice))
+    """Compute the digest by which a leaf names a notice. A text that has a digest of its own is left out."""
+    hashed = {key: value for key, value in notice.items() if key != "text" or "text_sha256" not in notice}
+    return sha256_hex(canonical_json(hashed))

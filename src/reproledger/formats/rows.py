@@ -16,7 +16,6 @@ from reproledger.rules.v1.record import (
     Assurance,
     AuditVerdict,
     Basis,
-    NoticeData,
     Outcome,
     QualifierData,
     Record,
@@ -29,6 +28,8 @@ from reproledger.rules.v2.answers import attempt_label
 from reproledger.rules.v2.counts import question_label
 from reproledger.rules.v2.qualifiers import Rank, RankedQualifier
 from reproledger.rules.v2.questions import KINDS, AttemptReading
+from reproledger.rules.v2.record import NoticeData2, Record2
+from reproledger.rules.v2.registrations import registration_of
 from reproledger.rules.v2.standing import PooledStanding
 from reproledger.shapes import PartialDate, Sha256
 
@@ -37,6 +38,9 @@ if TYPE_CHECKING:
 
 SCHEMA_VERSION = 1
 """Of every data file but `release.json`, whose version goes with the ledger's format."""
+
+FROM_RULES_2 = ("title", "abstract", "registered")
+"""The fields of an attempt's row that it has only if its record gives them."""
 
 Tier = Literal["run", "retrain", "reimplement"]
 AttemptKind = Literal["reproduction", "replication"]
@@ -65,6 +69,10 @@ class ActorRow(TypedDict):
     """The name to show. It can change."""
     orcid: str | None
     """An ORCID iD, as four groups of four."""
+    affiliation: NotRequired[str]
+    """Where they work or study. It can change."""
+    roles: NotRequired[list[str]]
+    """What they did for this attempt."""
 
 
 class AmountRow(TypedDict):
@@ -157,6 +165,12 @@ class AttemptVerdict(AttemptSummary):
     """The id of its campaign or benchmark."""
     log_head: Sha256 | None
     """The SHA-256 of the last line of its event log."""
+    title: NotRequired[str]
+    """Rules 2: the report's own title, if it has one."""
+    abstract: NotRequired[str]
+    """Rules 2: the report's abstract, if it has one. It is the attempter's text, and decides nothing."""
+    registered: NotRequired[bool]
+    """Rules 2: present if its plan was released before its result."""
 
 
 class AttemptAddresses(TypedDict):
@@ -185,8 +199,16 @@ class AttemptRow(AttemptVerdict, AttemptAddresses):
     """When it was made public."""
     updated_on: PartialDate | None
     """The date of its latest revision or notice."""
-    notices: list[NoticeData]
+    notices: list[NoticeData2]
     """Replies, disputes, corrections, withdrawals and the like, oldest first."""
+    reviewed_by: NotRequired[list[ActorRow]]
+    """Format 2: the experts who reviewed it, if any did."""
+    doi: NotRequired[str]
+    """The report's own DOI, if it has one."""
+    licence: NotRequired[str]
+    """The report's licence, if it has another than the ledger's."""
+    code_url: NotRequired[str]
+    """Where the attempt's own code is kept."""
 
 
 class QuestionRow(TypedDict):
@@ -405,6 +427,9 @@ def attempt_verdict(attempt: AttemptStanding, edition: Edition) -> AttemptVerdic
     }
     if isinstance(attempt, AttemptReading):
         verdict["reading"], verdict["label"] = attempt.reading, attempt_label(attempt)
+    report = cast(Record2, record).get("report", {}) if record["rules"] > 1 else {}
+    said = {**report, "registered": registration_of(record) is not None}
+    verdict.update(cast(AttemptVerdict, {key: said[key] for key in FROM_RULES_2 if said.get(key)}))
     return verdict
 
 

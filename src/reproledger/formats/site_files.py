@@ -68,6 +68,8 @@ class About(Versioned):
     """The licence of the ledger's own data. Imported attempts keep their source's."""
     repository: str | None
     """Where the ledger's sources are kept."""
+    doi: NotRequired[str]
+    """The DOI of the ledger's deposit, if it has one."""
     ledger_sha256: Sha256
     """The SHA-256 of `ledger.json`. To notice a change, poll this file and not that one."""
 
@@ -136,6 +138,8 @@ class Lookup(Versioned):
     """The paper's id for each normalised id. An id that is absent has no report here."""
     brief: NotRequired[dict[str, str]]
     """The path of the brief form, by paper id, for each of these papers whose `index.json` is large."""
+    wanted: NotRequired[dict[str, str]]
+    """The paper's id in `wanted.json`, for each normalised id of a paper that is on the board and has no report."""
 
 
 class Badge(TypedDict):

@@ -104,6 +104,11 @@ def _notices(paper: PaperRow) -> str:
     )
 
 
+def _credited(field: str, paper: Mapping[str, Any]) -> str:
+    actors = (actor for attempt in paper["attempts"] for actor in attempt.get(field, []))
+    return "; ".join(dict.fromkeys(f"{actor['name']} ({actor['id']})" for actor in actors))
+
+
 def _outcome_of(kind: str, paper: Mapping[str, Any]) -> object:
     question = paper.get("questions", {}).get(kind)
     return question and question["outcome"]
@@ -146,6 +151,14 @@ LEDGER_TABLE = Table(
             str, "Format 2: the outcome with the paper's own data.", partial(_outcome_of, "reproduction")
         ),
         "replication": Cell(str, "Format 2: the outcome on new data.", partial(_outcome_of, "replication")),
+        "contributors": Cell(
+            str,
+            "Format 2: `<name> (<id>)` for each who ran an attempt, joined by `; `.",
+            partial(_credited, "by"),
+        ),
+        "reviewers": Cell(
+            str, "Format 2: the same for each who reviewed one.", partial(_credited, "reviewed_by")
+        ),
     },
     left_out=("paper_url", "badge"),
 )

@@ -1,8 +1,4 @@
-"""Apply the changes all or nothing: lay them out in a staging folder, check them there, and move them in.
-
-Once everything is staged, only renames are left. An error undoes them. A kill cannot, so a marker file stops
-`check` and `build` until the same import has been run to its end.
-"""
+"""Lay an import's changes out in a staging folder, check them there, and write them into the ledger as one transaction."""
 
 import contextlib
 import os
@@ -23,11 +19,11 @@ from reproledger.folder.layout import (
     COLLECTIONS_FOLDER,
     PAPERS_FOLDER,
     REPORTS_FOLDER,
-    UNFINISHED_IMPORT_FILE,
     yaml_stem,
 )
 from reproledger.folder.reading import require_inside, walk_files
-from reproledger.folder.writing import exclusive, state_folder, write_atomically
+from reproledger.folder.transactions import transaction
+from reproledger.folder.writing import state_folder
 from reproledger.importers.batch import Row
 from reproledger.importers.changes import Change, Changes
 from reproledger.importers.matching import ExistingLedger
@@ -38,21 +34,17 @@ from reproledger.model.site import Collection
 
 @contextlib.contextmanager
 def staging_folder(root: Path, dry_run: bool) -> Iterator[Path]:
-    """Lock the ledger and lend an empty folder inside it, so that files move by renaming.
-
-    A dry run writes nothing there, and gets a temporary folder.
-    """
+    """Lend an empty folder inside the ledger, so that evidence can be linked into it. A dry run gets a temporary one."""
     if dry_run:
         with tempfile.TemporaryDirectory(prefix="reproledger-") as folder:
             yield Path(folder)
         return
     stage = state_folder(root) / "import"
-    with exclusive(stage.with_suffix(".lock"), "importing into this ledger"):
+    shutil.rmtree(stage, ignore_errors=True)
+    try:
+        yield stage
+    finally:
         shutil.rmtree(stage, ignore_errors=True)
-        try:
-            yield stage
-        finally:
-            shutil.rmtree(stage, ignore_errors=True)
 
 
 def _lay_out(changes: Changes, stage: Path) -> None:
@@ -134,55 +126,12 @@ def stage_and_check(changes: Changes, existing: ExistingLedger, stage: Path) -> 
             yield problem
 
 
-def refuse_after_another_import(root: Path, command: str) -> None:
-    """Raise FetchError if a different import was interrupted, and has yet to be finished."""
-    with contextlib.suppress(FileNotFoundError):
-        unfinished = (root / UNFINISHED_IMPORT_FILE).read_text(encoding="utf-8").strip()
-        if unfinished != command:
-            raise FetchError(
-                f"`{unfinished}` was interrupted; run it again first, or restore the ledger from git and delete {UNFINISHED_IMPORT_FILE}"
-            )
-
-
-def _moves(changes: Changes) -> list[str]:
-    """List the renames. A new folder moves whole, and papers go before what names them."""
-    tops = set()
-    for path, change in changes.files.items():
-        require_inside(changes.root, path)
-        target = changes.root / path
-        if (target.read_bytes() if target.exists() else None) != change.replaces:
-            raise FetchError(f"{path} changed during the import; nothing was written, so run it again")
-        while not (changes.root / path).parent.exists():
-            path = path.rpartition("/")[0]
-        tops.add(path)
-    return sorted(
-        tops,
-        key=lambda path: (not path.startswith(PAPERS_FOLDER), not path.startswith(COLLECTIONS_FOLDER), path),
-    )
-
-
-def move_into_ledger(changes: Changes, stage: Path, command: str) -> None:
-    """Move the staged files into the ledger folder, and undo every move if one fails."""
-    root, marker = changes.root, changes.root / UNFINISHED_IMPORT_FILE
-    resumed = marker.exists()
-    if changes.files:
-        marker.parent.mkdir(exist_ok=True)
-        moves = _moves(changes)
+def write_into_ledger(changes: Changes) -> None:
+    """Write the changes, unless someone has edited one of their files since it was read."""
+    with transaction(changes.root) as edits:
         for path, change in changes.files.items():
-            if change.replaces is not None:
-                (stage / f"{path}.old").write_bytes(change.replaces)
-        write_atomically(marker, f"{command}\n")
-        try:
-            for path in moves:
-                os.replace(stage / path, root / path)
-        except BaseException:
-            for path in (path for path in reversed(moves) if not (stage / path).exists()):
-                old = stage / f"{path}.old"
-                if old.exists():
-                    os.replace(old, root / path)
-                else:
-                    os.replace(root / path, stage / path)
-            if not resumed:
-                marker.unlink()
-            raise
-    marker.unlink(missing_ok=True)
+            require_inside(changes.root, path)
+            target = changes.root / path
+            if (target.read_bytes() if target.exists() else None) != change.replaces:
+                raise FetchError(f"{path} changed during the import; nothing was written, so run it again")
+        edits.write_all({path: change.content for path, change in changes.files.items()})

@@ -20,6 +20,7 @@ from reproledger.folder.layout import (
     find_yaml,
 )
 from reproledger.folder.reading import text_to_edit
+from reproledger.folder.yaml_additions import with_additions
 from reproledger.folder.yaml_text import dump_yaml
 from reproledger.importers.batch import Batch, Data, Row, given, given_keys, validate_at
 from reproledger.importers.matching import (
@@ -30,7 +31,6 @@ from reproledger.importers.matching import (
     same_value,
 )
 from reproledger.importers.values import without_emails
-from reproledger.importers.yaml_additions import with_additions
 from reproledger.model.attempt import Attempt
 from reproledger.model.paper import Paper
 from reproledger.model.problems import RecordError

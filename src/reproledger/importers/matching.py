@@ -9,11 +9,10 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from reproledger.compiler.attempts import read_attempt
 from reproledger.compiler.format_2 import UPGRADE
 from reproledger.compiler.ledger import list_papers
 from reproledger.compiler.settings import read_settings
-from reproledger.folder.attempt_folder import AttemptFolder
+from reproledger.folder.attempt_folder import AttemptFolder, read_attempt
 from reproledger.folder.document import Document, read_document
 from reproledger.folder.layout import REPORTS_FOLDER
 from reproledger.folder.reading import entries

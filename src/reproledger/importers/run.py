@@ -3,11 +3,11 @@
 from dataclasses import replace
 from pathlib import Path
 
+from reproledger.folder.transactions import ledger_lock
 from reproledger.importers.applying import (
-    move_into_ledger,
-    refuse_after_another_import,
     stage_and_check,
     staging_folder,
+    write_into_ledger,
 )
 from reproledger.importers.batch import Batch
 from reproledger.importers.changes import Changes, reconcile_collections, reconcile_paper
@@ -22,10 +22,7 @@ def run_import(root: Path, batch: Batch, dry_run: bool = False) -> ImportReport:
 
     Raises RecordError with every problem, each at its line of the input, having changed nothing.
     """
-    first_file = Path(batch.rows[0].file).name if batch.rows else ""
-    command = f"reproledger import {batch.importer} {first_file}".strip()
-    with staging_folder(root, dry_run) as stage:
-        refuse_after_another_import(root, command)
+    with ledger_lock(root, writes=not dry_run), staging_folder(root, dry_run) as stage:
         existing, changes = read_existing(root), Changes(root)
         papers = gather(batch, existing)
         for paper in papers:
@@ -39,5 +36,5 @@ def run_import(root: Path, batch: Batch, dry_run: bool = False) -> ImportReport:
         if not dry_run:
             if report.twins:
                 report = replace(report, twins_file=write_merge_list(root, report.twins))
-            move_into_ledger(changes, stage, command)
+            write_into_ledger(changes)
     return report

@@ -4,6 +4,8 @@ from typing import Annotated, Literal, Self, cast
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from reproledger.formats.paper_ids import parse_doi
+from reproledger.limits import MAX_ABSTRACT_CHARS, MAX_LOGGED_TEXT_CHARS, MAX_METHOD_CHARS
 from reproledger.model.fields import (
     Date,
     InputModel,
@@ -26,7 +28,7 @@ from reproledger.rules.v1.numbers import decimal_text, parse_number
 from reproledger.rules.v1.record import AmountData, Declared, QualifierCode, ResultData, SourceData
 from reproledger.rules.v2.imported import source_outcome
 from reproledger.rules.v2.limits import MAX_VARIATIONS
-from reproledger.rules.v2.record import SourceVerdict
+from reproledger.rules.v2.record import ReportData, SourceVerdict
 from reproledger.rules.versions import NEWEST_RULES
 
 
@@ -187,6 +189,25 @@ class Source(InputModel):
         return cast(SourceData, self.model_dump(exclude={"url", "credit", "licence"}))
 
 
+class Registration(InputModel):
+    """That the plan is to be released before the result. `true` stands for `{}`."""
+
+    due: Date | None = None
+    """When the result is expected."""
+    method: Annotated[Prose, Field(max_length=MAX_METHOD_CHARS)] | None = None
+    """What will be done, as Markdown. Once it is released, it cannot be redacted."""
+    amendment: Annotated[Line, Field(max_length=MAX_LOGGED_TEXT_CHARS)] | None = None
+    """Why the result departs from the registered terms. With it, typed results are judged by the claims as they now stand."""
+
+
+def _registration_from_text(value: object) -> object:
+    return (
+        {"true": {}, "yes": {}, "false": None, "no": None}.get(value.lower(), value)
+        if isinstance(value, str)
+        else value
+    )
+
+
 def _declarable(code: QualifierCode) -> QualifierCode:
     if not NEWEST_RULES.qualifiers[code].declarable:
         raise ValueError(f"`{code}` comes from a notice or an audit, and cannot be declared")
@@ -207,6 +228,16 @@ SupersedesEntry = Annotated[
 class Attempt(InputModel):
     """One try at a paper: typed results, or a plan for the recorder, or another register's verdict."""
 
+    title: Annotated[Line, Field(max_length=MAX_LOGGED_TEXT_CHARS)] | None = None
+    """Format 2: the report's own title. Default: one that names the paper."""
+    abstract: Annotated[Line, Field(max_length=MAX_ABSTRACT_CHARS)] | None = None
+    """Format 2: the report in one paragraph of plain text, which the paper's page shows."""
+    doi: Annotated[str, AfterValidator(parse_doi)] | None = None
+    """The report's own DOI, not the paper's. It can be added at any time."""
+    licence: Line | None = None
+    """The report's licence, as an SPDX id. Default: the ledger's."""
+    code_url: WebAddress | None = None
+    """Where the attempt's own code is kept."""
     date: Date | None = None
     """When it was run. Required unless imported."""
     published_on: Date | None = None
@@ -241,6 +272,13 @@ class Attempt(InputModel):
     """The attempter's own verdict, shown beside the audit's. It decides nothing."""
     caveats: list[Annotated[str, one_of(NEWEST_RULES.qualifiers), Keyword, AfterValidator(_declarable)]] = []
     """Qualifier codes to add. They can only weaken the answer."""
+    registration: Annotated[
+        Registration | None,
+        BeforeValidator(_registration_from_text, json_schema_input_type=Registration | bool | None),
+    ] = None
+    """Format 2: has the next release log the plan, while there is no result yet. `reproledger register` writes it."""
+    recorded_as: Line | None = None
+    """Format 2: the `<paper>/<attempt>` that its event log names. `reproledger rename` writes it."""
     source: Source | None = None
     """Marks the attempt as imported."""
     results: dict[Slug, ResultEntry] = {}
@@ -276,6 +314,10 @@ class Attempt(InputModel):
             "caveats": sorted(set(self.caveats)),
             "source": self.source.frozen() if self.source else None,
         }
+
+    def report_data(self) -> ReportData | None:
+        """Give the title and the abstract as rules 2 freezes them, if there is either."""
+        return {"title": self.title, "abstract": self.abstract} if self.title or self.abstract else None
 
     def source_verdicts(self) -> list[SourceVerdict]:
         """Give the source's verdicts as rules 2 freezes them: each with the outcome that its words mean today."""

@@ -3,22 +3,66 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from reproledger.formats.board import BoardState
 from reproledger.formats.bundle import Member
 from reproledger.formats.leaves import LogEntry, MergeLeaf
+from reproledger.formats.log_state import LoggedRegistration
 from reproledger.model.attempt import Attempt, Source
 from reproledger.model.audit import Audit
 from reproledger.model.notice import Notice
 from reproledger.model.paper import Paper
+from reproledger.model.people import Actor, Claimant
 from reproledger.model.report import Report
 from reproledger.model.site import Collection, Site
 from reproledger.model.trace import Trace
 from reproledger.rules.v1.claims import JudgedRecord
 from reproledger.rules.v1.history import History
-from reproledger.rules.v1.record import NoticeData, Record
+from reproledger.rules.v1.record import Record
 from reproledger.rules.v1.rubric import RubricNode
 from reproledger.rules.v1.standing import AttemptStanding, Standing
 from reproledger.rules.v2.judge import latest_of
+from reproledger.rules.v2.record import NoticeData2, RegistrationData
 from reproledger.rules.versions import LEDGER_FORMATS, LedgerFormat, WeighedAttempt
+
+
+@dataclass(frozen=True, slots=True)
+class ReleasedPlan:
+    """A registration in the release log."""
+
+    logged: LoggedRegistration
+    data: RegistrationData
+    by: tuple[Actor, ...] = ()
+    """Those who registered it, with their names, once its folder has been read."""
+
+    @property
+    def name(self) -> str:
+        return self.logged.leaf["id"]
+
+    @property
+    def attempt(self) -> str:
+        return self.name.partition("/")[2]
+
+
+@dataclass(frozen=True, slots=True)
+class Board:
+    """What is known of a paper before a result: that it is wanted, who has claimed it, and what is registered."""
+
+    is_wanted: bool = False
+    claimants: tuple[Claimant, ...] = ()
+    """Those who have neither registered nor reported."""
+    plans: tuple[ReleasedPlan, ...] = ()
+    """Open or closed, oldest first."""
+
+    @property
+    def under_way(self) -> list[ReleasedPlan]:
+        return [plan for plan in self.plans if plan.logged.state == "under_way"]
+
+    @property
+    def state(self) -> BoardState | None:
+        """None for a paper that is not on the board."""
+        if self.under_way:
+            return "under_way"
+        return "claimed" if self.claimants else "wanted" if self.is_wanted else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +78,7 @@ class PaperListing:
     """The other records of the same paper."""
     twins: tuple["PaperListing", ...] = ()
     """The records that are likely to be of the same paper, and are not merged with it. Only a build looks for them."""
+    plans: tuple[ReleasedPlan, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +107,7 @@ class CompiledNotice:
     """A notice as it was written, as it is hashed, and where it is in the release log."""
 
     source: Notice
-    frozen: NoticeData
+    frozen: NoticeData2
     released: LogEntry | None
 
     @property
@@ -143,6 +188,7 @@ class CompiledPaper:
     """The other records of the same paper. Their attempts count in `standing` too."""
     twins: tuple["CompiledPaper", ...] = ()
     """The twins that have a page. They count for nothing here."""
+    board: Board = Board()
 
     def attempts_with_standing(self) -> list[tuple[CompiledAttempt, AttemptStanding]]:
         """Pair each attempt with its standing."""

@@ -18,7 +18,7 @@ from reproledger.model.fields import (
     one_of,
 )
 from reproledger.model.grids import GridEntry
-from reproledger.model.people import AuthorEntry
+from reproledger.model.people import AuthorEntry, ClaimantEntry
 from reproledger.rules.v1.limits import MAX_CLAIMS
 from reproledger.rules.v1.record import CheckData, ClaimData
 from reproledger.rules.versions import NEWEST_RULES
@@ -205,6 +205,19 @@ class Paper(InputModel):
         list[Line], BeforeValidator(as_list, json_schema_input_type=list[Line] | Line)
     ] = []
     """The ids of papers that look like this one and are not. They are then never taken for its twins."""
+    wanted: bool = False
+    """Puts the paper on the board until it has an attempt of the ledger's own. `reproledger want` writes it."""
+    wanted_because: Line | None = None
+    """Why it is wanted."""
+    wanted_besides: Annotated[
+        list[Slug], BeforeValidator(as_list, json_schema_input_type=list[Slug] | Slug)
+    ] = []
+    """The ids of earlier attempts, which do not take it off the board."""
+    claimed_by: Annotated[
+        list[ClaimantEntry],
+        BeforeValidator(as_list, json_schema_input_type=list[ClaimantEntry] | ClaimantEntry),
+    ] = []
+    """Who has taken it on. Each stays on the board until they register or report. `reproledger claim` writes it."""
     claims: Annotated[list[Claim], Field(max_length=MAX_CLAIMS)] = []
     """The claims."""
 

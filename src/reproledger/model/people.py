@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, model_validator
 
-from reproledger.model.fields import InputModel, Keyword, Line, Orcid, Slug, shorthand_for
+from reproledger.model.fields import Date, InputModel, Keyword, Line, Orcid, Slug, as_list, shorthand_for
 from reproledger.rules.v1.record import ActorData
 
 
@@ -37,7 +37,7 @@ AuthorEntry = Annotated[Author, BeforeValidator(shorthand_for("name"), json_sche
 
 
 class Actor(InputModel):
-    """Someone who acts on an attempt. The id is frozen with it; the name can change at any time.
+    """Someone who acts on an attempt. The id is frozen with it; the rest, but for `kind` and `model`, can change at any time.
 
     A bare id stands for `{id: id}`.
     """
@@ -52,6 +52,10 @@ class Actor(InputModel):
     """An ORCID iD."""
     model: Line | None = None
     """An agent's model."""
+    affiliation: Line | None = None
+    """Where they work or study."""
+    roles: Annotated[list[Line], BeforeValidator(as_list, json_schema_input_type=list[Line] | Line)] = []
+    """What they did, such as the CRediT roles `Software` and `Supervision`."""
 
     def frozen(self) -> ActorData:
         """Give the part that is frozen."""
@@ -59,3 +63,15 @@ class Actor(InputModel):
 
 
 ActorEntry = Annotated[Actor, BeforeValidator(shorthand_for("id"), json_schema_input_type=Actor | str)]
+
+
+class Claimant(Actor):
+    """Someone who has claimed a paper. A bare id stands for `{id: id}`."""
+
+    due: Date | None = None
+    """When they expect to register or to report."""
+
+
+ClaimantEntry = Annotated[
+    Claimant, BeforeValidator(shorthand_for("id"), json_schema_input_type=Claimant | str)
+]

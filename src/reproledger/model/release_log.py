@@ -4,12 +4,15 @@ import contextlib
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import cast
 
+from reproledger.canonical import parse_canonical, sha256_hex
 from reproledger.errors import IntegrityError, UnsupportedError
 from reproledger.formats.leaves import AnyLeaf, LogEntry, is_about_ledger, parse_leaf
 from reproledger.formats.log_state import LogState
 from reproledger.model.dates import parse_date
 from reproledger.model.site import Site
+from reproledger.rules.v2.record import RegistrationData
 from reproledger.tlog.checkpoints import Checkpoint, parse_checkpoint
 from reproledger.tlog.keys import KeyPeriod, is_handed_over, parse_key_periods
 from reproledger.tlog.notes import VerifierKey
@@ -23,6 +26,11 @@ _CHECKPOINTS_FOLDER = "checkpoints/"
 def checkpoint_name(size: int) -> str:
     """Name the file that keeps the checkpoint of one size."""
     return f"{_CHECKPOINTS_FOLDER}{size}"
+
+
+def registration_name(entry: int) -> str:
+    """Name the file that keeps the plan that an entry registers."""
+    return f"registrations/{entry}.json"
 
 
 def timestamp_name(size: int) -> str:
@@ -56,6 +64,12 @@ class ReleaseLog:
     keys: Sequence[KeyPeriod]
     timestamps: Mapping[int, bytes]
     """Tokens, by the size of the checkpoint that they cover."""
+    registered: Mapping[int, bytes]
+    """The registered plans in canonical JSON, by their entries."""
+
+    def registered_plan(self, entry: int) -> RegistrationData:
+        """Read the plan that an entry registers."""
+        return cast(RegistrationData, parse_canonical(self.registered[entry]))
 
     @property
     def newest(self) -> Checkpoint | None:
@@ -94,12 +108,13 @@ def follow_leaves(leaves: Sequence[AnyLeaf]) -> tuple[list[LogEntry], LogState]:
     released, state = [], LogState()
     revisions: dict[str, int] = {}
     for index, leaf in enumerate(leaves):
-        if is_about_ledger(leaf):
-            try:
+        try:
+            if is_about_ledger(leaf):
                 state.add(index, leaf)
-            except ValueError as error:
-                raise LogFileError(LEAVES_NAME, str(error), index + 1) from None
-            continue
+                continue
+            state.add_result(leaf)
+        except ValueError as error:
+            raise LogFileError(LEAVES_NAME, str(error), index + 1) from None
         item, name, revision = LogEntry(index, leaf), leaf["id"], leaf["revision"]
         if item.is_revision:
             follows = revision == revisions.get(name, 0) + 1
@@ -190,6 +205,15 @@ def _require_signature(checkpoint: Checkpoint, periods: Sequence[KeyPeriod]) -> 
         raise LogFileError(checkpoint_name(checkpoint.size), str(error)) from None
 
 
+def _registered(files: Mapping[str, bytes], state: LogState) -> dict[int, bytes]:
+    for one in state.registrations.values():
+        if sha256_hex(files.get(name := registration_name(one.entry), b"")) != one.leaf["sha256"]:
+            raise LogFileError(
+                name, f"the plan that was registered for {one.leaf['id']} is gone, or has changed"
+            )
+    return {one.entry: files[registration_name(one.entry)] for one in state.registrations.values()}
+
+
 def parse_release_log(files: Mapping[str, bytes]) -> ReleaseLog:
     """Read the log's files, by name. No files make an empty log. Raises LogFileError."""
     entries = _entries(files)
@@ -200,4 +224,6 @@ def parse_release_log(files: Mapping[str, bytes]) -> ReleaseLog:
     for checkpoint in checkpoints:
         _require_signature(checkpoint, keys)
     timestamps = {one.size: files[name] for one in checkpoints if (name := timestamp_name(one.size)) in files}
-    return ReleaseLog(entries, leaves, released, state, tree, checkpoints, keys, timestamps)
+    return ReleaseLog(
+        entries, leaves, released, state, tree, checkpoints, keys, timestamps, _registered(files, state)
+    )

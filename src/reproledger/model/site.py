@@ -5,6 +5,7 @@ from urllib.parse import quote, urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from reproledger.formats.paper_ids import parse_doi
 from reproledger.model.fields import (
     InputModel,
     Keyword,
@@ -39,15 +40,18 @@ Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
 
 
 class Policy(InputModel):
-    """What must happen before a finding against a paper is released."""
+    """What must happen before an attempt is released."""
 
     require_contact: bool = False
-    """The authors must have been contacted."""
+    """Before a finding against a paper, its authors must have been contacted."""
     wait_days: WholeNumber = 0
     """So many days must have passed since then, unless they have replied."""
+    require_review: bool = False
+    """Every attempt that is not imported must name a reviewer in `reviewed_by`."""
 
     @property
     def applies(self) -> bool:
+        """Whether a finding against a paper waits for its authors."""
         return self.require_contact or self.wait_days > 0
 
 
@@ -95,6 +99,8 @@ class Site(InputModel):
     """An e-mail or web address for replies, corrections and requests."""
     licence: Line | None = None
     """The licence of the ledger's own data, as an SPDX id such as `CC-BY-4.0`."""
+    doi: Annotated[str, AfterValidator(parse_doi)] | None = None
+    """The DOI of the ledger's deposit in an archive."""
     run_by: Prose | None = None
     """Who runs the attempts, as Markdown."""
     repository: WebAddress | None = None
@@ -102,7 +108,7 @@ class Site(InputModel):
     publish: Annotated[Literal["all", "released"], Keyword] = "all"
     """`released` keeps unreleased attempts and notices off the site."""
     policy: Policy = Field(default_factory=Policy)
-    """Conditions for releasing a finding against a paper."""
+    """Conditions for releasing an attempt."""
     timestamping: Timestamping | None = None
     """The authority that anchors seals and checkpoints."""
     names: dict[Slug, Line] = {}

@@ -9,19 +9,20 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from reproledger.compiler.attempts import Scope
 from reproledger.compiler.ledger import list_papers, published_scope
 from reproledger.compiler.settings import read_settings, read_theme
 from reproledger.errors import FetchError
 from reproledger.folder.layout import (
     OUTPUT_FOLDER,
     PAGES_FOLDER,
-    STATE_FOLDER,
     STATIC_FOLDER,
     TEMPLATES_FOLDER,
 )
 from reproledger.folder.reading import entries, require_inside
 from reproledger.folder.release_log import read_release_log
-from reproledger.folder.writing import exclusive, state_folder
+from reproledger.folder.transactions import ledger_lock
+from reproledger.folder.writing import state_folder
 from reproledger.formats.log_state import LogState
 from reproledger.model.compiled import PaperListing
 from reproledger.model.problems import Problem, RecordError, errors_among
@@ -40,21 +41,19 @@ from reproledger.pipeline.units import Job
 from reproledger.workers import Workers, usable_cores
 
 _PAPERS_PER_PROCESS = 30
-_WAIT_FOR_OTHER_BUILD_SECONDS = 3600
 
 
 @contextlib.contextmanager
 def _scratch_folder(root: Path, out: Path) -> Iterator[Path]:
-    """Where the lock and the cache of builds into `out` live."""
-    require_inside(root, STATE_FOLDER)
+    """Where the cache of builds into `out` lives."""
     if not os.access(root, os.W_OK):
         with tempfile.TemporaryDirectory() as temporary:
             yield Path(temporary)
         return
     name = digest_of(str(out.relative_to(root) if out.is_relative_to(root) else out))[:16]
     scratch = state_folder(root) / "builds" / name
-    with exclusive(scratch / "lock", f"building into {out}", _WAIT_FOR_OTHER_BUILD_SECONDS):
-        yield scratch
+    scratch.mkdir(parents=True, exist_ok=True)
+    yield scratch
 
 
 @contextlib.contextmanager
@@ -130,21 +129,25 @@ def build_site(
     processes: int | None = None,
     progress: Progress = lambda stage, done, total: None,
     scratch: Path | None = None,
+    scope: Scope | None = None,
 ) -> BuildResult:
     """Build the site into `out`. Raises RecordError with every problem found, and then leaves the previous site as it was."""
     root = root.resolve()
     if out is None:
         require_inside(root, OUTPUT_FOLDER)
     out = (out or root / OUTPUT_FOLDER).resolve()
-    with contextlib.nullcontext(scratch) if scratch else _scratch_folder(root, out) as scratch:
+    with (
+        ledger_lock(root, writes=not scratch and os.access(root, os.W_OK)),
+        contextlib.nullcontext(scratch) if scratch else _scratch_folder(root, out) as scratch,
+    ):
         require_own_folder(root, out)
         problems: list[Problem] = []
         log = read_release_log(root)
         listings = list_papers(root, log, problems)
         settings = read_settings(root, problems, {listing.id for listing in listings}, base_url)
         settings, theme = settings if drafts else settings.as_published(), read_theme(root)
-        scope, cache_file = published_scope(settings, drafts), scratch / "cache.sqlite"
-        key = digest_of(tool_fingerprint(), settings, sorted(theme.items()), scope)
+        shown, cache_file = scope or published_scope(settings, drafts), scratch / "cache.sqlite"
+        key = digest_of(tool_fingerprint(), settings, sorted(theme.items()), shown)
         processes = processes or max(1, min(usable_cores(), len(listings) // _PAPERS_PER_PROCESS))
 
         def run(fresh: bool) -> BuildResult:
@@ -152,7 +155,7 @@ def build_site(
                 shutil.rmtree(file) if file.is_dir() else file.unlink()
             with _staging(scratch, out) as staging:
                 return _run(
-                    Job(root, settings, theme, scope, staging, key),
+                    Job(root, settings, theme, shown, staging, key),
                     listings,
                     log.state,
                     problems,

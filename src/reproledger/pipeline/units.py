@@ -28,7 +28,7 @@ from reproledger.pipeline.staging import Staging
 from reproledger.render.files import Output
 from reproledger.render.manifest import Listed, attempts_part, data_part
 from reproledger.render.outputs import PAPER_RENDERERS, SECTIONS
-from reproledger.render.views import PaperView, SectionInput, SiteView
+from reproledger.render.views import BoardView, PaperView, SectionInput, SiteView
 
 ATTEMPTS_PART, DATA_PART = "manifest:attempts", "manifest:data"
 
@@ -156,6 +156,12 @@ def run_keyed(
     return written.result(key, None, {"data": data_part(written.listed).decode()})
 
 
+def is_in_the_way(own: str, path: str) -> bool:
+    """Tell whether two files could not both be in a site, on any file system."""
+    first, second = f"{own.lower()}/", f"{path.lower()}/"
+    return first.startswith(second) or second.startswith(first)
+
+
 def run_section(
     job: Job,
     parts: StoredParts,
@@ -164,11 +170,11 @@ def run_section(
     key: str,
     sealed: bytes | None,
 ) -> UnitResult:
-    """Make one site-wide section. `replaced` names the files that the maintainer's static ones take the place of."""
+    """Make one site-wide section. `replaced` names the maintainer's own files that take the place of any in their way."""
 
     def outputs() -> Iterable[Output]:
         made = SECTIONS[parts.section].outputs(SectionInput(job.site, parts, log_files))
-        return (output for output in made if output.path not in replaced)
+        return (output for output in made if not any(is_in_the_way(own, output.path) for own in replaced))
 
     return run_keyed(job, key, sealed, outputs)
 
@@ -196,6 +202,12 @@ def _render(job: Job, batch: Sequence[_PaperInProgress]) -> None:
         if section.part:
             for work, view in listed:
                 work.parts[name] = section.part(view)
+        for work in batch:
+            loaded = work.loaded
+            if section.unreported_part and loaded.source and not loaded.compiled:
+                work.parts[name] = section.unreported_part(
+                    BoardView(job.site, loaded.listing.id, loaded.source, loaded.board)
+                )
 
 
 def _write(job: Job, work: _PaperInProgress) -> UnitResult:

@@ -7,8 +7,9 @@ from typing import Any
 from reproledger.canonical import canonical_json, sha256_hex
 from reproledger.errors import LedgerError
 from reproledger.folder.attempt_folder import AttemptFolder
-from reproledger.folder.layout import ARTIFACT_FOLDER
-from reproledger.folder.reading import case_collisions
+from reproledger.folder.layout import ARTIFACT_FOLDER, attempt_folder
+from reproledger.folder.reading import case_collisions, file_chunks
+from reproledger.folder.transactions import Transaction
 from reproledger.folder.writing import state_folder
 from reproledger.formats.bundle import Member, format_sums, is_member_path
 from reproledger.git import commit_holding, ignored_among
@@ -116,7 +117,9 @@ def differing_paths(one: Mapping[str, str], other: Mapping[str, str]) -> list[st
     return sorted(path for path in one.keys() | other.keys() if one.get(path) != other.get(path))
 
 
-def restore_code(recording: Recording, now: Mapping[str, str], wanted: Mapping[str, str]) -> None:
+def restore_code(
+    recording: Recording, now: Mapping[str, str], wanted: Mapping[str, str], edits: Transaction
+) -> None:
     """Put back a snapshot. What stood in its place is copied aside first."""
     folder = recording.folder
     aside = state_folder(recording.root) / "set-aside" / recording.name
@@ -124,14 +127,13 @@ def restore_code(recording: Recording, now: Mapping[str, str], wanted: Mapping[s
     if not all(map(is_member_path, paths)):
         raise LedgerError("the log's snapshot names a file outside the artifact")
     for path in sorted(paths, key=wanted.__contains__):
-        file = folder / ARTIFACT_FOLDER / path
+        file = f"{attempt_folder(recording.paper, recording.id)}/{ARTIFACT_FOLDER}/{path}"
         if path in now:
             (aside / path).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(file, aside / path)
-            file.unlink()
+            shutil.copyfile(recording.root / file, aside / path)
+            edits.move(file, None)
         if path in wanted:
-            file.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(folder / evidence_path(wanted[path]), file)
+            edits.write(file, file_chunks(str(folder / evidence_path(wanted[path]))))
     recording.warn(
         f"artifact/ was put back to the code that gave the results: {', '.join(paths)}. "
         f"The later versions are in {aside.relative_to(recording.root)}."

@@ -6,7 +6,7 @@ from reproledger.compiler.event_logs import claim_drift
 from reproledger.errors import LedgerError
 from reproledger.folder.layout import attempt_folder
 from reproledger.folder.reading import text_to_edit
-from reproledger.folder.writing import write_atomically
+from reproledger.folder.transactions import Transaction, transaction
 from reproledger.model.artifact import artifact_components
 from reproledger.model.markdown_text import live_value
 from reproledger.recorder.artifact import code_digests, code_of, differing_paths, read_artifact, restore_code
@@ -34,7 +34,9 @@ def _require_whole_steps(recording: Recording, plan: PlanData) -> None:
             )
 
 
-def _settle_artifact(recording: Recording, found: LogResults, restore: bool) -> dict[str, str]:
+def _settle_artifact(
+    recording: Recording, found: LogResults, restore: bool, edits: Transaction
+) -> dict[str, str]:
     """The bundle's artifact is the code of the last run that decided anything."""
     now, runs = code_digests(read_artifact(recording)), deciding_runs(recording.history, found)
     wanted = code_of(runs[-1]) if runs else now
@@ -45,7 +47,7 @@ def _settle_artifact(recording: Recording, found: LogResults, restore: bool) -> 
                 f"artifact/ is not the code that ran: {', '.join(differing_paths(now, wanted))} changed since. "
                 "Give --restore to put that code back; only .md files can still be edited."
             )
-        restore_code(recording, now, wanted)
+        restore_code(recording, now, wanted, edits)
     if earlier := [str(run.started.seq) for run in runs if code_of(run) != wanted]:
         recording.warn(
             f"the runs at events {', '.join(earlier)} used earlier code than artifact/ holds. "
@@ -70,7 +72,7 @@ def _draft(recording: Recording) -> str:
     return "\n".join([*lines, "", "## Limits", "", "This attempt speaks only for the claims above.", ""])
 
 
-def _write_report(recording: Recording, draft: str | None) -> None:
+def _write_report(recording: Recording, draft: str | None, edits: Transaction) -> None:
     """A report that is already there keeps its text, and only gains the head."""
     file, head = recording.folder / REPORT_FILE, recording.history.events[-1].hash
     shown_as = f"{attempt_folder(recording.paper, recording.id)}/{REPORT_FILE}"
@@ -81,10 +83,10 @@ def _write_report(recording: Recording, draft: str | None) -> None:
         )
         front, body = split_front_matter(report or draft or ("" if is_elsewhere else _draft(recording)))
         front = re.sub(r"(?m)^log_head:.*\n", "", front)
-        write_atomically(file, f"---\nlog_head: {head}\n{front}---\n{body}")
+        edits.write(shown_as, f"---\nlog_head: {head}\n{front}---\n{body}")
 
 
-def _close_log(recording: Recording, restore: bool) -> None:
+def _close_log(recording: Recording, restore: bool, edits: Transaction) -> None:
     terms = terms_in_force(recording)
     require_whole_evidence(recording)
     if is_used_up(recording.history, terms["plan"]["budget"]):
@@ -95,10 +97,12 @@ def _close_log(recording: Recording, restore: bool) -> None:
         raise LedgerError(
             f"the evidence for {min(found.not_checkable)!r} is gone. Put it back, finish, and then redact it."
         )
-    artifact = _settle_artifact(recording, found, restore)
+    artifact = _settle_artifact(recording, found, restore, edits)
     judge_as_it_stands(recording)  # Whatever would stop the build must show while the event log is open.
     cost = total_spent(recording.history, terms["plan"]["budget"])
-    recording.event_log.append("finish", {"results": found.results, "cost": cost, "artifact": artifact})
+    recording.event_log.append(
+        "finish", {"results": found.results, "cost": cost, "artifact": artifact}, edits
+    )
     for problem in claim_drift(recording.paper_document(), recording.name, terms["claims"], released=False):
         recording.warn_of(problem)
     for run in deciding_runs(recording.history, found):
@@ -112,7 +116,8 @@ def _close_log(recording: Recording, restore: bool) -> None:
 
 
 def finish(recording: Recording, restore: bool, draft: str | None = None) -> None:
-    """Close the event log and name its head in the report. Run again after a kill, it completes what is missing."""
-    if not recording.history.finish:
-        _close_log(recording, restore)
-    _write_report(recording, draft)
+    """Close the event log and name its head in the report. Run again, it writes a report that is missing."""
+    with transaction(recording.root) as edits:
+        if not recording.history.finish:
+            _close_log(recording, restore, edits)
+        _write_report(recording, draft, edits)

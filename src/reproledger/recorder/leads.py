@@ -9,7 +9,7 @@ from itertools import islice, pairwise
 
 from reproledger.errors import RuleError
 from reproledger.folder.attempt_folder import AUDIT_LEADS_FILE
-from reproledger.folder.writing import write_atomically
+from reproledger.folder.transactions import replace_file
 from reproledger.folder.yaml_text import dump_yaml
 from reproledger.limits import MAX_JSON_BYTES
 from reproledger.model.audit import FlagKind
@@ -139,5 +139,5 @@ def draft_leads(recording: Recording) -> list[Lead]:
     """Find the leads and write them to `audit.draft.yaml`, never to `audit.yaml`."""
     leads = sorted(dict.fromkeys(_leads(recording)), key=lambda lead: lead.event)
     text = _PREAMBLE + dump_yaml({"flags": [asdict(lead) for lead in leads]})
-    write_atomically(recording.folder / AUDIT_LEADS_FILE, text)
+    replace_file(recording.root, recording.folder / AUDIT_LEADS_FILE, text)
     return leads

@@ -12,16 +12,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
 
-from reproledger.compiler.attempts import read_attempt
 from reproledger.compiler.event_logs import contradicted_digests, logged_digests, read_history
 from reproledger.compiler.freezing import redactions_among
 from reproledger.compiler.notices import read_notices
 from reproledger.compiler.settings import read_settings
 from reproledger.errors import FetchError, LedgerError, UsageError
-from reproledger.folder.attempt_folder import AttemptFolder
+from reproledger.folder.attempt_folder import AttemptFolder, read_attempt
 from reproledger.folder.document import Document, read_document
 from reproledger.folder.layout import EVIDENCE_FOLDER, PAPERS_FOLDER, attempt_folder, find_yaml
-from reproledger.folder.writing import exclusive, state_folder, write_atomically
+from reproledger.folder.transactions import Transaction, ledger_lock, replace_file
+from reproledger.folder.writing import exclusive, state_folder
 from reproledger.model.attempt import Attempt
 from reproledger.model.compiled import CompiledNotice, Settings
 from reproledger.model.identifiers import slug_fault
@@ -61,11 +61,12 @@ def _sync(path: Path) -> None:
 class EventLog:
     """An attempt's event log and evidence on disk. Only the holder of the attempt's lock may write."""
 
+    root: Path
     folder: Path
     history: History
     actor: str
 
-    def append(self, event_type: str, data: dict[str, Any]) -> Event:
+    def append(self, event_type: str, data: dict[str, Any], edits: Transaction | None = None) -> Event:
         """Add an event. Returns once it, and all the evidence stored before it, is on the disk."""
         file, events = self.folder / LOG_FILE, self.history.events
         previous, before = (events[-1], file.read_bytes()) if events else (None, b"")
@@ -82,7 +83,10 @@ class EventLog:
         try:
             if (self.folder / EVIDENCE_FOLDER).is_dir():
                 _sync(self.folder / EVIDENCE_FOLDER)
-            write_atomically(file, before + line)
+            if edits:
+                edits.write(file.relative_to(self.root).as_posix(), before + line)
+            else:
+                replace_file(self.root, file, before + line)
         except BaseException:
             events = self.history.events
             self.history = ruleset_of_log(events).replay(events[:-1])
@@ -206,7 +210,7 @@ def read_recording(root: Path, paper: str, attempt: str, warn: Warn, actor: str 
         raise UsageError(f"--by: {fault}")
     history = read_history(AttemptFolder.scan(root, paper, attempt)) or History()
     actor = actor or (history.events[0].actor if history.events else "")
-    event_log = EventLog(root / attempt_folder(paper, attempt), history, actor)
+    event_log = EventLog(root, root / attempt_folder(paper, attempt), history, actor)
     work = WorkFolder(root, paper, attempt)
     return Recording(root, paper, attempt, event_log, work, private_texts(root, work.path), warn)
 
@@ -225,7 +229,9 @@ def locked_recording(
         raise FetchError("recording needs Linux, macOS or another Unix; on Windows, use WSL")
     lock = state_folder(root) / "locks" / paper / f"{attempt}.lock"
     with exclusive(lock, f"recording {paper}/{attempt}", wait):
-        yield read_recording(root, paper, attempt, warn, actor)
+        with ledger_lock(root):  # Not for longer, since a run can take hours.
+            recording = read_recording(root, paper, attempt, warn, actor)
+        yield recording
 
 
 def require_started(recording: Recording) -> None:

@@ -18,7 +18,7 @@ from reproledger.folder.document import Document, parse_document
 from reproledger.folder.layout import ARTIFACT_FOLDER, PAPERS_FOLDER, SITE_FILE, attempt_folder, find_yaml
 from reproledger.folder.reading import is_litter
 from reproledger.folder.release_log import read_release_log
-from reproledger.folder.writing import write_atomically
+from reproledger.folder.transactions import transaction
 from reproledger.folder.yaml_text import dump_yaml
 from reproledger.model.attempt import Attempt
 from reproledger.model.identifiers import slug_fault
@@ -212,15 +212,16 @@ def write_rerun_files(
         warn(
             "the original was lowered by its audit, or is a failed benchmark run. The re-run is a draft: review it first."
         )
-    files = _minimal_ledger(root, original.bundle.rules)
-    for path, text in (files | {paper.file: paper.text, attempt.file: attempt.text}).items():
-        if not (root / path).exists():
-            write_atomically(root / path, text)
-    for path in original.artifact:
-        file = (root / attempt.file).parent / path
-        file.parent.mkdir(parents=True, exist_ok=True)
-        with open(file, "wb") as stream:
-            stream.writelines(original.bundle.members[path].chunks())
+    files = _minimal_ledger(root, original.bundle.rules) | {
+        paper.file: paper.text,
+        attempt.file: attempt.text,
+    }
+    folder, members = attempt.file.rpartition("/")[0], original.bundle.members
+    with transaction(root) as edits:
+        if (root / folder).exists():
+            raise LedgerError(f"{folder} was made by another command meanwhile; run this one again")
+        edits.write_all({path: text for path, text in files.items() if not (root / path).exists()})
+        edits.write_all({f"{folder}/{path}": members[path].chunks() for path in original.artifact})
 
 
 def _is_numeric(checks: ClaimChecks) -> bool:

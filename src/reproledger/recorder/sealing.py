@@ -3,14 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from reproledger.compiler.attempts import read_attempt
 from reproledger.compiler.claim_lint import paper_problems
 from reproledger.compiler.event_logs import plan_drift, read_history
 from reproledger.compiler.format_2 import newer_keys
 from reproledger.compiler.lint import attempt_problems, plan_problems
 from reproledger.compiler.settings import read_site, read_timestamp_roots
 from reproledger.errors import LedgerError, UsageError
-from reproledger.folder.attempt_folder import AttemptFolder
+from reproledger.folder.attempt_folder import AttemptFolder, read_attempt
 from reproledger.folder.document import Document
 from reproledger.folder.layout import REPORTS_FOLDER, SITE_FILE
 from reproledger.folder.reading import entries
@@ -122,9 +121,8 @@ def _has_results(folder: AttemptFolder) -> bool:
         attempt, history = read_attempt(folder).value, read_history(folder)
     except RecordError:
         return False
-    return bool(
-        attempt.results or (attempt.source and attempt.source.verdict) or (history and history.scored_runs)
-    )
+    typed = any(result.untested is None for result in attempt.results.values())
+    return bool(typed or (attempt.source and attempt.source.verdict) or (history and history.scored_runs))
 
 
 def seal(recording: Recording, earlier_results_known: bool) -> None:

@@ -13,7 +13,7 @@ from reproledger.compiler.lint import attempt_problems
 from reproledger.errors import LedgerError, UsageError
 from reproledger.folder.document import parse_document
 from reproledger.folder.layout import ARTIFACT_FOLDER, attempt_folder, find_yaml
-from reproledger.folder.writing import write_atomically
+from reproledger.folder.transactions import Transaction
 from reproledger.folder.yaml_text import dump_yaml
 from reproledger.limits import KIB, MIB
 from reproledger.model.artifact import COMPONENT_LABELS, SCAFFOLDS, artifact_components
@@ -66,25 +66,25 @@ def _describe_platform() -> dict[str, str]:
     return facts
 
 
-def _write_scaffolds(recording: Recording) -> None:
+def _write_scaffolds(recording: Recording, edits: Transaction) -> None:
     folder = recording.scan()
     members = {path: folder.member(path) for path in folder.files if path.startswith(f"{ARTIFACT_FOLDER}/")}
     present = {component.name for component in artifact_components(members) if component.files}
     for component, (path, text) in zip(COMPONENT_LABELS, SCAFFOLDS.items(), strict=True):
-        file = recording.folder / ARTIFACT_FOLDER / path
-        if component not in present and not file.exists():
-            write_atomically(file, text)
+        file = folder.shown(f"{ARTIFACT_FOLDER}/{path}")
+        if component not in present and not (recording.root / file).exists():
+            edits.write(file, text)
 
 
-def open_log(recording: Recording, rules: Ruleset) -> None:
+def open_log(recording: Recording, rules: Ruleset, edits: Transaction | None = None) -> None:
     """Write the first event of an attempt whose attempt.yaml is in place. It fixes the rules for good."""
     recording.event_log.history = rules.replay([])
     recording.event_log.actor = recording.event_log.actor or recording.attempt_document().value.by[0].id
     facts = {"format": rules.version, "tool": f"reproledger {__version__}", "platform": _describe_platform()}
-    recording.event_log.append("start", {"paper": recording.paper, "attempt": recording.id, **facts})
+    recording.event_log.append("start", {"paper": recording.paper, "attempt": recording.id, **facts}, edits)
 
 
-def start(recording: Recording, attempter: Attempter, code: str | None) -> None:
+def start(recording: Recording, attempter: Attempter, code: str | None, edits: Transaction) -> None:
     """Write attempt.yaml if it is missing, scaffold the artifact and open the event log."""
     if recording.history.events:
         raise LedgerError(
@@ -100,7 +100,7 @@ def start(recording: Recording, attempter: Attempter, code: str | None) -> None:
         text = dump_yaml({**attempter.opening_fields(), "code": code})
         text += _PLAN_EXAMPLE.format(claim=claims[0].id if claims else "error")
         parse_document(Attempt, text.encode(), file)
-        write_atomically(recording.root / file, text)
+        edits.write(file, text)
     elif attempter.name or attempter.agent or attempter.model or code:
         recording.warn(
             f"{file} is already there and was left as it is; --name, --agent, --model and --code were not used."
@@ -110,5 +110,5 @@ def start(recording: Recording, attempter: Attempter, code: str | None) -> None:
         [*attempt_problems(attempt, has_log=True), *newer_keys(attempt, recording.rules)]
     ):
         raise RecordError(problems)
-    _write_scaffolds(recording)
-    open_log(recording, recording.rules)
+    _write_scaffolds(recording, edits)
+    open_log(recording, recording.rules, edits)

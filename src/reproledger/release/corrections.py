@@ -6,21 +6,22 @@ from collections.abc import Iterator, Mapping
 from typing import Any, cast
 
 from reproledger.canonical import sha256_hex
-from reproledger.compiler.attempts import read_attempt
 from reproledger.compiler.freezing import redactions_among
 from reproledger.compiler.notices import read_notices
-from reproledger.compiler.revisions import read_revisions, released_digests
+from reproledger.compiler.revisions import read_revisions, released_digests, released_rules
 from reproledger.errors import RuleError, UsageError
+from reproledger.folder.attempt_folder import read_attempt
 from reproledger.folder.document import read_document
 from reproledger.folder.layout import OUTPUT_FOLDER, REVISIONS_FOLDER
 from reproledger.folder.reading import text_to_edit
+from reproledger.folder.transactions import Transaction
 from reproledger.folder.yaml_edits import set_yaml_value
 from reproledger.folder.yaml_text import Place, parse_yaml
 from reproledger.formats.addresses import archive_path
 from reproledger.git import Repository
 from reproledger.model.paper import Paper
 from reproledger.model.problems import did_you_mean
-from reproledger.release.notice_target import Edits, NoticeTarget
+from reproledger.release.notice_target import NoticeTarget
 from reproledger.rules.v1.corrections import CLAIM_CORRECTIONS, TYPED_RESULT_CORRECTIONS
 from reproledger.rules.v2.corrections import place_of, side_of
 from reproledger.rules.v2.members import is_correctable
@@ -45,14 +46,14 @@ def _copies(target: NoticeTarget, path: str, revision: int) -> Iterator[bytes]:
             yield bundle.read(path)
 
 
-def keep_replaceable_files(target: NoticeTarget, edits: Edits) -> None:
-    """Copy the released report, audit and rubrics to `revisions/<n>/`, even if they have been edited since."""
+def keep_replaceable_files(target: NoticeTarget, edits: Transaction) -> None:
+    """Copy the released files that a correction may replace to `revisions/<n>/`, even if they have been edited since."""
     folder = target.scan()
     if not target.revisions:
         raise UsageError(f"{folder.name} is not released, so it needs no correction: edit it")
     number, redacted = len(target.revisions), redactions_among(read_notices(folder, target.released))
     for path, digest in released_digests(folder, target.revisions[-1], number).items():
-        if not is_correctable(path) or digest in redacted:
+        if not is_correctable(path, released_rules(folder)) or digest in redacted:
             continue
         kept = f"{REVISIONS_FOLDER}/{number}/{path}"
         if kept in folder.files and folder.member(kept).sha256 == digest:
@@ -148,7 +149,7 @@ def written_value(target: NoticeTarget, claim_id: str, field: str) -> str | None
 
 
 def apply_correction(
-    target: NoticeTarget, claim_id: str, field: str, old: str | None, new: str | None, edits: Edits
+    target: NoticeTarget, claim_id: str, field: str, old: str | None, new: str | None, edits: Transaction
 ) -> Iterator[str]:
     """Put the new value where the old one stands. Yields what is left for the maintainer to do."""
     found = _locate_value(target, claim_id, field)

@@ -16,8 +16,9 @@ from reproledger.folder.document import read_document
 from reproledger.folder.layout import PAPERS_FOLDER
 from reproledger.folder.merge_list import MergePair, read_merge_list
 from reproledger.folder.paper_files import find_paper
-from reproledger.folder.reading import text_to_edit, yaml_files
-from reproledger.folder.yaml_edits import set_yaml_value
+from reproledger.folder.reading import yaml_files
+from reproledger.folder.transactions import transaction
+from reproledger.folder.yaml_edits import YamlFile
 from reproledger.formats.paper_ids import lookup_key
 from reproledger.limits import MAX_LOGGED_TEXT_CHARS
 from reproledger.model.compiled import PaperListing, Settings
@@ -25,8 +26,7 @@ from reproledger.model.fields import printable
 from reproledger.model.paper import Paper
 from reproledger.model.problems import Problem, RecordError, did_you_mean
 from reproledger.model.release_log import ReleaseLog
-from reproledger.release.notice_target import Edits
-from reproledger.release.pending import policy_hold
+from reproledger.release.pending import HeldAttempt, policy_hold
 from reproledger.release.validation import validate_ledger
 from reproledger.rules.v1.standing import Standing
 from reproledger.rules.v2.standing import PooledStanding
@@ -81,7 +81,7 @@ class Records:
         return None
 
 
-def merge_hold(records: Records, papers: Sequence[str], today: datetime.date) -> str | None:
+def merge_hold(records: Records, papers: Sequence[str], today: datetime.date) -> HeldAttempt | None:
     """Say why the contact policy holds back a merge of these papers, if it would make a miss count that does not in public."""
     known = {
         name for paper in papers for name in misses_through_pooling(records.standing([paper], Scope.RELEASED))
@@ -91,10 +91,10 @@ def merge_hold(records: Records, papers: Sequence[str], today: datetime.date) ->
         misses_through_pooling(records.standing(papers, scope)) for scope in (Scope.FINISHED, Scope.RELEASED)
     )
     for name, attempt in (released | finished).items():
-        if name not in known and (
-            reason := policy_hold(name, attempt.notices, records.settings.site.policy, today)
-        ):
-            return f"its merge makes a miss in {name} count, so {reason}"
+        if name not in known and (hold := policy_hold(name, attempt, records.settings.site.policy, today)):
+            return replace(
+                hold, id=papers[-1], reason=f"its merge makes a miss in {name} count, so {hold.reason}"
+            )
     return None
 
 
@@ -117,14 +117,6 @@ def _is_merged(root: Path, files: Mapping[str, str], given: MergePair) -> bool:
     paper, into = (find_paper(root, files, name) for name in given)
     merge = read_document(Paper, root, files[paper]).value.merged_into if paper else None
     return merge is not None and merge.paper == into
-
-
-def _with_merge(root: Path, file: str, into: str, reason: str) -> str:
-    written = text_to_edit((root / file).read_bytes(), file)
-    if (text := set_yaml_value(written, ("merged_into",), {"paper": into, "reason": reason})) is None:
-        message = "`merged_into` cannot be added to this file without changing what is there"
-        raise RecordError([Problem(file, 1, "yaml", message, "Lay it out with one key on each line.")])
-    return text
 
 
 class _Citing(NamedTuple):
@@ -164,15 +156,12 @@ def _merge(
     reason = " ".join(printable(reason).split())
     if not 0 < len(reason) <= MAX_LOGGED_TEXT_CHARS:
         raise UsageError(f"--reason: give a sentence of at most {MAX_LOGGED_TEXT_CHARS:,} characters")
-    texts = {files[paper]: _with_merge(root, files[paper], into, reason) for paper, into in pairs}
-    edits = Edits(root)
-    try:
-        for file, text in texts.items():
-            edits.write(file, text)
+    with transaction(root) as edits:
+        for paper, into in pairs:
+            edited = YamlFile(root, files[paper])
+            edited.set(("merged_into",), {"paper": into, "reason": reason})
+            edits.write(edited.file, edited.content)
         settings, log, found = validate_ledger(root)
-    except BaseException:
-        edits.undo()
-        raise
     records, previews = Records.read(root, settings, log), []
     for paper, into in pairs:
         group = [into, *(one.paper for one in found.ids if one.merged_into == into)]
@@ -190,7 +179,7 @@ def _merge(
 def merge_papers(root: Path, pair: MergePair, reason: str) -> MergePreview:
     """Write `merged_into` into a paper's file. If that leaves the ledger wrong, nothing is changed.
 
-    The caller holds the history's lock.
+    The caller holds the ledger's lock.
     """
     files = yaml_files(root, PAPERS_FOLDER, [])
     return _merge(root, files, [_checked_pair(root, files, pair)], reason)[0]
@@ -199,7 +188,7 @@ def merge_papers(root: Path, pair: MergePair, reason: str) -> MergePreview:
 def merge_listed(root: Path, file: Path, reason: str) -> list[MergePreview]:
     """Merge every pair of a list, or none. A pair that is merged already is passed over, so a list can be run again.
 
-    The caller holds the history's lock.
+    The caller holds the ledger's lock.
     """
     files, problems = yaml_files(root, PAPERS_FOLDER, []), []
     pairs: dict[str, MergePair] = {}

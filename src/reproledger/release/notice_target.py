@@ -1,6 +1,5 @@
-"""Read the attempt that a notice is about, even while its files have errors, and edit them in a way that can be undone."""
+"""Read the attempt that a notice is about, even while its files have errors."""
 
-import contextlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,7 +12,6 @@ from reproledger.folder.attempt_folder import AttemptFolder
 from reproledger.folder.layout import REPORTS_FOLDER
 from reproledger.folder.reading import entries
 from reproledger.folder.release_log import read_release_log
-from reproledger.folder.writing import write_atomically
 from reproledger.formats.leaves import LogEntry
 from reproledger.model.compiled import PaperListing, Settings
 from reproledger.model.problems import Problem, did_you_mean
@@ -56,29 +54,3 @@ class NoticeTarget:
     def problems(self) -> list[Problem]:
         """Load the whole paper afresh and list its problems."""
         return load_paper(self.root, self.paper, self.settings, Scope.DRAFTS).problems
-
-
-class Edits:
-    """Changes to a ledger's files that can be taken back."""
-
-    def __init__(self, root: Path) -> None:
-        self._root = root
-        self.before: dict[str, bytes | None] = {}
-
-    def write(self, path: str, content: bytes | str) -> None:
-        """Write a file, and remember what it held at first."""
-        file = self._root / path
-        self.before.setdefault(path, file.read_bytes() if file.exists() else None)
-        write_atomically(file, content)
-
-    def undo(self) -> None:
-        """Put every file back, and remove those that were new."""
-        for path, content in reversed(self.before.items()):
-            file = self._root / path
-            if content is None:
-                file.unlink(missing_ok=True)
-                with contextlib.suppress(OSError):
-                    file.parent.rmdir()
-                    file.parent.parent.rmdir()
-            else:
-                write_atomically(file, content)

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from reproledger.compiler.notices import notice_file, read_notices
 from reproledger.errors import UsageError
 from reproledger.folder.document import validate
 from reproledger.folder.layout import NOTICES_FOLDER
+from reproledger.folder.transactions import Transaction
 from reproledger.folder.yaml_text import dump_yaml
 from reproledger.model.notice import Notice
 from reproledger.model.problems import Problem, RecordError, errors_among
@@ -19,9 +19,9 @@ from reproledger.release.corrections import (
     recorded_value,
     written_value,
 )
-from reproledger.release.notice_target import Edits, NoticeTarget
+from reproledger.release.notice_target import NoticeTarget
 from reproledger.release.redactions import Removal, file_to_redact, remove_copies
-from reproledger.release.releasing import history_lock
+from reproledger.rules.v2.corrections import CREDIT_FIELDS
 
 _NUMBERED = re.compile(rf"{NOTICES_FOLDER}/([0-9]{{1,6}})-")
 
@@ -54,8 +54,8 @@ def _with_change(target: NoticeTarget, fields: dict[str, Any]) -> dict[str, Any]
     return fields | {"old": old, "new": new}
 
 
-def _completed(target: NoticeTarget, fields: dict[str, Any], edits: Edits) -> Notice:
-    if fields["kind"] == "correction":
+def _completed(target: NoticeTarget, fields: dict[str, Any], edits: Transaction) -> Notice:
+    if fields["kind"] == "correction" and fields.get("field") not in CREDIT_FIELDS:
         keep_replaceable_files(target, edits)
         if fields.keys() & {"field", "old", "new"}:
             fields = _with_change(target, fields)
@@ -69,7 +69,7 @@ def _completed(target: NoticeTarget, fields: dict[str, Any], edits: Edits) -> No
         raise UsageError("; ".join(problem.message for problem in error.problems)) from None
 
 
-def _write(target: NoticeTarget, notice: Notice, edits: Edits) -> AddedNotice:
+def _write(target: NoticeTarget, notice: Notice, edits: Transaction) -> AddedNotice:
     folder = target.scan()
     read_notices(folder, target.released)  # Or the new one could take the name of one that has gone.
     number = max((int(match[1]) for path in folder.files if (match := _NUMBERED.match(path))), default=0) + 1
@@ -77,31 +77,29 @@ def _write(target: NoticeTarget, notice: Notice, edits: Edits) -> AddedNotice:
     edits.write(added.file, dump_yaml(notice.model_dump(exclude_defaults=True)))
     if notice.claim and notice.field:
         added.by_hand += apply_correction(target, notice.claim, notice.field, notice.old, notice.new, edits)
-    added.written = [path for path in edits.before if path != added.file]
     return added
 
 
-def _caused_errors(added: AddedNotice, before: list[Problem]) -> bool:
-    """Tell whether the notice broke the paper. Earlier errors can hide others, so then only those in notices count."""
+def _refusal(added: AddedNotice, before: list[Problem]) -> list[Problem]:
+    """List the errors, if the notice broke the paper. Earlier errors can hide others, so then only those in notices count."""
+    # A command can refuse what `check` must let pass in a file under rules 1.
+    own = [one for one in added.problems if (one.file, one.code) == (added.file, "bad-notice")]
     errors = set(errors_among(added.problems)) - set(before)
-    return any(not errors_among(before) or problem.code == "bad-notice" for problem in errors)
+    if own or any(not errors_among(before) or problem.code == "bad-notice" for problem in errors):
+        return [*{*errors_among(added.problems), *(replace(one, severity="error") for one in own)}]
+    return []
 
 
-def add_notice(root: Path, paper: str, attempt: str, given: Mapping[str, object]) -> AddedNotice:
+def write_notice(edits: Transaction, paper: str, attempt: str, given: Mapping[str, object]) -> AddedNotice:
     """Check a notice and write it. `given` holds the fields of its file, with None for one that is left out."""
-    with history_lock(root):
-        target, edits = NoticeTarget.find(root, paper, attempt), Edits(root)
-        before = target.problems()
-        fields = {name: value for name, value in given.items() if value is not None}
-        try:
-            added = _write(target, _completed(target, fields, edits), edits)
-            added.problems = target.problems()
-            if _caused_errors(added, before):
-                raise RecordError(errors_among(added.problems))
-        except BaseException:
-            edits.undo()
-            raise
-        if added.notice.sha256:
-            added.removal = remove_copies(target, added.notice.sha256)
-            added.problems = target.problems()
-        return added
+    target = NoticeTarget.find(edits.root, paper, attempt)
+    before = target.problems()
+    fields = {name: value for name, value in given.items() if value is not None}
+    added = _write(target, _completed(target, fields, edits), edits)
+    if added.notice.sha256:
+        added.removal = remove_copies(target, added.notice.sha256, edits)
+    added.written = [path for path in edits.written if path != added.file]
+    added.problems = target.problems()
+    if refusal := _refusal(added, before):
+        raise RecordError(refusal)
+    return added

@@ -3,16 +3,21 @@
 import datetime
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
 
-from reproledger.compiler.notices import notice_file
-from reproledger.compiler.policy import awaits_policy
+from reproledger.canonical import canonical_json, sha256_hex
+from reproledger.compiler.notices import is_backdated, notice_file
+from reproledger.compiler.papers import LoadedPaper
+from reproledger.compiler.policy import awaits_policy, awaits_review
 from reproledger.folder.layout import attempt_folder
 from reproledger.formats.leaves import (
     LEAF_VERSION,
+    AbandonmentLeaf,
     EntryId,
     IdsLeaf,
     Leaf,
     MergeLeaf,
+    RegistrationLeaf,
     new_leaf,
     notice_digest,
 )
@@ -23,7 +28,7 @@ from reproledger.model.paper import Paper
 from reproledger.model.problems import Problem
 from reproledger.model.site import Policy
 from reproledger.rules.v1.members import RECORD_FILE, SUMS_FILE
-from reproledger.rules.v1.notices import NoticeState
+from reproledger.rules.v1.standing import AttemptStanding
 from reproledger.rules.versions import NEWEST_LABELS, released_label
 
 _DAYS_COVERED = {len("2026"): 366, len("2026-03"): 31}
@@ -40,66 +45,105 @@ class PendingEntry:
     """A revision's `record.json` and `SHA256SUMS`."""
 
 
+class PendingPlan(NamedTuple):
+    """A registration or an abandonment that the next release will log."""
+
+    leaf: RegistrationLeaf | AbandonmentLeaf
+    plan: bytes = b""
+    """What a registration's leaf names by its digest."""
+
+
 @dataclass(frozen=True, slots=True)
 class HeldAttempt:
     """An attempt or a merge that must wait, and why."""
 
     id: str
     reason: str
+    awaits: Literal["contact", "reply", "review", "embargo", "report", "other"] = "other"
+    until: datetime.date | None = None
+    """The day on which it stops waiting by itself, if there is one."""
 
 
-def policy_hold(name: str, notices: NoticeState, policy: Policy, today: datetime.date) -> str | None:
+def policy_hold(
+    name: str, attempt: AttemptStanding, policy: Policy, today: datetime.date
+) -> HeldAttempt | None:
     """Say why the contact policy still holds a finding back, if it does."""
-    if not policy.applies or notices.replies:
+    if not policy.applies or attempt.notices.replies:
         return None
     # A date without its day counts from the end of its month or year.
     contacted = [
         first_day(notice["date"]).toordinal() + _DAYS_COVERED.get(len(notice["date"]), 0)
-        for notice in notices.contacts
+        for notice in attempt.notices.contacts
+        if not is_backdated(notice["date"], attempt.record["declared"]["date"])
     ]
     if not contacted:
-        return f"it is a finding against the paper; tell the authors, then `reproledger notice contacted {name} --reason TEXT`"
+        has_miss = any(judged.is_fair_miss for judged in attempt.judged.claims.values())
+        is_blocked = not has_miss and any(
+            judged.verdict == "blocked" for judged in attempt.judged.claims.values()
+        )
+        what = (
+            "it says that the paper's materials prevented a test"
+            if is_blocked
+            else "it is a finding against the paper"
+        )
+        return HeldAttempt(
+            name,
+            f"{what}; tell the authors, then `reproledger notice contacted {name} --reason TEXT`",
+            "contact",
+        )
     due = datetime.date.fromordinal(min(min(contacted) + policy.wait_days, datetime.date.max.toordinal()))
-    return f"the authors have until {due} to reply" if policy.wait_days and today < due else None
+    if policy.wait_days and today < due:
+        return HeldAttempt(name, f"the authors have until {due} to reply", "reply", due)
+    return None
 
 
-def _own_hold(
-    name: str, attempt: CompiledAttempt, notices: NoticeState, policy: Policy | None, today: datetime.date
-) -> str | None:
-    """`policy` is None where it does not apply to the attempt."""
+def _own_holds(
+    paper: CompiledPaper,
+    attempt: CompiledAttempt,
+    standing: AttemptStanding,
+    settings: Settings,
+    today: datetime.date,
+) -> Iterator[HeldAttempt]:
+    name, policy = f"{paper.id}/{attempt.id}", settings.site.policy
     embargo = attempt.record["declared"]["published_on"]
     if embargo and first_day(embargo) > today:
-        return f"`published_on` is {embargo}"
-    return policy_hold(name, notices, policy, today) if policy else None
+        yield HeldAttempt(name, f"`published_on` is {embargo}", "embargo", first_day(embargo))
+    if awaits_review(attempt, policy):
+        yield HeldAttempt(name, f"it needs a reviewer: `reproledger credit {name} --reviewer ID`", "review")
+    everyones = [one for record in (paper, *paper.group) for one in record.attempts]
+    if awaits_policy(attempt, everyones, settings.format.number) and (
+        hold := policy_hold(name, standing, policy, today)
+    ):
+        yield hold
 
 
 def _changes_an_id(attempt: CompiledAttempt) -> bool:
     return any(notice.source.kind == "id_change" for notice in attempt.notices)
 
 
-def _holds(
+def holds_on(
     paper: CompiledPaper, settings: Settings, today: datetime.date, damaged: Collection[str]
-) -> dict[str, str]:
+) -> list[HeldAttempt]:
+    """List each reason for which one of a paper's attempts must wait. `damaged` are those whose reports would lose something."""
     fresh = [attempt for attempt in paper.attempts if not attempt.latest.released]
-    notices = {one.id: one.notices for one in paper.standing.attempts}
-    everyones = [attempt for record in (paper, *paper.group) for attempt in record.attempts]
-    policies = {
-        one.id: settings.site.policy for one in fresh if awaits_policy(one, everyones, settings.format.number)
-    }
-    holds = {
-        one.id: why
-        for one in fresh
-        if (why := _own_hold(f"{paper.id}/{one.id}", one, notices[one.id], policies.get(one.id), today))
-    }
+    holds: dict[str, list[HeldAttempt]] = {}
+
+    def hold(attempt: str, reason: str, awaits: Literal["report", "other"] = "other") -> None:
+        holds.setdefault(attempt, [HeldAttempt(f"{paper.id}/{attempt}", reason, awaits)])
+
+    for attempt, standing in paper.attempts_with_standing():
+        if not attempt.latest.released and (
+            own := list(_own_holds(paper, attempt, standing, settings, today))
+        ):
+            holds[attempt.id] = own
     for name in damaged:
         remedy = f"mend it, or release it with `--as-is {paper.id}/{name}`"
-        holds.setdefault(name, f"its report would lose an image or some text; {remedy}")
+        hold(name, f"its report would lose an image or some text; {remedy}", "report")
     for attempt in paper.attempts:
         # An id must not reach the log without the notice that accounts for it.
         if attempt.id in holds and not attempt.revisions[0].released and _changes_an_id(attempt):
-            holds = {
-                one.id: f"{attempt.id} carries the paper's change of id, and must wait" for one in fresh
-            } | holds
+            for one in fresh:
+                hold(one.id, f"{attempt.id} carries the paper's change of id, and must wait")
     cleared = {one.id for one in paper.attempts if one.revisions[0].released}
     # A frozen record must never point at an attempt that readers cannot see.
     waiting = {one.id: one.source.supersedes for one in fresh if one.id not in {*holds, *cleared}}
@@ -108,11 +152,10 @@ def _holds(
         - cleared
     ):
         cleared |= ready
-    return holds | {
-        name: f"it supersedes {target.attempt}, which is not released"
-        for name, target in waiting.items()
-        if target and name not in cleared
-    }
+    for name, target in waiting.items():
+        if target and name not in cleared:
+            hold(name, f"it supersedes {target.attempt}, which is not released")
+    return [one for name in sorted(holds) for one in holds[name]]
 
 
 def _leaves(name: EntryId, attempt: CompiledAttempt, is_held: bool, day: str) -> Iterator[PendingEntry]:
@@ -130,18 +173,32 @@ def _leaves(name: EntryId, attempt: CompiledAttempt, is_held: bool, day: str) ->
             yield PendingEntry(leaf, NEWEST_LABELS.NOTICE_TERMS[notice.source.kind].label, {})
 
 
-def pending_entries(
-    paper: CompiledPaper, settings: Settings, today: datetime.date, damaged: Collection[str]
-) -> tuple[list[PendingEntry], list[HeldAttempt]]:
-    """List the paper's revisions and notices that can be released today, and the attempts that are held back.
-
-    `damaged` are the attempts whose reports would lose something.
-    """
-    holds = _holds(paper, settings, today, damaged)
-    pending: list[PendingEntry] = []
+def pending_entries(paper: CompiledPaper, held: Sequence[HeldAttempt], day: str) -> Iterator[PendingEntry]:
+    """Make the entries for a paper's revisions and notices that need not wait."""
     for attempt in paper.attempts:
-        pending += _leaves(EntryId(paper.id, attempt.id), attempt, attempt.id in holds, today.isoformat())
-    return pending, [HeldAttempt(f"{paper.id}/{name}", reason) for name, reason in sorted(holds.items())]
+        name = EntryId(paper.id, attempt.id)
+        yield from _leaves(name, attempt, any(one.id == str(name) for one in held), day)
+
+
+def pending_plans(loaded: LoadedPaper, day: str) -> Iterator[PendingPlan]:
+    """Make the entries for a paper's new registrations and abandonments."""
+    for attempt, data in loaded.to_register.items():
+        name, plan = f"{loaded.listing.id}/{attempt}", canonical_json(data)
+        yield PendingPlan(
+            {"v": LEAF_VERSION, "kind": "registration", "id": name, "sha256": sha256_hex(plan), "date": day},
+            plan,
+        )
+    for attempt, given_up in loaded.to_abandon.items():
+        yield PendingPlan(
+            {
+                "v": LEAF_VERSION,
+                "kind": "abandonment",
+                "id": f"{loaded.listing.id}/{attempt}",
+                "reason": given_up.reason,
+                "had_results": given_up.had_results,
+                "date": day,
+            }
+        )
 
 
 def pending_paper_leaves(listing: PaperListing, paper: Paper, day: str) -> Iterator[IdsLeaf | MergeLeaf]:

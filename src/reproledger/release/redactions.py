@@ -1,4 +1,4 @@
-"""Find the file that a redaction names, delete its copies, and look for its text elsewhere."""
+"""Find the file or the notice's text that a redaction names, delete its copies, and look for it elsewhere."""
 
 import re
 from dataclasses import dataclass
@@ -7,10 +7,13 @@ from pathlib import Path
 
 from reproledger.compiler.event_logs import logged_digests, read_history
 from reproledger.compiler.freezing import redactions_among
-from reproledger.compiler.notices import read_notices
-from reproledger.compiler.revisions import released_digests
+from reproledger.compiler.notices import notice_file, read_notices
+from reproledger.compiler.revisions import released_digests, released_rules
 from reproledger.errors import UsageError
-from reproledger.folder.layout import REPORTS_FOLDER, REVISIONS_FOLDER
+from reproledger.folder.attempt_folder import AttemptFolder
+from reproledger.folder.layout import NOTICES_FOLDER, REPORTS_FOLDER, REVISIONS_FOLDER, yaml_stem
+from reproledger.folder.transactions import Transaction
+from reproledger.folder.yaml_edits import YamlFile
 from reproledger.limits import MIB
 from reproledger.model.problems import did_you_mean
 from reproledger.release.notice_target import NoticeTarget
@@ -33,11 +36,32 @@ class Removal:
     """Files that hold the whole text, a token-like word of it or, in the same attempt, a line. None if the text was gone."""
 
 
+def _text_to_redact(target: NoticeTarget, name: str) -> tuple[str, str]:
+    notices, name = (
+        {one.id: one for one in read_notices(target.scan(), target.released)},
+        yaml_stem(name) or name,
+    )
+    if name not in notices:
+        raise UsageError(f"there is no notice {name!r}. {did_you_mean(name, notices)}".strip())
+    notice = notices[name]
+    if not notice.released:
+        raise UsageError(f"{name} is not released, so it needs no redaction: edit or delete it")
+    if not notice.source.text:
+        raise UsageError(f"{name} has no text, and the rest of a released notice cannot be redacted")
+    if "text_sha256" not in notice.frozen:
+        raise UsageError(
+            f"{name} was released in format 1, whose log holds the text itself, so it cannot be redacted"
+        )
+    return notice_file(name), notice.frozen["text_sha256"]
+
+
 def file_to_redact(target: NoticeTarget, given: str) -> tuple[str, str]:
     """Find a file's path in the bundle, and the digest recorded for it. It may be gone or edited already."""
     folder, revisions = target.scan(), target.revisions
     path = given.replace("\\", "/").rpartition(folder.shown(""))[2].removeprefix("./")
     number = len(revisions)
+    if path.startswith(f"{NOTICES_FOLDER}/"):
+        return _text_to_redact(target, path.partition("/")[2])
     if (earlier := _IN_REVISION.fullmatch(path)) and 1 <= int(earlier[1]) <= number:
         number, path = int(earlier[1]), earlier[2]
     if path in UNREDACTABLE_FILES:
@@ -50,7 +74,7 @@ def file_to_redact(target: NoticeTarget, given: str) -> tuple[str, str]:
     if path not in digests and BESIDE_REPORT + path in (*digests, *folder.files):
         path = BESIDE_REPORT + path
     if path not in digests:
-        if path in folder.files and (not revisions or is_correctable(path)):
+        if path in folder.files and (not revisions or is_correctable(path, released_rules(folder))):
             raise UsageError(
                 f"{path} is neither released nor named by a log, so it needs no redaction: edit or delete it"
             )
@@ -98,20 +122,38 @@ class _Traces:
         return False
 
 
-def remove_copies(target: NoticeTarget, digest: str) -> Removal:
-    """Delete the attempt's files that have this digest, and search the ledger folder for their text."""
+def _remove_texts(
+    target: NoticeTarget, folder: AttemptFolder, digest: str, edits: Transaction
+) -> bytes | None:
+    """Take a text out of each released notice that has it, and give it."""
+    text = None
+    for notice in read_notices(folder, target.released):
+        if notice.source.text and notice.frozen.get("text_sha256") == digest:
+            path = next(one for one in folder.files if yaml_stem(one) == f"{NOTICES_FOLDER}/{notice.id}")
+            edited, text = YamlFile(target.root, folder.shown(path)), notice.source.text.encode()
+            edited.remove("text")
+            edited.set(("text_sha256",), digest)
+            edits.write(edited.file, edited.content)
+    return text
+
+
+def remove_copies(target: NoticeTarget, digest: str, edits: Transaction) -> Removal:
+    """Delete the attempt's files, or the notices' texts, that have this digest. Search the ledger folder for what they held."""
     folder = target.scan()
+    text = _remove_texts(target, folder, digest, edits)
     copies = [
-        path
-        for path in folder.files
-        if not folder.is_too_large(path) and folder.member(path).sha256 == digest
+        Path(on_disk)
+        for path, on_disk in folder.files.items()
+        if text is None and not folder.is_too_large(path) and folder.member(path).sha256 == digest
     ]
-    if not copies:
+    if copies:
+        with open(copies[0], "rb") as stream:
+            text = stream.read(_SEARCHED_BYTES)
+    if text is None:
         return Removal([], None)
-    with open(folder.files[copies[0]], "rb") as stream:
-        traces = _Traces.of(stream.read(_SEARCHED_BYTES))
-    for path in copies:
-        Path(folder.files[path]).unlink()
+    traces, deleted = _Traces.of(text), [file.relative_to(target.root).as_posix() for file in copies]
+    for path in deleted:
+        edits.move(path, None)
     # Editors' backups too, which the ledger's own listing skips.
     root, own = target.root, target.root / folder.shown("")
     files = (
@@ -125,4 +167,4 @@ def remove_copies(target: NoticeTarget, digest: str) -> Removal:
         for file in files
         if traces.are_in(file, by_line=file.is_relative_to(own))
     )
-    return Removal([folder.shown(path) for path in copies], also_in)
+    return Removal(deleted, also_in)

@@ -11,18 +11,16 @@ import functools
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from reproledger.canonical import canonical_json
+from reproledger.canonical import canonical_json, sha256_hex
 from reproledger.errors import FetchError, IntegrityError, UsageError
 from reproledger.folder.layout import LOG_FOLDER, REPORTS_FOLDER, REVISIONS_FOLDER, SITE_FILE
 from reproledger.folder.release_log import commit_log_files, read_log_files, settle_log_files
-from reproledger.folder.writing import exclusive, state_folder, write_atomically
-from reproledger.formats.bundle import parse_sums
+from reproledger.folder.transactions import ledger_lock, replace_file, transaction
 from reproledger.formats.leaves import LEAF_VERSION, AnyLeaf, EntryId, Leaf, LedgerLeaf, is_about_ledger
 from reproledger.git import Repository
 from reproledger.model.compiled import Settings
@@ -34,14 +32,16 @@ from reproledger.model.release_log import (
     ReleaseLog,
     checkpoint_name,
     parse_release_log,
+    registration_name,
     timestamp_name,
 )
+from reproledger.release.git_checks import files_to_keep, git_problems, lfs_pointers
 from reproledger.release.merging import Records, merge_hold
 from reproledger.release.pending import HeldAttempt, PendingEntry
 from reproledger.release.signing import KeyChange, require_no_key_needed, sign_checkpoint
-from reproledger.release.validation import Validation, continuity_problems, validate_ledger
+from reproledger.release.validation import Validation, Wishes, continuity_problems, validate_ledger
 from reproledger.rules.v1.members import RECORD_FILE, SUMS_FILE
-from reproledger.rules.v2.members import path_in_folder
+from reproledger.rules.v1.phrases import counted_noun
 from reproledger.tlog.checkpoints import Checkpoint, parse_checkpoint, unsigned_checkpoint
 from reproledger.tlog.keys import format_key_periods
 from reproledger.tlog.tree import MerkleTree
@@ -60,7 +60,7 @@ class ReleaseRequest:
     main_branch: str | None = None
     dry_run: bool = False
     as_they_are: Sequence[str] = ()
-    """Attempts to release although their reports would lose something."""
+    """Attempts to release although their reports would lose something, or a file is too large for GitHub."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,22 +70,36 @@ class Release:
     pending: Sequence[PendingEntry]
     held: Sequence[HeldAttempt]
     logged: Sequence[LedgerLeaf]
-    """The entries that are about no attempt."""
+    """The entries that are neither revisions nor notices."""
     log: ReleaseLog
     """As it is afterwards; in a dry run, as it still is."""
     has_new_key: bool
     has_new_timestamp: bool
-    warnings: Sequence[Problem]
+    found: Validation
+
+    @property
+    def warnings(self) -> list[Problem]:
+        return self.found.problems
+
+    def contents(self) -> Iterator[str]:
+        """Name each new entry in a line. Those for papers' ids share one."""
+        for item in self.pending:
+            revision = f", revision {item.leaf['revision']}" if item.frozen else ""
+            yield f"{item.leaf['id']}{revision}: {item.label}"
+        for leaf in self.logged:
+            if leaf["kind"] == "format":
+                yield f"the ledger: format {leaf['format']}"
+            elif leaf["kind"] == "merge":
+                yield f"{leaf['id']}: merged into {leaf['into']}"
+            elif leaf["kind"] != "ids":
+                yield f"{leaf['id']}: {leaf['kind'].capitalize()}"
+        if with_ids := sum(leaf["kind"] == "ids" for leaf in self.logged):
+            yield f"the DOIs and arXiv ids of {counted_noun(with_ids, 'paper')}"
 
 
 def utc_today() -> datetime.date:
     """Give the day that dates releases and notices."""
     return datetime.datetime.now(datetime.UTC).date()
-
-
-def history_lock(root: Path) -> AbstractContextManager[None]:
-    """Keep other processes from making a release or a notice meanwhile."""
-    return exclusive(state_folder(root) / "release.lock", "making a release or a notice")
 
 
 def _require_main_branch(repository: Repository, named: str | None) -> None:
@@ -110,28 +124,6 @@ def _fork_problems(repository: Repository, log: ReleaseLog, origin: str) -> list
     return []
 
 
-def _git_file_problems(repository: Repository, pending: Sequence[PendingEntry]) -> Iterator[Problem]:
-    """Find released files that a fresh clone would lack, or get with other bytes."""
-    if not pending:
-        return
-    ignored = repository.ignored_files(REPORTS_FOLDER)
-    for item in pending if ignored else ():
-        entry_id = EntryId.of(item.leaf)
-        paths = [f"notices/{entry_id.notice}.yaml"] if entry_id.notice else parse_sums(item.frozen[SUMS_FILE])
-        for file in ignored.intersection(
-            f"{REPORTS_FOLDER}/{entry_id.attempt_name}/{path_in_folder(path)}" for path in paths
-        ):
-            message = "git ignores this file, so a clone could not rebuild what is released"
-            yield Problem(file, 1, "git-ignored", message, "Add it with `git add --force`, or remove it.")
-    if not all(
-        map(repository.keeps_line_ends, (f"{REPORTS_FOLDER}/a/b/report.md", f"{LOG_FOLDER}/{LEAVES_NAME}"))
-    ):
-        remedy = f"Add the lines `{REPORTS_FOLDER}/** -text` and `{LOG_FOLDER}/** -text`."
-        yield Problem(
-            ".gitattributes", 1, "line-ends", "git may rewrite line ends in hashed files", remedy, "warning"
-        )
-
-
 def _revision_folders(root: Path, leaf: Leaf, back: int = 0) -> tuple[Path, Path]:
     folder = root / REPORTS_FOLDER / leaf["id"]
     return folder, folder / REVISIONS_FOLDER / str(leaf["revision"] - back)
@@ -139,26 +131,18 @@ def _revision_folders(root: Path, leaf: Leaf, back: int = 0) -> tuple[Path, Path
 
 def _remove_if_empty(aside: Path) -> None:
     with contextlib.suppress(OSError):
-        for partial in aside.glob(".*.tmp"):
+        for partial in aside.glob(".*.tmp"):  # Version 1 could leave these.
             partial.unlink()
         aside.rmdir()
         aside.parent.rmdir()
 
 
-def _stage_frozen_files(root: Path, revisions: Iterable[PendingEntry]) -> None:
-    for revision in revisions:
-        _, aside = _revision_folders(root, revision.leaf)
-        for name, content in revision.frozen.items():
-            write_atomically(aside / name, content)
-
-
-def _discard_frozen_files(root: Path, revisions: Iterable[PendingEntry]) -> None:
-    for revision in revisions:
-        _, aside = _revision_folders(root, revision.leaf)
-        for name in revision.frozen:
-            with contextlib.suppress(OSError):
-                (aside / name).unlink()
-        _remove_if_empty(aside)
+def _staged_files(revisions: Iterable[PendingEntry]) -> dict[str, bytes]:
+    return {
+        f"{REPORTS_FOLDER}/{item.leaf['id']}/{REVISIONS_FOLDER}/{item.leaf['revision']}/{name}": content
+        for item in revisions
+        for name, content in item.frozen.items()
+    }
 
 
 def _settle_frozen_files(root: Path, leaves: Iterable[Leaf]) -> None:
@@ -169,7 +153,7 @@ def _settle_frozen_files(root: Path, leaves: Iterable[Leaf]) -> None:
             continue
         for name in (name for name in _FROZEN_FILES if (aside / name).exists()):
             if leaf["revision"] > 1 and (folder / name).exists() and not (earlier / name).exists():
-                write_atomically(earlier / name, (folder / name).read_bytes())
+                replace_file(root, earlier / name, (folder / name).read_bytes())
             os.replace(aside / name, folder / name)
         _remove_if_empty(aside)
 
@@ -177,8 +161,9 @@ def _settle_frozen_files(root: Path, leaves: Iterable[Leaf]) -> None:
 def _new_leaves(
     root: Path, settings: Settings, log: ReleaseLog, found: Validation, today: datetime.date
 ) -> list[AnyLeaf]:
-    """List what this release appends: a new format first, then revisions and notices, then what rests on those."""
+    """List what this release appends: a new format first, then revisions, notices and plans, then what rests on those."""
     leaves: list[AnyLeaf] = [item.leaf for item in found.pending]
+    leaves += (plan.leaf for plan in found.plans)
     if (number := settings.format.number) > log.state.format and (log.leaves or leaves):
         leaves.insert(0, {"v": LEAF_VERSION, "kind": "format", "format": number, "date": today.isoformat()})
     released = {entry.id.paper for entry in log.released} | {
@@ -193,12 +178,21 @@ def _new_leaves(
             found.held.append(
                 HeldAttempt(leaf["id"], f"its merge waits until both it and {leaf['into']} are released")
             )
-        elif why := merge_hold(records(), [leaf["into"], *joining[leaf["into"]], leaf["id"]], today):
-            found.held.append(HeldAttempt(leaf["id"], why))
+        elif hold := merge_hold(records(), [leaf["into"], *joining[leaf["into"]], leaf["id"]], today):
+            found.held.append(hold)
         else:
             joining[leaf["into"]].append(leaf["id"])
             leaves.append(leaf)
     return leaves
+
+
+def _plan_files(log: ReleaseLog, leaves: Sequence[AnyLeaf], found: Validation) -> dict[str, bytes]:
+    plans = {sha256_hex(pending.plan): pending.plan for pending in found.plans}
+    return {
+        registration_name(entry): plans[leaf["sha256"]]
+        for entry, leaf in enumerate(leaves, start=len(log.leaves))
+        if leaf["kind"] == "registration"
+    }
 
 
 def _log_files(
@@ -234,12 +228,9 @@ def _write_release(
         return log
     grown = parse_release_log(read_log_files(root) | files)
     revisions = [item for item in pending if item.frozen]
-    try:
-        _stage_frozen_files(root, revisions)
-        commit_log_files(root, files)
-    except OSError:
-        _discard_frozen_files(root, revisions)
-        raise
+    with transaction(root) as edits:
+        edits.write_all(_staged_files(revisions))
+        commit_log_files(edits, files)
     try:
         settle_log_files(root)
         _settle_frozen_files(root, (item.leaf for item in revisions))
@@ -263,7 +254,7 @@ def _timestamp(root: Path, settings: Settings, log: ReleaseLog, warnings: list[P
         remedy = "The release stands, and the next `reproledger release` asks again."
         warnings.append(Problem(SITE_FILE, 1, "no-timestamp", str(error), remedy, "warning"))
         return False
-    write_atomically(root / LOG_FOLDER / timestamp_name(checkpoint.size), token)
+    replace_file(root, root / LOG_FOLDER / timestamp_name(checkpoint.size), token)
     return True
 
 
@@ -272,29 +263,40 @@ def make_release(root: Path, request: ReleaseRequest) -> Release:
     repository = Repository.around(root)
     if repository and not request.dry_run:
         _require_main_branch(repository, request.main_branch)
-    with contextlib.nullcontext() if request.dry_run else history_lock(root):
-        settings, log, found = validate_ledger(
-            root, request.since, request.today, as_they_are=request.as_they_are
-        )
+    with ledger_lock(root, writes=not request.dry_run):
+        wishes = Wishes(request.since, request.today, is_release=True, as_they_are=request.as_they_are)
+        settings, log, found = validate_ledger(root, wishes)
         origin, problems = log.origin(settings.site), found.problems
-        if repository:
-            problems += [
-                *_fork_problems(repository, log, origin),
-                *_git_file_problems(repository, found.pending),
-            ]
-        if errors_among(problems):
-            raise RecordError(problems)
         leaves = _new_leaves(root, settings, log, found, request.today)
         logged = [leaf for leaf in leaves if is_about_ledger(leaf)]
+        plans, kept = _plan_files(log, leaves, found), files_to_keep(root, found.pending)
+        problems += lfs_pointers(root, kept)
+        if repository:
+            problems += _fork_problems(repository, log, origin)
+        if repository and leaves:
+            names = [
+                LEAVES_NAME,
+                KEYS_NAME,
+                CHECKPOINT_NAME,
+                checkpoint_name(len(log.leaves) + len(leaves)),
+                *plans,
+            ]
+            problems += dict.fromkeys(
+                git_problems(
+                    repository, kept, names, [plan.leaf["id"] for plan in found.plans], request.as_they_are
+                )
+            )
+        if errors_among(problems):  # Before anything is signed.
+            raise RecordError(problems)
         last = log.leaves[-1]["date"] if log.leaves else ""
         if leaves and last > request.today.isoformat():
             raise UsageError(
                 f"the last release is dated {last}, and this machine's clock says {request.today}"
             )
-        files = _log_files(log, origin, leaves, request)
+        files = plans | _log_files(log, origin, leaves, request)
         has_new_key = files.get(KEYS_NAME) not in (None, format_key_periods(log.keys))
         if request.dry_run:
-            return Release(found.pending, found.held, logged, log, has_new_key, False, problems)
+            return Release(found.pending, found.held, logged, log, has_new_key, False, found)
         log = _write_release(root, log, found.pending, files)
         has_new_timestamp = _timestamp(root, settings, log, problems)
-        return Release(found.pending, found.held, logged, log, has_new_key, has_new_timestamp, problems)
+        return Release(found.pending, found.held, logged, log, has_new_key, has_new_timestamp, found)

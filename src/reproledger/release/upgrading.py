@@ -1,6 +1,5 @@
 """Move a ledger to the newest format, and say beforehand which answers that changes."""
 
-import contextlib
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,13 +8,10 @@ from reproledger.compiler.ledger import list_papers
 from reproledger.compiler.papers import load_paper
 from reproledger.compiler.policy import misses_through_pooling
 from reproledger.compiler.settings import read_site
-from reproledger.folder.reading import text_to_edit
-from reproledger.folder.writing import write_atomically
-from reproledger.folder.yaml_edits import set_yaml_value
+from reproledger.folder.transactions import ledger_lock, replace_file
+from reproledger.folder.yaml_edits import YamlFile
 from reproledger.model.compiled import CompiledPaper, PaperListing, Settings
-from reproledger.model.problems import Problem, RecordError
-from reproledger.release.releasing import history_lock
-from reproledger.release.validation import validate_ledger
+from reproledger.release.validation import Wishes, validate_ledger
 from reproledger.rules.versions import NEWEST_FORMAT
 
 
@@ -71,19 +67,15 @@ def _changed_answer(root: Path, listing: PaperListing, upgraded: Settings) -> Ch
 
 
 def _write_format(root: Path) -> None:
-    file = read_site(root).file
-    data = (root / file).read_bytes()
-    text = set_yaml_value(text_to_edit(data, file), ("format",), str(NEWEST_FORMAT))
-    if text is None:
-        message = "`format` cannot be set in this file without changing what is there"
-        raise RecordError([Problem(file, 1, "yaml", message, f"Write `format: {NEWEST_FORMAT}` yourself.")])
-    write_atomically(root / file, text.replace("\n", "\r\n") if b"\r\n" in data else text)
+    site = YamlFile(root, read_site(root).file)
+    site.set(("format",), str(NEWEST_FORMAT))
+    replace_file(root, root / site.file, site.content)
 
 
 def upgrade(root: Path, dry_run: bool) -> Upgrade:
     """Set the format in site.yaml. Raises RecordError, and changes nothing, if the ledger would then have an error."""
-    with contextlib.nullcontext() if dry_run else history_lock(root):
-        upgraded, log, _ = validate_ledger(root, ledger_format=NEWEST_FORMAT)
+    with ledger_lock(root, writes=not dry_run):
+        upgraded, log, _ = validate_ledger(root, Wishes(ledger_format=NEWEST_FORMAT))
         was = read_site(root).value.format
         is_behind = (upgraded.logged_format or was) < NEWEST_FORMAT
         listings = list_papers(root, log, []) if is_behind else []

@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import dropwhile
 from pathlib import Path
-from typing import Literal
 
 from reproledger.compiler.attempts import Scope
 from reproledger.compiler.ids import PaperIds, problems_between_papers
@@ -17,10 +16,8 @@ from reproledger.errors import IntegrityError, UsageError
 from reproledger.folder.layout import LOG_FOLDER
 from reproledger.folder.release_log import read_release_log
 from reproledger.formats.leaves import IdsLeaf, MergeLeaf
-from reproledger.formats.log_state import LogState
-from reproledger.formats.paper_ids import registered_ids
 from reproledger.limits import MAX_NOTE_BYTES
-from reproledger.model.compiled import CompiledPaper, PaperListing, Settings
+from reproledger.model.compiled import Board, CompiledPaper, PaperListing, Settings
 from reproledger.model.problems import Problem, RecordError, errors_among
 from reproledger.model.release_log import (
     CHECKPOINT_NAME,
@@ -29,16 +26,19 @@ from reproledger.model.release_log import (
     checkpoint_name,
     follow_leaves,
 )
+from reproledger.release.changes import Base, Change, Since, changes_in
 from reproledger.release.pending import (
     HeldAttempt,
     PendingEntry,
+    PendingPlan,
+    holds_on,
     pending_entries,
     pending_paper_leaves,
+    pending_plans,
     postdated_notices,
 )
 from reproledger.release.report_checks import LOST, report_problems
-from reproledger.rules.v1.standing import AttemptStanding
-from reproledger.rules.versions import LEDGER_FORMATS, NEWEST_FORMAT, NEWEST_RULES
+from reproledger.rules.versions import NEWEST_FORMAT, NEWEST_RULES
 from reproledger.tlog.checkpoints import Checkpoint, check_continues, parse_checkpoint
 from reproledger.tlog.notes import to_base64
 from reproledger.workers import Workers, usable_cores
@@ -49,18 +49,6 @@ _RESTORE = (
 )
 _PAPERS_PER_PROCESS = 100
 _PAPERS_PER_BATCH = 32
-
-
-@dataclass(frozen=True, slots=True)
-class Change:
-    """An outcome, status, verdict, id or merge that differs from what it was at an earlier checkpoint."""
-
-    id: str
-    """`<paper>`, `<paper>/<attempt>` or `<paper>/<attempt>/<claim>`."""
-    what: Literal["outcome", "status", "verdict", "ids", "merge"]
-    before: str | None
-    """None for something new."""
-    after: str
 
 
 @dataclass(slots=True)
@@ -77,6 +65,11 @@ class Validation:
     held: list[HeldAttempt] = field(default_factory=list)
     paper_leaves: list[IdsLeaf | MergeLeaf] = field(default_factory=list)
     """They can be logged once the papers that they name are released."""
+    plans: list[PendingPlan] = field(default_factory=list)
+    board: list[tuple[str, str | None, Board]] = field(default_factory=list)
+    """The id, the title and the state of each paper that is on the board."""
+    unreviewed: list[str] = field(default_factory=list)
+    """The ledger's own attempts that are finished, unreleased, and name no reviewer."""
     ids: list[PaperIds] = field(default_factory=list)
     upgradable: int = 0
     """The number of papers whose outcome would change with an upgrade."""
@@ -91,25 +84,37 @@ class Validation:
         self.pending += other.pending
         self.held += other.held
         self.paper_leaves += other.paper_leaves
+        self.plans += other.plans
+        self.board += other.board
+        self.unreviewed += other.unreviewed
         self.ids += other.ids
         self.upgradable += other.upgradable
 
 
 @dataclass(frozen=True, slots=True)
-class _Since:
-    """The release log as it was at an earlier checkpoint."""
+class Wishes:
+    """What a validation is to find, beyond the problems."""
 
-    size: int
-    state: LogState
+    since: Checkpoint | None = None
+    """Check that history only grew since then."""
+    today: datetime.date | None = None
+    """Find what is pending and what is held back on this day and, with `since`, what changes."""
+    base: Base | None = None
+    is_release: bool = False
+    """Refuse what cannot be released today."""
+    as_they_are: Collection[str] = ()
+    """Attempts that are not held back for their reports."""
+    drafts: bool = False
+    ledger_format: int | None = None
+    """Stands in for the one in site.yaml."""
 
 
 @dataclass(frozen=True, slots=True)
 class _Context:
     root: Path
     settings: Settings
-    since: _Since | None
-    release_day: datetime.date | None
-    as_they_are: Collection[str]
+    wishes: Wishes
+    since: Since | None
 
 
 def read_checkpoint_file(file: Path) -> Checkpoint:
@@ -151,85 +156,63 @@ def continuity_problems(log: ReleaseLog, earlier: Checkpoint, seen: str) -> list
     return problems
 
 
-def _attempt_changes(name: str, before: AttemptStanding | None, after: AttemptStanding) -> Iterator[Change]:
-    yield Change(name, "outcome", before.outcome if before else None, after.outcome)
-    if before:
-        yield Change(name, "status", before.status, after.status)
-        verdicts = {claim["id"]: claim["verdict"] for claim in before.record["judgement"]["claims"]}
-        for claim in after.record["judgement"]["claims"]:
-            yield Change(f"{name}/{claim['id']}", "verdict", verdicts.get(claim["id"]), claim["verdict"])
-
-
-def _changes_since(paper: CompiledPaper, since: _Since) -> list[Change]:
-    """List what has changed for a paper since a checkpoint, or will with the next release."""
-    was_merged_with = since.state.group_of(paper.id)
-    group = [other for other in paper.group if other.id in was_merged_with]
-    before = standing_of(
-        paper.source, paper.attempts, group, LEDGER_FORMATS[since.state.format].edition, since.size
-    )
-    earlier = {attempt.id: attempt for attempt in before.attempts} if before else {}
-    changes = [Change(paper.id, "outcome", before.outcome if before else None, paper.standing.outcome)]
-    for attempt in paper.standing.attempts:
-        changes += _attempt_changes(f"{paper.id}/{attempt.id}", earlier.get(attempt.id), attempt)
-    had, ids = since.state.latest_ids(paper.id), registered_ids(paper.source.lookup_keys(paper.id))
-    if not set(had) <= set(ids):
-        changes.append(Change(paper.id, "ids", ", ".join(had), ", ".join(ids) or "no DOI or arXiv id"))
-    if paper.source.merged_into and not since.state.merged_into(paper.id):
-        changes.append(
-            Change(paper.id, "merge", "judged alone", f"merged into {paper.source.merged_into.paper}")
-        )
-    return [change for change in changes if change.before != change.after]
-
-
-def _validate_paper(context: _Context, listed: PaperListing) -> Validation:
-    settings, today = context.settings, context.release_day
-    loaded = load_paper(context.root, listed, settings, Scope.FINISHED)
-    drafts = [f"{listed.id}/{name}" for name in loaded.unpublished]
-    found = Validation(problems=loaded.problems, drafts=drafts, ids=[loaded.ids] if loaded.ids else [])
-    if (paper := loaded.compiled) is None:
-        return found
+def _validate_attempts(
+    context: _Context, paper: CompiledPaper, listed: PaperListing, found: Validation
+) -> None:
+    settings, wishes = context.settings, context.wishes
     found.papers, found.attempts = 1, len(paper.attempts)
     if settings.format.number < NEWEST_FORMAT:
         upgraded = standing_of(paper.source, paper.attempts, (), NEWEST_RULES.edition)
         found.upgradable = int(upgraded is not None and upgraded.outcome != paper.standing.outcome)
-    if context.since:
-        found.changes = _changes_since(paper, context.since)
     damaged = set()
     for attempt in paper.attempts:
+        name = f"{paper.id}/{attempt.id}"
         found.problems += (problems := list(report_problems(paper, attempt)))
-        if (
-            any(one.code == LOST for one in problems)
-            and f"{paper.id}/{attempt.id}" not in context.as_they_are
-        ):
+        if any(one.code == LOST for one in problems) and name not in wishes.as_they_are:
             damaged.add(attempt.id)
-    if today:
-        found.pending, found.held = pending_entries(paper, settings, today, damaged)
-    if today and settings.format.number > 1:
+        if not (attempt.source.reviewed_by or attempt.register or attempt.revisions[0].released):
+            found.unreviewed.append(name)
+    if today := wishes.today:
+        found.held = holds_on(paper, settings, today, damaged)
+        found.pending = list(pending_entries(paper, found.held, today.isoformat()))
+    if today and wishes.is_release and settings.format.number > 1:
         found.paper_leaves = list(pending_paper_leaves(listed, paper.source, today.isoformat()))
         found.problems += postdated_notices(paper, found.pending, today)
+
+
+def _validate_paper(context: _Context, listed: PaperListing) -> Validation:
+    wishes = context.wishes
+    loaded = load_paper(
+        context.root, listed, context.settings, Scope.DRAFTS if wishes.drafts else Scope.FINISHED
+    )
+    drafts = [f"{listed.id}/{name}" for name in loaded.unpublished]
+    found = Validation(problems=loaded.problems, drafts=drafts, ids=[loaded.ids] if loaded.ids else [])
+    if loaded.compiled:
+        _validate_attempts(context, loaded.compiled, listed, found)
+    if loaded.source and loaded.board.state:
+        found.board = [(listed.id, loaded.source.title, loaded.board)]
+    if wishes.today:
+        found.plans = list(pending_plans(loaded, wishes.today.isoformat()))
+    if context.since and not wishes.is_release:
+        found.changes = changes_in(
+            loaded, context.settings, context.since, wishes.base, {one.id for one in found.held}
+        )
     return found
 
 
-def validate_ledger(
-    root: Path,
-    since: Checkpoint | None = None,
-    release_day: datetime.date | None = None,
-    ledger_format: int | None = None,
-    as_they_are: Collection[str] = (),
-) -> tuple[Settings, ReleaseLog, Validation]:
-    """Load every paper and gather the warnings. Raises RecordError, with every problem, if one is an error.
-
-    Changes are found only if `since` is given, and what is pending or held only for a `release_day`. A
-    `ledger_format` stands in for the one in site.yaml. The attempts in `as_they_are` are not held for their reports.
-    """
+def validate_ledger(root: Path, wishes: Wishes | None = None) -> tuple[Settings, ReleaseLog, Validation]:
+    """Load every paper and gather the warnings. Raises RecordError, with every problem, if one is an error."""
+    wishes = wishes or Wishes()
+    since, ledger_format = wishes.since, wishes.ledger_format
     log, total = read_release_log(root), Validation()
     total.problems += continuity_problems(log, since, "the given checkpoint") if since else ()
     papers = list_papers(root, log, total.problems)
     settings = read_settings(root, total.problems, {listed.id for listed in papers})
     if ledger_format:
         settings = replace(settings, site=settings.site.model_copy(update={"format": ledger_format}))
-    earlier = _Since(since.size, follow_leaves(log.leaves[: since.size])[1]) if since else None
-    context = _Context(root, settings, earlier, release_day, as_they_are)
+    size = since.size if since else len(log.leaves)
+    earlier = Since(size, follow_leaves(log.leaves[:size])[1]) if since or wishes.base else None
+    context = _Context(root, settings, wishes, earlier)
     processes = max(1, min(usable_cores(), len(papers) // _PAPERS_PER_PROCESS))
     with contextlib.closing(Workers(context, processes)) as workers:
         for found in workers.map(_validate_paper, [(listed,) for listed in papers], _PAPERS_PER_BATCH):

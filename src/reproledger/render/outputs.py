@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from reproledger.render.files import Output
 from reproledger.render.paper import attempt_page, badges, data, paper_page
 from reproledger.render.site import (
+    board,
     collections,
     data_files,
     dropped_ids,
@@ -15,6 +16,7 @@ from reproledger.render.site import (
     hosting,
     listing,
     llms,
+    people,
     plain_pages,
     reference_pages,
     release_log,
@@ -34,6 +36,7 @@ PAPER_RENDERERS: list[Callable[[PaperView], Iterable[Output]]] = [
 SECTIONS: dict[str, Section] = {
     "assets": hosting.ASSETS,
     "badge_page": reference_pages.BADGE,
+    "board": board.BOARD,
     "bundles_page": reference_pages.BUNDLES,
     "citation_file": data_files.CITATION_FILE,
     "claims_csv": data_files.CLAIMS_CSV,
@@ -51,7 +54,9 @@ SECTIONS: dict[str, Section] = {
     "llms_full": llms.FULL_TEXT,
     "lookup": data_files.LOOKUP,
     "methods_page": reference_pages.METHODS,
+    "people": people.PEOPLE,
     "plain_pages": plain_pages.PLAIN_PAGES,
+    "registrations": board.REGISTRATIONS,
     "release_log": release_log.RELEASE_LOG,
     "schemas": data_files.SCHEMAS,
     "sitemap": hosting.SITEMAP,

@@ -35,6 +35,8 @@ class NavigationLink(NamedTuple):
 def navigation(settings: Settings) -> list[NavigationLink]:
     """List the navigation's links. A maintainer's link to a page that is already there takes its place."""
     links = [("Ledger", "ledger/")]
+    if settings.format.number > 1 and all(page.slug != "wanted" for page in settings.pages):
+        links.append(("Wanted", "wanted/"))
     if settings.collections:
         links.append(("Collections", "collections/"))
     links += [("Statistics", "stats/"), ("Methods", "methods/"), ("Data", "data/"), ("Verify", "verify/")]

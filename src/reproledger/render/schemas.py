@@ -12,6 +12,7 @@ from typing import Annotated, Any, Literal, NamedTuple, get_args
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
+from reproledger.formats.board import BoardFile
 from reproledger.formats.collections import CollectionFile
 from reproledger.formats.site_files import (
     About,
@@ -73,6 +74,7 @@ OUTPUT_FORMATS = (
     Format("paper-index", "papers/<paper>/index.json", PaperFile),
     Format("paper-brief", "papers/<paper>/index.brief.json", PaperBrief),
     Format("collection-index", "collections/<collection>/index.json", CollectionFile),
+    Format("wanted", "wanted.json", BoardFile),
     Format("lookup", "lookup/<xx>.json", Lookup),
     Format("badge", "badge/<paper>.json", Badge),
     Format("about", "about.json", About),
@@ -90,7 +92,7 @@ _PUBLISHED_NAMES = {
     "LedgerFile": "Ledger", "ClaimsFile": "Claims", "ConditionComparison": "Comparison", "EventLine": "Event",
     "ActorData": "FrozenActor", "AmountData": "FrozenAmount", "SourceData": "FrozenSource", "ClaimData": "FrozenClaim",
     "AuditData": "FrozenAudit", "FlagData": "FrozenFlag", "LogData": "LogSummary", "RubricData": "RubricSummary",
-    "QualifierData": "Mark", "ReadingData": "ReadingRule",
+    "NoticeData2": "Notice", "BoardFile": "Board", "QualifierData": "Mark", "ReadingData": "ReadingRule",
 }  # fmt: skip
 _JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean"}
 _SCALAR_TYPES = ["string", "number", "boolean"]

@@ -10,7 +10,8 @@ import orjson
 from reproledger.formats.addresses import safe_path
 from reproledger.formats.claim_rows import ClaimRow, claim_rows
 from reproledger.formats.rows import PaperRow
-from reproledger.model.compiled import CompiledPaper, Settings
+from reproledger.model.compiled import Board, CompiledPaper, Settings
+from reproledger.model.paper import Paper
 from reproledger.model.site import Site
 from reproledger.render.files import Output
 from reproledger.render.paper.data import paper_row
@@ -89,6 +90,21 @@ class PaperView:
 
 
 @dataclass(frozen=True, slots=True)
+class BoardView:
+    """What is known of a paper apart from its reports. It may have none."""
+
+    site: SiteView
+    id: str
+    source: Paper
+    board: Board
+    has_page: bool = False
+
+    @classmethod
+    def of(cls, view: PaperView) -> "BoardView":
+        return cls(view.site, view.paper.id, view.paper.source, view.paper.board, has_page=True)
+
+
+@dataclass(frozen=True, slots=True)
 class SectionInput:
     """All that a section may read."""
 
@@ -110,3 +126,7 @@ class Section:
     outputs: Callable[[SectionInput], Iterable[Output]]
     part: Callable[[PaperView], bytes] | None = None
     """All that the section needs to know of one paper. The less, the rarer its rebuilds."""
+    unreported_part: Callable[[BoardView], bytes] | None = None
+    """The same for a paper that has no published attempt."""
+    gives_way: bool = False
+    """Whether a ledger's own page or static file wins over it, since version 1 left its addresses free."""

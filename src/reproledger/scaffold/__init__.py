@@ -6,6 +6,7 @@ A new ledger builds at once, a new attempt is a draft, and nothing that a person
 import contextlib
 import datetime
 import uuid
+from collections.abc import Mapping
 from importlib import resources
 from pathlib import Path
 
@@ -25,7 +26,7 @@ from reproledger.folder.layout import (
 )
 from reproledger.folder.paper_files import find_paper
 from reproledger.folder.reading import entries, yaml_files
-from reproledger.folder.writing import write_atomically
+from reproledger.folder.transactions import Transaction, transaction
 from reproledger.folder.yaml_text import dump_yaml
 from reproledger.formats.paper_ids import parse_arxiv, parse_doi
 from reproledger.model.identifiers import paper_id_for, slug_fault
@@ -41,6 +42,9 @@ _COPIED = {
     "pages.yml": ".github/workflows/pages.yml",
     "editor.json": ".vscode/settings.json",
     "readme.md": "README.md",
+    "contributing.md": "CONTRIBUTING.md",
+    "pull-request.md": ".github/pull_request_template.md",
+    "request-form.yml": ".github/ISSUE_TEMPLATE/request-a-rerun.yml",
     "about.md": "site_src/pages/about.md",
 }
 _MERGED = {"gitattributes": ".gitattributes", "gitignore": ".gitignore"}
@@ -58,10 +62,12 @@ claims:
 _ATTEMPT_GUIDE = """\
 draft: true   # remove this line to publish
 date: {date}
+{who}results:      # for each claim: a value, {{untested: why}} or {{blocked: why}}
+"""
+_ATTEMPT_BLANKS = """\
 by:
-#  - {{id: ada, name: Ada Example, kind: person}}   # or agent, group
+#  - {id: ada, name: Ada Example, kind: person}   # or agent, group
 code:         # authors, third_party or reimplemented
-results:      # for each claim: a value, {{untested: why}} or {{blocked: why}}
 """
 _REPORT_GUIDE = "## What was run\n\n## What came out\n\n## What this does and does not show\n"
 
@@ -89,10 +95,7 @@ def _site_yaml(name: str, base_url: str) -> str:
     return _schema_hint(SITE_FILE, "site") + dump_yaml(fields) + _packaged("site-options.yaml")
 
 
-def create_ledger(root: Path, name: str, base_url: str) -> list[str]:
-    """Make a ledger folder and list the files written. Existing files are kept; git's settings are added to."""
-    if find_yaml(root, SITE_FILE):
-        raise UsageError(f"{root} is already a ledger")
+def _new_ledger_files(root: Path) -> dict[str, bytes]:
     files = {path: _packaged(template) for template, path in _COPIED.items()}
     files |= {
         f"{folder}/.gitkeep": ""
@@ -104,11 +107,17 @@ def create_ledger(root: Path, name: str, base_url: str) -> list[str]:
         wanted = _packaged(template).encode()
         if wanted not in present:
             contents[path] = (present.rstrip(b"\n") + b"\n\n" if present else b"") + wanted
-    # Last, so that an interrupted `init` can simply be run again.
-    contents[SITE_FILE] = _site_yaml(name, base_url).encode()
-    for path, content in contents.items():
-        write_atomically(root / path, content)
-    return sorted(contents)
+    return contents
+
+
+def create_ledger(root: Path, name: str, base_url: str) -> list[str]:
+    """Make a ledger folder and list the files written. Existing files are kept; git's settings are added to."""
+    site = _site_yaml(name, base_url)
+    with transaction(root) as edits:
+        if find_yaml(root, SITE_FILE):
+            raise UsageError(f"{root} is already a ledger")
+        edits.write_all({**_new_ledger_files(root), SITE_FILE: site})
+    return sorted(edits.written)
 
 
 def _known_ids(given: str) -> dict[str, str]:
@@ -120,20 +129,30 @@ def _known_ids(given: str) -> dict[str, str]:
     return {}
 
 
-def create_paper(root: Path, given: str, title: str | None) -> str:
+def create_paper(edits: Transaction, given: str, title: str | None) -> str:
     """Write the file of a paper, given by arXiv id, DOI or slug, and return its path."""
-    ids = _known_ids(given)
+    root, ids = edits.root, _known_ids(given)
     files = yaml_files(root, PAPERS_FOLDER, [])
     if existing := find_paper(root, files, given):
         raise UsageError(f"this paper is already in {files[existing]}")
     file = f"{PAPERS_FOLDER}/{paper_id_for(given) if ids else given}.yaml"
     head = (dump_yaml({"title": title}) if title else "title:\n") + (dump_yaml(ids) if ids else "")
-    write_atomically(root / file, _schema_hint(file, "paper") + head + _PAPER_GUIDE)
+    edits.write(file, _schema_hint(file, "paper") + head + _PAPER_GUIDE)
     return file
 
 
-def create_attempt(root: Path, paper: str, attempt: str, today: datetime.date) -> list[str]:
-    """Write a draft attempt with a line for each of the paper's claims, and list the files written."""
+def create_attempt(
+    edits: Transaction,
+    paper: str,
+    attempt: str,
+    today: datetime.date,
+    known: Mapping[str, object] | None = None,
+) -> list[str]:
+    """Write a draft attempt with a line for each of the paper's claims, and list the files written.
+
+    `known` are keys to write in place of the blanks for `by` and `code`.
+    """
+    root = edits.root
     papers = yaml_files(root, PAPERS_FOLDER, [])
     if paper not in papers:
         remedy = did_you_mean(paper, papers) or f"Add it with `reproledger new paper {paper}`."
@@ -150,9 +169,12 @@ def create_attempt(root: Path, paper: str, attempt: str, today: datetime.date) -
     claims = read_document(Paper, root, papers[paper]).value.claims
     results = "".join(f"  {claim.id}: {{untested: not run yet}}\n" for claim in claims)
     file = f"{folder}/attempt.yaml"
-    files = {file: _schema_hint(file, "attempt") + _ATTEMPT_GUIDE.format(date=today) + results}
+    files = {
+        file: _schema_hint(file, "attempt")
+        + _ATTEMPT_GUIDE.format(date=today, who=dump_yaml(known) if known else _ATTEMPT_BLANKS)
+        + results
+    }
     if REPORT_FILE not in present:
         files[f"{folder}/{REPORT_FILE}"] = _REPORT_GUIDE
-    for path, text in files.items():
-        write_atomically(root / path, text)
+    edits.write_all(files)
     return list(files)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import get_args
 
+from reproledger.canonical import canonical_json, sha256_hex
 from reproledger.errors import IntegrityError, UnsupportedError
 from reproledger.formats.addresses import MANIFEST_PATH, archive_path, proof_path
 from reproledger.formats.leaves import EntryId, LogEntry, notice_digest
@@ -14,6 +15,9 @@ from reproledger.formats.rows import AttemptRow
 from reproledger.limits import MAX_NOTE_BYTES, MAX_ZIP_BYTES, MIB
 from reproledger.rules.v1.members import REDACTIONS_FILE, SUMS_FILE
 from reproledger.rules.v1.record import Basis, NoticeData
+from reproledger.rules.v2.notices import redacts_a_text, text_digest
+from reproledger.rules.v2.record import NoticeData2
+from reproledger.rules.v2.registrations import registration_of
 from reproledger.rules.versions import LEDGER_FORMATS, NEWEST_FORMAT, LedgerFormat
 from reproledger.verify.archive import Archive, read_archive
 from reproledger.verify.bundle import VerifiedBundle, check_succession, verify_archive
@@ -85,7 +89,11 @@ def _check_redactions(archive: Archive, bundle: VerifiedBundle | None, notices: 
         raise IntegrityError(
             f"{REDACTIONS_FILE}: it holds a redaction that the site does not list as a notice"
         )
-    redacted = {notice.get("sha256") for notice in notices if notice["kind"] == "redaction"}
+    redacted = {
+        notice.get("sha256")
+        for notice in notices
+        if notice["kind"] == "redaction" and not redacts_a_text(notice)
+    }
     for path, member in archive.members.items() if redacted else ():
         if member.sha256 in redacted:
             raise IntegrityError(f"{path}: a notice says that it was redacted, but it is here")
@@ -111,6 +119,26 @@ def _check_notices(name: EntryId, notices: Sequence[NoticeData], entries: PaperE
             raise IntegrityError(
                 f"{place}: {entry.id}, released as entry {entry.index} of the log, was {what}"
             )
+
+
+def _check_texts(name: EntryId, notices: Sequence[NoticeData2]) -> None:
+    """A text that is logged by its digest is there and has that digest, or else a redaction accounts for it."""
+    redacted = {notice.get("sha256") for notice in notices if redacts_a_text(notice)}
+    for notice in (notice for notice in notices if "text_sha256" in notice):
+        said = text_digest(notice["text"]) if "text" in notice else None
+        if said != (None if notice["text_sha256"] in redacted else notice["text_sha256"]):
+            raise IntegrityError(
+                f"ledger.json: the text of {name}/{notice['id']} has changed, is gone with no redaction, or is there despite one"
+            )
+
+
+def _check_registration(bundle: VerifiedBundle, entries: PaperEntries) -> None:
+    registration = registration_of(bundle.record)
+    digest = registration and sha256_hex(canonical_json(registration))
+    if digest != entries.registered.get(bundle.name) and not entries.has_unknown:
+        raise IntegrityError(
+            f"{bundle.name}: its record and the release log disagree on what was registered for it"
+        )
 
 
 def _check_corrections(latest: VerifiedBundle, notices: Sequence[NoticeData]) -> None:
@@ -188,8 +216,10 @@ def check_attempt(
             place = f"{MANIFEST_PATH}: the `log_index` of revision {number} of {name}"
             require_equal(log_index, entry and entry.index, place, "the release log has")
     _check_notices(name, stated["notices"], entries)
+    _check_texts(name, stated["notices"])
     if bundle:
         _check_corrections(bundle, stated["notices"])
+        _check_registration(bundle, entries)
     for file in files.values():
         check_listed_file(site.files, file)
     return revisions if len(revisions) == len(listed.revisions) else []

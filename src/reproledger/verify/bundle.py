@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from reproledger.errors import IntegrityError
 from reproledger.formats.bundle import Member, parse_sums
@@ -29,7 +29,9 @@ from reproledger.rules.v1.members import (
 from reproledger.rules.v1.phrases import counted_noun
 from reproledger.rules.v1.record import NoticeData, Record
 from reproledger.rules.v1.ruleset import Ruleset
+from reproledger.rules.v2.corrections import adds_credit, with_credit
 from reproledger.rules.v2.members import is_correctable
+from reproledger.rules.v2.notices import redacts_a_text
 from reproledger.verify.archive import Archive, member_bytes, open_member, read_archive
 from reproledger.verify.faults import json_in, naming, require_all_known, require_equal, unknown_codes
 from reproledger.verify.findings import Gap, elsewhere_gaps, gaps_in
@@ -37,6 +39,7 @@ from reproledger.verify.record import (
     check_against_log,
     check_judgement,
     check_record,
+    check_registered_seal,
     read_closed_log,
     read_record,
 )
@@ -89,7 +92,8 @@ def _redactions_in(members: Mapping[str, Member], digests: Mapping[str, str]) ->
     notices: list[NoticeData] = stated
     absent = {digest for path, digest in digests.items() if path not in members}
     if not notices or any(
-        item["kind"] != "redaction" or item.get("sha256") not in absent for item in notices
+        item["kind"] != "redaction" or redacts_a_text(item) or item.get("sha256") not in absent
+        for item in notices
     ):
         raise IntegrityError(
             f"{REDACTIONS_FILE}: it must hold redactions of files that are gone, and no more"
@@ -168,6 +172,7 @@ def verify_archive(
             f"{counted_noun(read, 'value')}, read again from the evidence",
             *anchors_checked,
         ]
+    check_registered_seal(record, history)
     if head is not None:
         _check_head(history, head)
         checked.append("the log's head, against the one you gave")
@@ -196,12 +201,21 @@ def verify_bundle(
     return bundle
 
 
-def _uncorrectable_files(bundle: VerifiedBundle) -> dict[str, str]:
-    return {
-        path: digest
-        for path, digest in bundle.digests.items()
-        if path != RECORD_FILE and not is_correctable(path, bundle.rules.version)
-    }
+def _check_files_follow(
+    earlier: VerifiedBundle, later: VerifiedBundle, only_credit: bool, origin: str
+) -> None:
+    rules = earlier.rules.version
+
+    def fixed(bundle: VerifiedBundle) -> dict[str, str]:
+        return {
+            path: digest
+            for path, digest in bundle.digests.items()
+            if path != RECORD_FILE and (only_credit or not is_correctable(path, rules))
+        }
+
+    require_equal(
+        fixed(later), fixed(earlier), f"{SUMS_FILE}: ", origin, added_fields=rules > 1 and not only_credit
+    )
 
 
 def check_succession(earlier: VerifiedBundle, later: VerifiedBundle) -> None:
@@ -214,8 +228,11 @@ def check_succession(earlier: VerifiedBundle, later: VerifiedBundle) -> None:
         claims, retyped = earlier.rules.apply_corrections(
             old["claims"], None if old["log"] else old["results"], added
         )
-    due = {
+        declared = with_credit(old["declared"], new["declared"], added)
+    only_credit = all(map(adds_credit, added))
+    due: dict[str, Any] = {
         **old,
+        "declared": declared,
         "revision": old["revision"] + 1,
         "previous": earlier.digest,
         "claims": claims,
@@ -228,7 +245,8 @@ def check_succession(earlier: VerifiedBundle, later: VerifiedBundle) -> None:
         if old["files"].get(path) != new["files"].get(path)
     ]
     stated = dict(new)
-    for key in ("files", "judgement", *replaced):
-        del due[key], stated[key]
+    for key in ("files", "judgement", *replaced, *([] if only_credit else ["report"])):
+        due.pop(key, None)
+        stated.pop(key, None)
     require_equal(stated, due, f"{RECORD_FILE}: ", origin)
-    require_equal(_uncorrectable_files(later), _uncorrectable_files(earlier), f"{SUMS_FILE}: ", origin)
+    _check_files_follow(earlier, later, only_credit, origin)

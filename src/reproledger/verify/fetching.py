@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import IO, Any, Union
+from typing import IO, Any, Protocol
 
 from reproledger.errors import FetchError, IntegrityError
 from reproledger.formats.bundle import is_member_path
@@ -35,7 +35,8 @@ def _checked_path(path: str) -> str:
     return path
 
 
-def _too_long(path: str, limit: int) -> IntegrityError:
+def too_long(path: str, limit: int) -> IntegrityError:
+    """Make the error for a file that is over its limit."""
     return IntegrityError(f"{path}: longer than the {limit:,} bytes that it should have at most")
 
 
@@ -61,7 +62,7 @@ class FolderSite:
             if not os.path.isfile(file):
                 raise FetchError(f"{path} is not a plain file")
             if size > limit:
-                raise _too_long(path, limit)
+                raise too_long(path, limit)
             if size <= HELD_IN_MEMORY:
                 with open(file, "rb", buffering=0) as stream:
                     content = stream.readall()
@@ -114,7 +115,7 @@ class WebSite:
             with _opener_for(self.base).open(url, timeout=MAX_FETCH_SECONDS) as response:
                 while chunk := response.read(min(MIB, limit + 1)):
                     if (size := size + len(chunk)) > limit:
-                        raise _too_long(path, limit)
+                        raise too_long(path, limit)
                     yield chunk
                 if response.length:
                     raise FetchError(f"could not fetch {url}: the transfer broke off")
@@ -126,24 +127,33 @@ class WebSite:
         except (OSError, ValueError, http.client.HTTPException) as error:
             raise FetchError(f"could not fetch {url}: {getattr(error, 'reason', error)}") from None
 
-    @contextlib.contextmanager
-    def fetched(self, path: str, limit: int) -> Iterator[bytes | Path]:
+    def fetched(self, path: str, limit: int) -> contextlib.AbstractContextManager[bytes | Path]:
         """Give a file's bytes or, for a large one, a temporary file that holds them."""
-        chunks, held = self._chunks(path, limit), bytearray()
-        while len(held) <= HELD_IN_MEMORY and (chunk := next(chunks, b"")):
-            held += chunk
-        if len(held) <= HELD_IN_MEMORY:
-            yield bytes(held)
-            return
-        with tempfile.TemporaryDirectory() as folder:
-            with open(file := Path(folder, "download"), "wb") as stream:
-                stream.write(held)
-                held.clear()
-                stream.writelines(chunks)
-            yield file
+        return spooled(self._chunks(path, limit))
 
 
-SiteFiles = Union[FolderSite, WebSite]
+class SiteFiles(Protocol):
+    """A site's files, wherever they are."""
+
+    def fetched(self, path: str, limit: int) -> contextlib.AbstractContextManager[bytes | Path]:
+        """Give a file's bytes, or a place on disk that holds them for the time being."""
+
+
+@contextlib.contextmanager
+def spooled(chunks: Iterator[bytes]) -> Iterator[bytes | Path]:
+    """Gather a stream in memory or, if it is large, in a temporary file."""
+    held = bytearray()
+    while len(held) <= HELD_IN_MEMORY and (chunk := next(chunks, b"")):
+        held += chunk
+    if len(held) <= HELD_IN_MEMORY:
+        yield bytes(held)
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        with open(file := Path(folder, "download"), "wb") as stream:
+            stream.write(held)
+            held.clear()
+            stream.writelines(chunks)
+        yield file
 
 
 def stream_of(content: bytes | Path) -> IO[bytes]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import codecs
 from collections.abc import Mapping
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from reproledger.canonical import SHA256_HEX, parse_strict_json
 from reproledger.errors import IntegrityError, RuleError
@@ -32,6 +32,8 @@ from reproledger.rules.v1.record import CorrectionData, Record
 from reproledger.rules.v1.results import LogResults
 from reproledger.rules.v1.rubric import parse_rubric
 from reproledger.rules.v1.ruleset import Ruleset
+from reproledger.rules.v2.record import Record2
+from reproledger.rules.v2.registrations import registration_of
 from reproledger.rules.versions import ruleset_of
 from reproledger.verify.archive import member_bytes, open_member
 from reproledger.verify.faults import (
@@ -168,6 +170,13 @@ def read_closed_log(member: Member, rules: Ruleset) -> History:
     return history
 
 
+def check_registered_seal(record: Record, history: History | None) -> None:
+    """Check that the result of a plan that was registered with its seal comes from that very log."""
+    seal = (registration := registration_of(record)) and registration["seal"]
+    if seal and not (history and any(event.hash == seal for event in history.terms_events)):
+        raise IntegrityError(f"{RECORD_FILE}: the seal that was registered is not in its log")
+
+
 def _check_pinned_files(history: History, digests: Mapping[str, str], members: Mapping[str, Member]) -> None:
     pinned = pinned_digests(history)
     for path, digest in pinned.items():
@@ -191,9 +200,12 @@ def _check_report(member: Member, head: str) -> None:
 def _check_terms(record: Record, rules: Ruleset, history: History) -> None:
     assert history.finish is not None
     start, terms, declared = history.events[0].data, terms_in(history.terms_events[-1]), record["declared"]
+    paper, attempt = record["paper"], record["attempt"]
+    if record["rules"] > 1 and (renamed := cast(Record2, record).get("recorded_as")):
+        paper, _, attempt = renamed.partition("/")
     links = {
-        "paper": (record["paper"], start["paper"]),
-        "attempt": (record["attempt"], start["attempt"]),
+        "paper": (paper, start["paper"]),
+        "attempt": (attempt, start["attempt"]),
         "declared.code": (declared["code"] or "", terms["code"]),
         "declared.kind": (declared["kind"], terms["kind"]),
         "declared.budget": (declared["budget"], terms["plan"]["budget"]),

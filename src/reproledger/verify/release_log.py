@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import cast
 
 from reproledger.errors import IntegrityError, UnsupportedError
-from reproledger.formats.leaves import AnyLeaf, LogEntry, is_about_ledger, parse_leaf
+from reproledger.formats.leaves import AnyLeaf, EntryId, LogEntry, is_about_ledger, parse_leaf
 from reproledger.formats.log_state import LogState
 from reproledger.formats.rows import SCHEMA_VERSION
 from reproledger.formats.site_files import ListedCheckpoint, LogIndex, Versioned
@@ -111,6 +111,8 @@ class PaperEntries:
     """One paper's entries of the release log."""
 
     known: list[LogEntry] = field(default_factory=list)
+    registered: dict[str, str] = field(default_factory=dict)
+    """The digest of each registered plan, by `<paper>/<attempt>`."""
     has_unknown: bool = False
     """Whether a later release's leaf names the paper. It may have released or changed anything about it."""
 
@@ -128,15 +130,18 @@ def entries_by_paper(log: SiteLog | None, unknown: list[str]) -> tuple[dict[str,
         if leaf is None:
             if type(name := json.loads(data).get("id")) is str:
                 papers[name.partition("/")[0]].has_unknown = True
-        elif is_about_ledger(leaf):
-            try:
+            continue
+        try:
+            if is_about_ledger(leaf):
                 state.add(index, leaf)
-            except ValueError as error:
-                if not unknown:  # Otherwise a leaf that is not known may have allowed it.
-                    raise IntegrityError(f"{place}: {error}") from None
-        else:
-            entry = LogEntry(index, leaf)
-            papers[entry.id.paper].known.append(entry)
+            else:
+                papers[EntryId.of(leaf).paper].known.append(LogEntry(index, leaf))
+                state.add_result(leaf)
+        except ValueError as error:
+            if not unknown:  # Otherwise a leaf that is not known may have allowed it.
+                raise IntegrityError(f"{place}: {error}") from None
+    for name, registration in state.registrations.items():
+        papers[name.partition("/")[0]].registered[name] = registration.leaf["sha256"]
     return papers, state
 
 

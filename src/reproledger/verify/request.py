@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import urllib.parse
 from collections.abc import Mapping
@@ -10,10 +11,12 @@ from pathlib import Path
 
 from reproledger.canonical import SHA256_HEX
 from reproledger.errors import FetchError, IntegrityError, UnsupportedError, UsageError
+from reproledger.formats.addresses import MANIFEST_PATH
 from reproledger.formats.claim_rows import claim_rows
 from reproledger.formats.rows import qualifier_row
-from reproledger.limits import MAX_NOTE_BYTES, MAX_ZIP_BYTES
+from reproledger.limits import MAX_NOTE_BYTES, MAX_SITE_FILE_BYTES, MAX_ZIP_BYTES
 from reproledger.rules.v1.members import RECORD_FILE, SUMS_FILE
+from reproledger.rules.v2.registrations import registration_of
 from reproledger.rules.versions import NEWEST_LABELS
 from reproledger.shapes import picked
 from reproledger.tlog.checkpoints import Checkpoint, parse_checkpoint
@@ -21,14 +24,15 @@ from reproledger.tlog.notes import parse_verifier_key
 from reproledger.tlog.proofs import InclusionProof
 from reproledger.verify.archive import read_archive
 from reproledger.verify.bundle import VerifiedBundle, verify_archive
+from reproledger.verify.deposit import BUNDLE_NAME, PROOF_NAME, ArchivedSite, is_archive
 from reproledger.verify.faults import naming, require_all_known
-from reproledger.verify.fetching import AbsentError, FolderSite, SiteFiles, WebSite
+from reproledger.verify.fetching import AbsentError, FolderSite, SiteFiles, WebSite, fetch_if_present
 from reproledger.verify.findings import Findings
 from reproledger.verify.release_log import Trust, check_proof, checkpoint_facts, require_signature
 from reproledger.verify.site import Progress, verify_site
 from reproledger.verify.timestamps import Authority
 
-VERIFY_HELP = """Check a bundle, a built site's folder or a site's address, and recompute every verdict.
+VERIFY_HELP = """Check a bundle, an archive, a built site's folder or a site's address, and recompute every verdict.
 
 Nothing in a bundle is run or unpacked. Exit codes: 0 verified; 1 tampered with or wrong; 2 wrong usage; \
 3 not known: it could not be read or reached, or it needs a newer verifier."""
@@ -229,19 +233,46 @@ def _verify_single_bundle(content: Path | bytes, trust: Trust, proof: bytes | No
             if bundle.head
             else []
         ),
+        *(
+            ["That its plan was released before its result shows only in the site's log."]
+            if registration_of(bundle.record)
+            else []
+        ),
         "The attempt may have been corrected, disputed or withdrawn since: a bundle holds no later notices.",
     ]
     require_all_known(unknown)
     return findings
 
 
-def _run_on_bundle(request: VerifyRequest, url: str | None, trust: Trust) -> Findings:
-    if url is None and not os.path.lexists(request.target):
-        raise FetchError(f"there is no file or folder {request.target!r}")
+def _refuse_site_options(request: VerifyRequest) -> None:
     if request.since is not None or request.save_checkpoint is not None:
         raise UsageError(
             "--since and --save-checkpoint are for a site: a bundle does not hold the release log"
         )
+
+
+def _proof_of_a_lone_report(files: SiteFiles) -> bytes | None:
+    """None for a site, which cannot pass for the archive of one report by holding a proof of that name."""
+    if (proof := fetch_if_present(files, PROOF_NAME, MAX_NOTE_BYTES)) is not None:
+        with contextlib.suppress(AbsentError), files.fetched(MANIFEST_PATH, MAX_SITE_FILE_BYTES):
+            return None
+    return proof
+
+
+def _run_on_report(request: VerifyRequest, files: SiteFiles, trust: Trust, proof: bytes) -> Findings:
+    _refuse_site_options(request)
+    with files.fetched(BUNDLE_NAME, MAX_ZIP_BYTES) as content:
+        findings = _verify_single_bundle(content, trust, proof)
+    findings.not_proved.append(
+        f"Only {BUNDLE_NAME} and its proof were checked. The page beside them is a copy for reading."
+    )
+    return findings
+
+
+def _run_on_bundle(request: VerifyRequest, url: str | None, trust: Trust) -> Findings:
+    if url is None and not os.path.lexists(request.target):
+        raise FetchError(f"there is no file or folder {request.target!r}")
+    _refuse_site_options(request)
     if (trust.key or trust.require_released) and request.proof is None:
         raise UsageError(
             "with a bundle, --key and --require-released need --proof: the zip alone does not show that it was released"
@@ -262,15 +293,19 @@ def run_verification(
 ) -> Findings:
     """Check the bundle or the site that a request names. Raises IntegrityError, FetchError or UsageError."""
     url, trust = _web_address(request.target), _trust_in(request, authority)
-    if urllib.parse.urlsplit(url).path.endswith(".zip") if url else not os.path.isdir(request.target):
+    files: SiteFiles
+    if url and not urllib.parse.urlsplit(url).path.endswith(".zip"):
+        files = WebSite(url.removesuffix("index.html").rstrip("/") + "/")
+    elif not url and os.path.isdir(request.target):
+        files = FolderSite(os.path.realpath(request.target))
+    elif not url and is_archive(request.target):
+        files = ArchivedSite(os.path.realpath(request.target))
+    else:
         return _run_on_bundle(request, url, trust)
     if request.proof is not None:
         raise UsageError("--proof is for a bundle: a site's own proofs are all checked anyway")
-    files: SiteFiles = (
-        WebSite(url.removesuffix("index.html").rstrip("/") + "/")
-        if url
-        else FolderSite(os.path.realpath(request.target))
-    )
+    if not url and (proof := _proof_of_a_lone_report(files)) is not None:
+        return _run_on_report(request, files, trust, proof)
     findings, checkpoint = verify_site(files, trust, request.jobs, progress)
     if request.save_checkpoint is not None:
         _save_checkpoint(checkpoint, request.save_checkpoint, findings)

@@ -12,6 +12,7 @@ from typing import IO, Any
 
 from reproledger.errors import FetchError, IntegrityError, UnsupportedError
 from reproledger.formats.addresses import (
+    BOARD_PATH,
     MANIFEST_PATH,
     badge_path,
     brief_json_path,
@@ -48,6 +49,7 @@ from reproledger.verify.paper import (
     check_part,
 )
 from reproledger.verify.prose import read_llms_lines
+from reproledger.verify.registrations import check_registrations
 from reproledger.verify.release_log import (
     HistoryError,
     PaperEntries,
@@ -287,6 +289,7 @@ def _look_once(
     logged_format = state.format if log and not unknown_leaves else None
     unknown += unknown_leaves
     parts: Iterable[object]
+    board = None
     try:
         manifest = parse_manifest(content)
     except UnsupportedError as error:
@@ -300,11 +303,21 @@ def _look_once(
                 f"that the head you gave is that of {_attempt_with_head(manifest, trust.head)}"
             )
         known_format = _format_of(manifest, logged_format, unknown)
+        board = manifest.files.get(BOARD_PATH)
         parts, total = _site_parts(files, manifest, entries, state, unknown), len(manifest.papers)
     site = SiteContext(files, checkpoint, known_format, trust.authority, trust.require_released)
     tally = _check_parts(site, parts, total, jobs, progress)
+    for path, is_compared in check_registrations(
+        files, board, state, known_format is not None and not unknown_leaves
+    ):
+        tally.add_page(path, is_compared)
     require_all_known(unknown + tally.unknown)
     _describe_site(findings, tally, log)
+    if state.registrations:
+        plans = counted_noun(len(state.registrations), "registered plan")
+        findings.checked.append(
+            f"that each of {plans} is answered by its result, abandoned with a reason, or shown as under way"
+        )
     return findings, to_keep
 
 

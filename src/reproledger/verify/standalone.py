@@ -21,7 +21,7 @@ def _argument_parser() -> argparse.ArgumentParser:
         description=VERIFY_HELP,
         epilog="Checking who signed a timestamp needs installed libraries: use `reproledger verify --tsa-roots FILE`.",
     )
-    parser.add_argument("target", metavar="BUNDLE|SITE_DIR|URL")
+    parser.add_argument("target", metavar="BUNDLE|ARCHIVE|SITE_DIR|URL")
     for flag, metavar, meaning in VERIFY_OPTIONS:
         takes: dict[str, Any] = {"metavar": metavar} if metavar else {"action": "store_true"}
         parser.add_argument(flag, help=meaning, **takes)

@@ -12,6 +12,7 @@ from reproledger.errors import IntegrityError
 from reproledger.formats.addresses import badge_path, paper_path
 from reproledger.formats.claim_rows import ClaimRow, claim_rows
 from reproledger.formats.rows import (
+    FROM_RULES_2,
     AttemptRow,
     PaperRow,
     attempt_addresses,
@@ -125,9 +126,12 @@ def check_paper_row(
             "released": attempt.id in released,
             **attempt_addresses(attempt.record, base_url),
         }
-        _require_row(
-            row["attempts"][position], derived, AttemptRow, expected, f"{place}: ", f"attempts[{position}]."
-        )
+        stated = row["attempts"][position]
+        if "reviewed_by" in stated or (edition.number > 1 and declared["reviewed_by"]):
+            derived["reviewed_by"] = declared["reviewed_by"]
+        said, due = ({key: one.get(key) for key in FROM_RULES_2} for one in (stated, fields))
+        require_equal(said, due, f"{place}: attempts[{position}]", _BY_THE_BUNDLES)
+        _require_row(stated, derived, AttemptRow, expected, f"{place}: ", f"attempts[{position}].")
 
 
 def check_claim_rows(

@@ -52,12 +52,22 @@ class Index {
     return named.map(([title, author, year, number]) => ({ title, author, year, number }));
   }
 
-  /** A paper's list item. Its HTML was escaped by the build, like any page. */
+  /** The results in `wanted` or `people`. They name no paper by its number, so any build's will do. */
+  async others(name) {
+    if (!this.#files.has(name)) this.#files.set(name, fetchFile(name));
+    return (await this.#files.get(name)).results;
+  }
+
+  /** A list item. Its HTML was escaped by the build, like any page. */
+  item(html) {
+    const template = document.createElement("template");
+    template.innerHTML = html.replaceAll("\0", () => ROOT.href);
+    return template.content.firstElementChild;
+  }
+
   async row(number) {
     const { rows } = await this.file(`rows/${Math.floor(number / this.rowsPerFile)}`);
-    const template = document.createElement("template");
-    template.innerHTML = rows[number % this.rowsPerFile].replaceAll("\0", () => ROOT.href);
-    return template.content.firstElementChild;
+    return this.item(rows[number % this.rowsPerFile]);
   }
 
   rows(numbers) {

@@ -15,7 +15,8 @@ export const couldNotLoad = () => fromPage("search-failed");
 export const noReport = () => fromPage("search-no-report");
 
 /** What stands above the results of a query. */
-export function summary({ numbers, exact }) {
+export function summary({ numbers, exact }, others) {
+  if (others && !numbers.length) return element("p", "", "No report matches, but this does:");
   if (!numbers.length) return noReport();
   return exact ? element("p", "", `${counted(numbers.length, "paper")} found.`) : fromPage("search-near");
 }

@@ -2,6 +2,7 @@
 
 import { fromGaps } from "./files.js";
 import { find } from "./find.js";
+import { otherResults } from "./others.js";
 
 const PER_PAGE = 20;
 // Fewer for a query, which has fetched the files for its words already.
@@ -31,5 +32,6 @@ export async function select(index, { query, filters, order, page }) {
   const pages = Math.max(1, Math.ceil(numbers.length / size));
   const shownPage = Math.min(page, pages);
   const rows = await index.rows(numbers.slice((shownPage - 1) * size, shownPage * size));
-  return { found, numbers, rows, pages, page: shownPage, papers: index.papers };
+  const others = query && shownPage === 1 ? await otherResults(index, query) : "";
+  return { found, others, numbers, rows, pages, page: shownPage, papers: index.papers };
 }

@@ -3,12 +3,13 @@
 import { ROOT, withIndex } from "./files.js";
 import { find } from "./find.js";
 import { afterPause, couldNotLoad, element, newestOnly, summary } from "./messages.js";
+import { otherResults } from "./others.js";
 
 const SHOWN = 5;
 
 async function suggestions(index, query) {
-  const found = await find(index, query);
-  return { query, found, rows: await index.rows(found.numbers.slice(0, SHOWN)) };
+  const [found, others] = await Promise.all([find(index, query), otherResults(index, query)]);
+  return { query, found, others, rows: await index.rows(found.numbers.slice(0, SHOWN)) };
 }
 
 function linkToAll(query) {
@@ -29,9 +30,10 @@ export function suggest(form) {
     results.replaceChildren(...shown);
     panel.classList.toggle("open", said !== "" && form.contains(document.activeElement));
   };
-  const show = ({ query, found, rows }) => {
+  const show = ({ query, found, others, rows }) => {
     const list = rows.length ? [element("ol", "listed", ...rows)] : [];
-    fill(summary(found), ...list, ...(found.numbers.length > SHOWN ? [linkToAll(query)] : []));
+    // What only comes near must not stand before the very paper that is under way.
+    fill(summary(found, others), ...(found.exact ? [...list, others] : [others, ...list]), ...(found.numbers.length > SHOWN ? [linkToAll(query)] : []));
   };
   const search = newestOnly(
     (query) => query && withIndex((index) => suggestions(index, query)),

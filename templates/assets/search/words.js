@@ -1,4 +1,4 @@
-// Text as the words that search compares. The index is built by the same rules, in render/listing/words.py.
+// Text as the words that search compares. The index is built by the same rules, in model/spelling.py.
 
 const WORD = /(?=[\p{L}\p{N}])[\u3040-\u30ff\u3400-\u9fff]|(?:(?![\u3040-\u30ff\u3400-\u9fff])[\p{L}\p{N}])+/gu;
 const PLAIN_LETTERS = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ð: "d", þ: "th", ı: "i", ς: "σ" };

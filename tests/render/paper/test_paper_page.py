@@ -128,7 +128,7 @@ def test_a_title_stays_text_everywhere(ledger):
         assert r'| Q\&A "b" \</script\>\<!-- \[k\]-means \*fast\* \| 5% (Table 2) | yes |' in copy
 
 
-def test_only_someone_with_an_orcid_gets_a_link(ledger):
+def test_each_name_leads_to_its_page_and_the_record_gives_any_orcid(ledger):
     ledger.paper()
     ledger.attempt(
         by=[CHECKER, {"id": "b", "name": "Checker Beta", "orcid": "0000-0002-1825-0097"}, {"id": "c"}]
@@ -136,7 +136,8 @@ def test_only_someone_with_an_orcid_gets_a_link(ledger):
     ledger.build()
     byline = page(ledger, f"{PAPER}/first/").find_class("byline")[0]
     assert words(byline).endswith("by Checker Alpha, Checker Beta, c")
-    assert byline.xpath("a/@href") == ["https://orcid.org/0000-0002-1825-0097"]
+    assert byline.xpath("a/@href") == [f"../../../people/{name}/" for name in ("checker-a", "b", "c")]
+    assert byline.xpath("//a[text()='ORCID']/@href") == ["https://orcid.org/0000-0002-1825-0097"]
 
 
 def test_the_page_is_reachable_by_the_papers_doi(showcase):

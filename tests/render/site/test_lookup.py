@@ -55,7 +55,7 @@ def test_a_shard_stays_small_at_ten_thousand_papers():
     papers = [
         (f"3001.{number:05}", f"10.5555/journal-of-made-up-results.2030.{number}") for number in range(10_000)
     ]
-    parts = [orjson.dumps([paper, [paper, doi], None]) for paper, doi in papers]
+    parts = [orjson.dumps([paper, [paper, doi], "ids", None]) for paper, doi in papers]
     shards = [output.content for output in LOOKUP.outputs(SectionInput(None, parts, {}))]
     assert sum(len(orjson.loads(content)["ids"]) for content in shards) == 20_000
     assert max(map(len, shards)) < 30_000

@@ -1,6 +1,7 @@
 """The methods and data pages say what the rules and the schemas say."""
 
 from reproledger.formats.claim_rows import ClaimRow
+from reproledger.formats.rows import AttemptRow
 from reproledger.rules.v1 import labels
 from reproledger.shapes import fields_of
 from tests.render.site.visiting import parsed, words
@@ -42,7 +43,7 @@ def test_the_data_page_describes_every_field_that_is_published(site_2):
     }
     only_where_they_apply = {
         "robustness",
-        *(field.name for field in fields_of(ClaimRow) if not field.required),
+        *(field.name for shape in (ClaimRow, AttemptRow) for field in fields_of(shape) if not field.required),
     }
     for anchor, fields in published.items():
         described = set(page.get_element_by_id(anchor).xpath(".//tbody//th/code/text()"))

@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
+from tests.render.site.visiting import Visitor
 from tests.render.site.whole_ledger import HOSTILE
 from tests.support.ledgers import PAPER
 
@@ -191,7 +192,7 @@ def test_references_are_matched_by_id_or_whole_title_and_nothing_is_uploaded(vis
     expect(page.locator(".without-report")).to_contain_text(HOSTILE)
     asked = [(request.method, request.url.removeprefix(visitor.url)) for request in visitor.requests]
     assert all(
-        method == "GET" and re.fullmatch(r"references/|assets/.*|search/(\w+/\d+|index)\.json", path)
+        method == "GET" and re.fullmatch(r"references/|assets/.*|search/(\w+/\d+|index|wanted)\.json", path)
         for method, path in asked
     )
 
@@ -244,3 +245,20 @@ def test_search_results_are_accessible(visitor):
     expect(page.locator(".suggestions")).to_contain_text("Show all")
     faults += Axe().run(page).response["violations"]
     assert [(fault["id"], fault["nodes"][0]["html"]) for fault in faults] == []
+
+
+def test_a_paper_under_way_and_a_contributor_are_found_and_get_no_verdict(browser, site_2):
+    with Visitor(browser, site_2.url) as visitor:
+        page = visitor.open("ledger/?q=doi:10.5555/awaited")
+        expect(page.locator("#ledger-status")).to_contain_text("No report matches")
+        expect(page.locator("#ledger-results")).to_contain_text("Under way An attempt is under way")
+        page.locator("#ledger-results a").click()
+        expect(page.locator("li:target")).to_contain_text(f"Awaited {HOSTILE}")
+        page.get_by_role("searchbox").fill("checker alp")
+        expect(page.locator(".suggestions .others a")).to_have_attribute(
+            "href", f"{site_2.url}people/checker-a/"
+        )
+        page = visitor.open("references/")
+        page.locator("textarea").fill("Gamma, A. (2030). Something. https://doi.org/10.5555/awaited")
+        page.get_by_role("button", name="Check").click()
+        expect(page.locator(".without-report")).to_contain_text("under way")

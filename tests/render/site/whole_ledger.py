@@ -231,6 +231,24 @@ def _paper_with_statistics(ledger):
     )
 
 
+def _plans(ledger):
+    """A paper that is only on the board, and one whose registration is amended by its result."""
+    someone = ("--name", HOSTILE, "--affiliation", HOSTILE)
+    for paper in ("awaited", "registered"):
+        ledger.paper(
+            paper, title=f"{paper.title()} {HOSTILE}", doi=f"10.5555/{paper}", claims=[claim(text=HOSTILE)]
+        )
+    ledger.ok("want", "awaited", "--why", HOSTILE)
+    ledger.ok("claim", "awaited", "--by", "claimant", *someone, "--due", "2031")
+    for name in ("awaited/open", "registered/first", "registered/given-up"):
+        ledger.ok("register", name, "--by", "planner", *someone, "--code", "authors", "--method", HOSTILE)
+    release(ledger, ledger.key, on=utc_today().isoformat())
+    ledger.edit("ledger/papers/registered.yaml", "5%", "50%")
+    ledger.ok("submit", "registered/first", "--result", "error=0.6", "--amend", HOSTILE)
+    ledger.ok("credit", "registered/first", "--title", HOSTILE, "--abstract", HOSTILE, "--licence", HOSTILE)
+    ledger.ok("notice", "abandonment", "registered/given-up", "--reason", HOSTILE)
+
+
 def upgraded(ledger) -> MadeUpLedger:
     """Move it to format 2, and add a paper with every way that a claim can fare, a merge and a dropped id."""
     assert ledger.cli("upgrade").code == 0
@@ -254,6 +272,7 @@ def upgraded(ledger) -> MadeUpLedger:
     ledger.attempt("first", "pooled-again", results={"contested": "0.9"})
     assert ledger.cli("merge", "pooled-again", "pooled", "--reason", HOSTILE).code == 0
     _paper_with_statistics(ledger)
+    _plans(ledger)
     release(ledger, ledger.key, on=utc_today().isoformat())
     ledger.paper("pooled", title=HOSTILE, claims=claims)
     ledger.notice("id_change", paper="pooled", old="10.5555/mistyped", reason=HOSTILE)

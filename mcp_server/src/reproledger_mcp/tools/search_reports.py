@@ -3,6 +3,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from reproledger_mcp import guidance
+from reproledger_mcp.finding import search_awaited
 from reproledger_mcp.identifiers import standard_id
 from reproledger_mcp.ledger import Ledger
 from reproledger_mcp.paging import page_after, page_of
@@ -61,8 +62,11 @@ def search_reports(
         "collection": collection,
     }
     entries, words = ledger.catalogue().search(standard_id(query) or query, filters)
+    awaited = search_awaited(ledger, standard_id(query) or query) if page == 1 else []
     return Found(
-        guidance=guidance.QUOTING if entries else guidance.NO_MATCH,
+        guidance=(guidance.QUOTING if entries else guidance.NO_MATCH)
+        + (f" {guidance.AWAITED}" if awaited else ""),
+        awaited=awaited,
         total=len(entries),
         searched_for=words,
         papers=[entry.answer() for entry in page_of(entries, page, page_size)],

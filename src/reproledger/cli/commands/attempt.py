@@ -20,6 +20,7 @@ from reproledger.cli.printing import Console, print_json, say
 from reproledger.errors import EXIT_INTERRUPTED, FetchError, LedgerError
 from reproledger.folder.attempt_folder import AUDIT_LEADS_FILE
 from reproledger.folder.layout import attempt_folder
+from reproledger.folder.transactions import transaction
 from reproledger.recorder import finishing, remarks, runs, sealing, starting
 from reproledger.recorder.artifact import read_artifact, warn_of_files_outside_git
 from reproledger.recorder.leads import draft_leads
@@ -103,7 +104,8 @@ def start(root: Path, target: Target, as_json: bool, by: str | None, code: str |
     """
     console = Console(as_json)
     with locked_recording(root, *target, console.warn, by) as recording:
-        starting.start(recording, starting.Attempter(by, **about), code)
+        with transaction(root) as edits:
+            starting.start(recording, starting.Attempter(by, **about), code, edits)
         warn_of_files_outside_git(recording)
         return _conclude(console, recording)
 

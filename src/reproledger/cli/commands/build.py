@@ -11,31 +11,44 @@ import click
 
 from reproledger.cli.options import jobs_option, json_option, root_option
 from reproledger.cli.printing import print_json, print_problems, progress_bars, say
-from reproledger.errors import FetchError, LedgerError
+from reproledger.errors import FetchError, LedgerError, UsageError
 from reproledger.folder.layout import INPUT_FOLDERS
 from reproledger.folder.reading import is_litter
+from reproledger.folder.transactions import ledger_lock
 from reproledger.folder.writing import state_folder
+from reproledger.git import Repository
+from reproledger.model.markdown_text import literal
 from reproledger.pipeline.build import build_site, try_build
 from reproledger.pipeline.preview import PreviewServer
 from reproledger.pipeline.result import BuildResult
-from reproledger.release.validation import Change, read_checkpoint_file, validate_ledger
+from reproledger.release.changes import Base, Change
+from reproledger.release.releasing import utc_today
+from reproledger.release.validation import Wishes, read_checkpoint_file, validate_ledger
 from reproledger.rules.v1.phrases import counted_noun
 from reproledger.rules.versions import NEWEST_FORMAT, Labels
 
 _DRAFTS_NAMED = 5
 
 
-def _change_lines(changes: Sequence[Change], labels: Labels) -> Iterator[str]:
+def _change_lines(changes: Sequence[Change], labels: Labels, has_checkpoint: bool) -> Iterator[str]:
     """Also valid Markdown, for a pull request's summary."""
-    yield "History only grew since the checkpoint. " + (
+    yield "History only grew since the checkpoint. " * has_checkpoint + (
         "These would change:" if changes else "No verdict would change."
     )
     terms = labels.OUTCOME_TERMS | labels.VERDICT_TERMS
     for change in changes:
         before, after = (
-            terms[code].label if code in terms else code for code in (change.before or "new", change.after)
+            terms[code].label if code in terms and change.what != "claim" else literal(code)
+            for code in (change.before or "new", change.after)
         )
-        yield f"- `{change.id}`: {before} -> {after}"
+        yield f"- `{change.id}`: {before} -> {after}" + ", held back for now" * (change.what == "held")
+
+
+def _base(root: Path, revision: str) -> Base:
+    repository = Repository.around(root)
+    if not repository or not (commit := repository.commit_named(revision)):
+        raise UsageError(f"--base: git knows no commit {revision!r} here")
+    return Base(repository, commit, repository.changed_since(commit))
 
 
 def _draft_warning(drafts: Sequence[str]) -> str:
@@ -57,20 +70,32 @@ def _upgrade_advice(papers: int) -> str:
     "--since",
     type=click.Path(path_type=Path),
     metavar="CHECKPOINT_FILE",
-    help="Also check that history only grew since this checkpoint, and list the verdicts that would change.",
+    help="Also check that history only grew since this checkpoint, and list the verdicts and claims that would change.",
 )
+@click.option(
+    "--base", metavar="COMMIT", help="List the changes to claims since this commit, not since their release."
+)
+@click.option("--drafts", is_flag=True, help="Check drafts and unfinished attempts too.")
 @json_option
-def check_command(root: Path, since: Path | None, as_json: bool) -> None:
+def check_command(root: Path, since: Path | None, base: str | None, drafts: bool, as_json: bool) -> None:
     """Report every problem in the ledger, and write nothing."""
-    settings, _, found = validate_ledger(root, read_checkpoint_file(since) if since else None)
-    try_build(root)
+    compares = bool(since or base)
+    with ledger_lock(root, writes=False):
+        wishes = Wishes(
+            since=read_checkpoint_file(since) if since else None,
+            today=utc_today() if compares else None,
+            base=_base(root, base) if base else None,
+            drafts=drafts,
+        )
+        settings, _, found = validate_ledger(root, wishes)
+        try_build(root)
     advice = _upgrade_advice(found.upgradable) if settings.format.number < NEWEST_FORMAT else None
     if as_json:
         counts = {"papers": found.papers, "attempts": found.attempts, "drafts": found.drafts}
         print_json(
             {
                 **counts,
-                "changes": found.changes if since else None,
+                "changes": found.changes if compares else None,
                 "problems": found.problems,
                 "upgrade": advice,
             }
@@ -82,8 +107,8 @@ def check_command(root: Path, since: Path | None, as_json: bool) -> None:
     if advice:
         say(f"note: {advice}", err=True)
     say(f"Fine: {counted_noun(found.papers, 'paper')} with {counted_noun(found.attempts, 'attempt')}.")
-    if since:
-        say("\n".join(_change_lines(found.changes, settings.format.labels)))
+    if compares:
+        say("\n".join(_change_lines(found.changes, settings.format.labels, since is not None)))
 
 
 def _describe_build(result: BuildResult, seconds: float) -> str:

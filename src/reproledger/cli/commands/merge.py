@@ -8,8 +8,8 @@ import click
 from reproledger.cli.options import json_option, root_option
 from reproledger.cli.printing import print_json, say
 from reproledger.folder.merge_list import MergePair
+from reproledger.folder.transactions import ledger_lock
 from reproledger.release.merging import MergePreview, merge_listed, merge_papers
-from reproledger.release.releasing import history_lock
 from reproledger.rules.v1.phrases import counted_noun
 from reproledger.rules.v1.standing import Standing
 from reproledger.rules.versions import NEWEST_RULES
@@ -81,7 +81,7 @@ def merge_command(
     INTO leads, and the attempts on PAPER count for it. Every address of PAPER stays, and gives the same answer.
     Once it is released, a merge cannot be undone.
     """
-    with history_lock(root):
+    with ledger_lock(root):
         if listed and paper is None:
             previews = merge_listed(root, listed, reason)
         elif paper and into and not listed:

@@ -8,6 +8,7 @@ import click
 
 from reproledger.cli.options import attempt_argument, json_option, root_option
 from reproledger.cli.printing import print_json, say
+from reproledger.folder.transactions import transaction
 from reproledger.scaffold import PLACEHOLDER_URL, create_attempt, create_ledger, create_paper
 
 
@@ -29,7 +30,7 @@ def init_command(folder: Path, name: str, base_url: str, as_json: bool) -> None:
     say("  reproledger import table sample.csv   # made-up rows, to see how it works")
     say("  reproledger serve")
     if base_url == PLACEHOLDER_URL:
-        say("\nBefore you publish, set `base_url` and `contact` in site_src/site.yaml.")
+        say("\nBefore you publish, set `base_url`, `contact` and `policy` in site_src/site.yaml.")
 
 
 @click.group("new")
@@ -51,7 +52,9 @@ def _report(files: list[str], then: str, as_json: bool) -> None:
 @json_option
 def paper(given: str, title: str | None, root: Path, as_json: bool) -> None:
     """Add a paper. ID is an arXiv id or a DOI in any spelling, or a name of your own."""
-    _report([create_paper(root, given, title)], "Add its claims before you run anything.", as_json)
+    with transaction(root) as edits:
+        file = create_paper(edits, given, title)
+    _report([file], "Add its claims before you run anything.", as_json)
 
 
 @new_group.command("attempt")
@@ -60,5 +63,6 @@ def paper(given: str, title: str | None, root: Path, as_json: bool) -> None:
 @json_option
 def attempt(target: tuple[str, str], root: Path, as_json: bool) -> None:
     """Add a draft attempt with typed results. To have the numbers recorded, use `attempt start`."""
-    files = create_attempt(root, *target, datetime.date.today())
+    with transaction(root) as edits:
+        files = create_attempt(edits, *target, datetime.date.today())
     _report(files, "Fill them in, then remove `draft: true`.", as_json)

@@ -5,13 +5,14 @@ from pathlib import Path
 
 import click
 
-from reproledger.cli.options import attempt_argument, json_option, root_option
+from reproledger.cli.options import any_date, attempt_argument, json_option, root_option
 from reproledger.cli.printing import print_json, print_problems, say
 from reproledger.folder.reading import decode_text, read_limited
+from reproledger.folder.transactions import transaction
 from reproledger.limits import MAX_MARKDOWN_BYTES
-from reproledger.model.dates import first_day, parse_date
+from reproledger.model.dates import first_day
 from reproledger.model.identifiers import slug_fault
-from reproledger.release.notices import AddedNotice, add_notice
+from reproledger.release.notices import AddedNotice, write_notice
 from reproledger.release.redactions import Removal
 from reproledger.release.releasing import utc_today
 from reproledger.rules.v1.phrases import counted_noun
@@ -21,17 +22,14 @@ _FILES_NAMED = 20
 
 
 def _past_date(ctx: click.Context, param: click.Parameter, given: str | None) -> str:
-    try:
-        date = parse_date(given) if given else utc_today().isoformat()
-    except ValueError as error:
-        raise click.BadParameter(str(error)) from None
+    date = any_date(ctx, param, given) or utc_today().isoformat()
     if (first_day(date) - utc_today()).days > 1:  # It is tomorrow already in some time zones.
         raise click.BadParameter(f"{date} has not come yet")
     return date
 
 
 def _removal_warnings(removal: Removal) -> Iterator[str]:
-    yield "git's history and every copy made so far still hold this file. If it held a secret, revoke that now."
+    yield "git's history and every copy made so far still hold this. If it held a secret, revoke that now."
     if removal.also_in is None:
         yield "the file was gone already, so no other file was searched for its text."
         return
@@ -44,13 +42,13 @@ def _lines(added: AddedNotice) -> Iterator[str]:
     notice = added.notice
     yield from (f"Wrote {file}" for file in (added.file, *added.written))
     yield from (f"Deleted {file}" for file in (added.removal.deleted if added.removal else ()))
-    if notice.field:
+    if notice.claim and notice.field:
         yield f"{notice.claim}: `{notice.field}` changes from {notice.old or 'nothing'} to {notice.new or 'nothing'}."
     yield from added.by_hand
-    if notice.kind == "correction":
-        yield "Until the next release you can edit the report, the audit and the rubric."
+    if notice.kind == "correction" and not notice.adds_credit:
+        yield "Until the next release you can edit the report, the audit and the rubric, and under rules 2 the figures."
     if added.removal:
-        yield "Build and deploy now: the file leaves the site without waiting for a release."
+        yield "Build and deploy now: it leaves the site without waiting for a release."
     yield "`reproledger release` adds the notice to the log."
 
 
@@ -86,7 +84,9 @@ def _lines(added: AddedNotice) -> Iterator[str]:
     help="correction: refuse unless the record has this value. id_change: the id dropped.",
 )
 @click.option(
-    "--file", metavar="PATH", help="redaction: the file, such as evidence/<digest> or revisions/1/report.md."
+    "--file",
+    metavar="PATH",
+    help="redaction: the file, such as evidence/<digest>, revisions/1/report.md or notices/0002-reply.yaml.",
 )
 @json_option
 def notice_command(
@@ -109,8 +109,9 @@ def notice_command(
       withdrawal     the attempt no longer counts, and stays readable
       reinstatement  it counts again
       correction     of the prose or a mis-copied value, or by a late audit; makes a new revision
-      redaction      deletes a file, which leaves every bundle
+      redaction      deletes a file from every bundle, or a notice's text
       id_change      the paper loses a DOI or arXiv id (--old), or takes one from another (--new)
+      abandonment    a registered attempt will have no result
     """
     if by and (fault := slug_fault(by)):
         raise click.UsageError(f"--by: {fault}. A person's name goes in --name")
@@ -120,7 +121,8 @@ def notice_command(
         if fields["text"]:
             raise click.UsageError("give --text or --text-file, not both")
         fields["text"] = decode_text(read_limited(text_file, str(text_file), MAX_MARKDOWN_BYTES))
-    added = add_notice(root, *target, {**fields, "by": {"id": by, "name": name} if by else None})
+    with transaction(root) as edits:
+        added = write_notice(edits, *target, {**fields, "by": {"id": by, "name": name} if by else None})
     if as_json:
         files = {
             "file": added.file,

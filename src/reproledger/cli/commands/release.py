@@ -2,17 +2,20 @@
 
 import contextlib
 import os
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 import click
 
 from reproledger.cli.options import json_option, root_option
 from reproledger.cli.printing import print_json, print_problems, say
 from reproledger.compiler.settings import read_site
-from reproledger.errors import FetchError
+from reproledger.errors import FetchError, UsageError
 from reproledger.folder.layout import LOG_FOLDER, REPORTS_FOLDER, find_root
 from reproledger.folder.release_log import read_release_log
+from reproledger.folder.transactions import ledger_lock
 from reproledger.model.fields import printable
 from reproledger.pipeline.build import try_build
 from reproledger.release.releasing import Release, ReleaseRequest, make_release, utc_today
@@ -26,24 +29,19 @@ from reproledger.release.signing import (
 )
 from reproledger.release.validation import read_checkpoint_file
 from reproledger.rules.v1.phrases import counted_noun
+from reproledger.rules.v2.phrases import listed
 
 _FILE = click.Path(path_type=Path)
 
 
 def _lines(release: Release, dry_run: bool) -> Iterator[str]:
-    for item in release.pending:
-        revision = f", revision {item.leaf['revision']}" if item.frozen else ""
-        yield f"- {item.leaf['id']}{revision}: {item.label}"
-    for leaf in release.logged:
-        if leaf["kind"] == "format":
-            yield f"- the ledger: format {leaf['format']}"
-        elif leaf["kind"] == "merge":
-            yield f"- {leaf['id']}: merged into {leaf['into']}"
-    if with_ids := sum(leaf["kind"] == "ids" for leaf in release.logged):
-        yield f"- the DOIs and arXiv ids of {counted_noun(with_ids, 'paper')}"
+    yield from (f"- {line}" for line in release.contents())
     yield from (f"Held back: {held.id}: {held.reason}." for held in release.held)
     log, revisions = release.log, sum(bool(item.frozen) for item in release.pending)
-    counts = f"{counted_noun(revisions, 'revision')} and {counted_noun(len(release.pending) - revisions, 'notice')}"
+    kinds = Counter(leaf["kind"] for leaf in release.logged)
+    numbers = {"revision": revisions, "notice": len(release.pending) - revisions + kinds["abandonment"]}
+    numbers |= {"registration": kinds["registration"]} if kinds["registration"] else {}
+    counts = listed([counted_noun(number, noun) for noun, number in numbers.items()])
     yield (
         f"{'Would release' if dry_run else 'Released'} {counts}."
         if release.pending or release.logged
@@ -73,6 +71,19 @@ def _as_json(release: Release, dry_run: bool) -> dict[str, object]:
     }
 
 
+def _require_address(root: Path, served_at: str) -> None:
+    def place(url: str) -> tuple[str, str]:
+        parts = urlsplit(url)
+        return parts.netloc.lower(), unquote(parts.path).rstrip("/")
+
+    site = read_site(root)
+    if place(site.value.base_url) != place(served_at):
+        raise UsageError(
+            f"`base_url` is {site.value.base_url}, and the site is served at {served_at}, so its citations, badges and "
+            f"feed would lead elsewhere. Write `base_url: {served_at.rstrip('/')}/` in {site.file}"
+        )
+
+
 @click.command("release")
 @root_option
 @click.option(
@@ -99,7 +110,10 @@ def _as_json(release: Release, dry_run: bool) -> dict[str, object]:
     "--as-is",
     metavar="PAPER/ATTEMPT",
     multiple=True,
-    help="Release it though its report loses an image or text. Can be repeated.",
+    help="Release it though its report loses an image or text, or a file is over 100 MiB. Can be repeated.",
+)
+@click.option(
+    "--site", metavar="URL", help="Refuse unless `base_url` is this address, at which the site is served."
 )
 @json_option
 def release_command(
@@ -112,6 +126,7 @@ def release_command(
     lost_key: bool,
     reason: str | None,
     as_is: tuple[str, ...],
+    site: str | None,
     as_json: bool,
 ) -> None:
     """Freeze finished attempts, and add them and new notices to the log.
@@ -126,10 +141,13 @@ def release_command(
         )
     change = KeyChange(reason, read_key(old_key, root) if old_key else None) if reason else None
     earlier = read_checkpoint_file(since) if since else None
-    try_build(root)
-    release = make_release(
-        root, ReleaseRequest(utc_today(), private, change, earlier, branch, dry_run, as_is)
-    )
+    with ledger_lock(root, writes=not dry_run):
+        if site is not None:
+            _require_address(root, site)
+        try_build(root)
+        release = make_release(
+            root, ReleaseRequest(utc_today(), private, change, earlier, branch, dry_run, as_is)
+        )
     if as_json:
         print_json(_as_json(release, dry_run))
     else:

@@ -42,7 +42,7 @@ def _authority_under(roots_file: str) -> Authority:
         for flag, metavar, meaning in VERIFY_OPTIONS
     ],
 )
-@click.argument("target", metavar="BUNDLE|SITE_DIR|URL")
+@click.argument("target", metavar="BUNDLE|ARCHIVE|SITE_DIR|URL")
 @click.option(
     "--tsa-roots",
     metavar="FILE",

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from reproledger.formats.addresses import attempt_path
+from reproledger.formats.addresses import attempt_path, person_path
 from reproledger.formats.claim_rows import ClaimRow
 from reproledger.formats.rows import AttemptRow
 from reproledger.model.attempt import Supersedes
@@ -15,6 +15,7 @@ from reproledger.render.paper.citations import Citation, cite
 from reproledger.render.paper.claims import ClaimView, claim_views
 from reproledger.render.paper.data import actor_name
 from reproledger.render.paper.notices import NoticeView, banner_notices, last_withdrawal, notice_views
+from reproledger.render.paper.registered import RegisteredView, registered_view
 from reproledger.render.paper.rubrics import percent
 from reproledger.render.views import PaperView
 from reproledger.rules.v1.record import ClaimData
@@ -29,6 +30,10 @@ class Person(NamedTuple):
     orcid: str | None
     role: str | None
     """Says so if this is an AI agent."""
+    path: str | None = None
+    """Their page. Those whom only another register names have none."""
+    affiliation: str | None = None
+    roles: str = ""
 
 
 class ClaimChanges(NamedTuple):
@@ -61,6 +66,7 @@ class AttemptView:
     scores: list[tuple[str, str]]
     """The audit's and the rubric's, each with the id of its section."""
     citation: Citation
+    registered: RegisteredView | None
 
     @property
     def released_as(self) -> str | None:
@@ -69,11 +75,19 @@ class AttemptView:
         return None if is_same else released_label(self.compiled.record)
 
 
-def person(actor: Actor, site: Site) -> Person:
+def person(actor: Actor, site: Site, has_page: bool = False) -> Person:
     """Prepare an actor's name and role for a page."""
     name = actor_name(actor, site)
     role = ", ".join(said for said in ("AI agent", actor.model) if said and said not in name)
-    return Person(name, actor.orcid, role if actor.kind == "agent" else None)
+    path = person_path(actor.id) if has_page else None
+    return Person(
+        name,
+        actor.orcid,
+        role if actor.kind == "agent" else None,
+        path,
+        actor.affiliation,
+        ", ".join(actor.roles),
+    )
 
 
 def _newer_version(tested: str | None, newest: str | None) -> str | None:
@@ -121,7 +135,7 @@ def attempt_views(view: PaperView) -> list[AttemptView]:
                 compiled=attempt,
                 standing=standing,
                 entry=entry,
-                by=[person(actor, site) for actor in attempt.source.by],
+                by=[person(actor, site, attempt.register is None) for actor in attempt.source.by],
                 claims=claim_views(view.site, attempt, entry, rows[attempt.id], notices),
                 notices=notices,
                 banners=banner_notices(notices, standing),
@@ -131,6 +145,7 @@ def attempt_views(view: PaperView) -> list[AttemptView]:
                 claim_changes=_claim_changes(attempt.record["claims"], current, standing.basis == "imported"),
                 scores=list(_scores(attempt)),
                 citation=cite(view, attempt),
+                registered=registered_view(paper.board, attempt),
             )
         )
     return views

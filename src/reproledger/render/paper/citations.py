@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from reproledger.formats.addresses import attempt_path
 from reproledger.model.compiled import CompiledAttempt
@@ -11,6 +11,7 @@ from reproledger.render.paper.data import actor_name
 from reproledger.render.views import PaperView
 from reproledger.rules.v1.phrases import as_sentence
 from reproledger.rules.v1.standing import AttemptStanding
+from reproledger.rules.v2.record import Record2
 
 _LATEX = str.maketrans(
     {
@@ -60,13 +61,16 @@ class Citation:
     publisher: str
     note: str
     url: str
+    doi: str | None = None
 
     @property
     def plain(self) -> str:
         names = [author.name for author in self.authors]
         byline = " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
         year = self.year or "no date"
-        return f"{byline} ({year}). {self.title}. {self.publisher.rstrip('.')}. {self.note} {self.url}"
+        return f"{byline} ({year}). {self.title}. {self.publisher.rstrip('.')}. {self.note} {self.url}" + (
+            f" doi:{self.doi}" if self.doi else ""
+        )
 
     @property
     def bibtex(self) -> str:
@@ -76,6 +80,7 @@ class Citation:
             "year": self.year,
             "howpublished": _latex(self.publisher),
             "note": _latex(self.note.removesuffix(".")),
+            "doi": self.doi and self.doi.translate(_UNSAFE_IN_URL),
             "url": self.url.translate(_UNSAFE_IN_URL),
         }
         body = ",\n".join(f"  {name} = {{{value}}}" for name, value in fields.items() if value)
@@ -83,8 +88,10 @@ class Citation:
 
 
 def report_title(paper_title: str, standing: AttemptStanding) -> str:
-    """Give a report a title that names its kind, not its outcome, and cannot be taken for the paper's own."""
+    """Give a report's own title or else one that names its kind, not its outcome, and cannot be taken for the paper's."""
     kind = standing.record["declared"]["kind"]
+    if (report := cast(Record2, standing.record).get("report")) and report["title"]:
+        return report["title"]
     if standing.basis == "imported":
         return f"Imported record of a {kind} attempt on “{paper_title}”"
     return f"{kind.capitalize()} report on “{paper_title}”"
@@ -127,4 +134,5 @@ def cite(view: PaperView, attempt: CompiledAttempt) -> Citation:
         publisher=site.name,
         note=_note(attempt, standing),
         url=site.base_url + attempt_path(paper.id, attempt.id),
+        doi=attempt.source.doi,
     )

@@ -41,16 +41,28 @@ def actor_name(actor: Actor, site: Site) -> str:
     return site.names.get(actor.id) or actor.name or actor.id
 
 
-def _actor_row(actor: Actor, site: Site) -> ActorRow:
-    name = actor_name(actor, site)
-    return {"id": actor.id, "kind": actor.kind, "model": actor.model, "name": name, "orcid": actor.orcid}
+def actor_row(actor: Actor, site: Site) -> ActorRow:
+    """Describe a person, group or agent for the data files."""
+    row = {
+        "id": actor.id,
+        "kind": actor.kind,
+        "model": actor.model,
+        "name": actor_name(actor, site),
+        "orcid": actor.orcid,
+    }
+    return cast(ActorRow, row | actor.model_dump(include={"affiliation", "roles"}, exclude_defaults=True))
 
 
 def _attempt_row(attempt: CompiledAttempt, standing: AttemptStanding, settings: Settings) -> AttemptRow:
-    source = attempt.register
-    return {
+    source, credit = (
+        attempt.register,
+        attempt.source.model_dump(include={"doi", "licence", "code_url"}, exclude_none=True),
+    )
+    if attempt.source.reviewed_by and settings.format.number > 1:
+        credit["reviewed_by"] = [actor_row(actor, settings.site) for actor in attempt.source.reviewed_by]
+    row = {
         **attempt_verdict(standing, settings.format.edition),
-        "by": [_actor_row(actor, settings.site) for actor in attempt.source.by],
+        "by": [actor_row(actor, settings.site) for actor in attempt.source.by],
         "source": cast(SourceRow, source.model_dump()) if source else None,
         "draft": attempt.draft,
         "released": attempt.latest.released is not None,
@@ -59,6 +71,7 @@ def _attempt_row(attempt: CompiledAttempt, standing: AttemptStanding, settings: 
         "notices": [notice.frozen for notice in attempt.notices],
         **attempt_addresses(attempt.record, settings.site.base_url),
     }
+    return cast(AttemptRow, row | credit)
 
 
 def paper_row(paper: CompiledPaper, settings: Settings) -> PaperRow:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from reproledger.formats.addresses import paper_path
+from reproledger.formats.addresses import paper_path, registration_path
+from reproledger.formats.board import registration_answer
 from reproledger.formats.rows import AttemptRow, PaperRow
 from reproledger.model.markdown_text import literal
 from reproledger.render.paper.attempts import AttemptView
@@ -102,7 +103,11 @@ def _notices(attempts: list[AttemptView]) -> str:
         for notice in (notice for attempt in attempts for notice in attempt.notices):
             said = notice.source
             by = f" by {notice.by}" if notice.by else ""
-            change = f" ({said.field} of {said.claim}: was {said.old}, now {said.new})" if said.field else ""
+            change = (
+                f" ({said.field} of {said.claim}: was {said.old}, now {said.new})"
+                if said.claim and said.field
+                else ""
+            )
             text = f" “{said.text}”" if said.text else ""
             yield literal(
                 f"{said.date}, {notice.label}{by}, on attempt {notice.attempt}: {said.reason}{change}{text}"
@@ -129,6 +134,9 @@ def _record(attempt: AttemptView) -> str:
     entry, revision = attempt.entry, attempt.compiled.latest
     items = [
         f"By: {literal(', '.join(who.name for who in attempt.by)) or 'nobody named'}",
+        "abstract" in entry and f"Abstract, in the attempter’s words: {literal(entry['abstract'])}",
+        attempt.registered
+        and f"Its plan was released on {attempt.registered.date}. {literal(' '.join(attempt.registered.changes))}",
         f"Run: {entry['date'] or 'no date given'}",
         f"Revision {revision.number}, {'released' if revision.released else 'not yet released'}: `{revision.digest}`",
         entry["log_head"] and f"Log head: `{entry['log_head']}`",
@@ -142,6 +150,9 @@ def _record(attempt: AttemptView) -> str:
 def _paper_facts(view: PaperView) -> Iterator[str]:
     if names := run_by_words(view):
         yield f"Run by: {literal(names)}"
+    for plan in view.paper.board.plans:
+        if not plan.logged.result:
+            yield f"Registered at <{view.site.url(registration_path(plan.name))}>. {literal(registration_answer(plan.logged))}"
     if merge := view.paper.merge:
         yield f"This is a second record of <{view.site.url(paper_path(merge['into']))}>, and gives the same answer."
     for twin in view.paper.twins:

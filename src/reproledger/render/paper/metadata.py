@@ -102,6 +102,7 @@ def _highwire(view: PaperView, attempt: AttemptView) -> list[tuple[str, str]]:
         ("publication_date", (attempt.entry["published_on"] or "").replace("-", "/")),
         ("technical_report_institution", citation.publisher),
         ("technical_report_number", f"{view.paper.id}/{attempt.id}"),
+        ("doi", citation.doi or ""),
         ("fulltext_html_url", citation.url),
         (
             "pdf_url",
@@ -125,7 +126,9 @@ def _signposts(view: PaperView, url: str, licence: str | None) -> list[tuple[str
 
 def _licence_of(view: PaperView, attempt: AttemptView) -> str | None:
     source = attempt.compiled.register
-    return _licence_address(source.licence if source else view.site.config.licence)
+    return _licence_address(
+        attempt.compiled.source.licence or (source.licence if source else view.site.config.licence)
+    )
 
 
 def attempt_metadata(view: PaperView, attempt: AttemptView) -> Metadata:
@@ -141,6 +144,8 @@ def attempt_metadata(view: PaperView, attempt: AttemptView) -> Metadata:
     review = _review(view, entry, licence) | {
         "name": attempt.citation.title,
         "author": authors,
+        "abstract": entry.get("abstract"),
+        "sameAs": entry.get("doi") and f"https://doi.org/{quote(entry['doi'])}",
         "datePublished": entry["published_on"],
         "dateModified": entry["updated_on"],
         "version": entry["revision"],

@@ -70,6 +70,6 @@ def banner_notices(notices: list[NoticeView], standing: AttemptStanding) -> list
         kind, claim = notice.source.kind, notice.source.claim
         if kind == "dispute" and claim in disputed:
             newest[kind, claim] = notice
-        elif kind in ("correction", "redaction", "reply", "id_change"):
+        elif not notice.source.adds_credit and kind in ("correction", "redaction", "reply", "id_change"):
             newest[kind, None] = notice
     return sorted(newest.values(), key=lambda notice: notice.source.kind != "dispute")

@@ -135,15 +135,15 @@ def _run_by(view: PaperView, questions: Sequence[Question]) -> list[Person]:
     """AI agents come first, so that a list that is cut short still names one."""
     names = {(one.record["paper"], one.id) for question in questions for one in question.attempts}
     actors = {
-        (actor.id, actor.kind): actor
+        (actor.id, actor.kind): (actor, attempt.register is None)
         for paper in (view.paper, *view.paper.group)
         for attempt in paper.attempts
         if (paper.id, attempt.id) in names
         for actor in attempt.source.by
     }
     return [
-        person(actor, view.site.config)
-        for actor in sorted(actors.values(), key=lambda actor: actor.kind != "agent")
+        person(actor, view.site.config, has_page)
+        for actor, has_page in sorted(actors.values(), key=lambda pair: pair[0].kind != "agent")
     ]
 
 

@@ -31,10 +31,12 @@ from reproledger.formats.rows import SCHEMA_VERSION, AttemptRow, Tier
 from reproledger.model.compiled import CompiledAttempt
 from reproledger.model.site import Collection
 from reproledger.render.files import Output, json_bytes
+from reproledger.render.paper.attempts import Person, person
 from reproledger.render.qualifiers import shown_qualifiers
 from reproledger.render.site.paging import paged
+from reproledger.render.site.people import credited
 from reproledger.render.site.replications import Replications, replication_part
-from reproledger.render.views import PaperView, Section, SectionInput, SiteView
+from reproledger.render.views import BoardView, PaperView, Section, SectionInput, SiteView
 from reproledger.rules.v1.record import AuditVerdict
 from reproledger.rules.versions import NEWEST_LABELS
 from reproledger.shapes import narrowed, picked
@@ -81,11 +83,20 @@ def _collection_part(view: PaperView) -> bytes:
             item["collection"],
             _run(entry["id"], item, attempt),
             replication_part(attempt.latest.judged) if item["status"] == "current" else {},
+            [tuple(person(actor, view.site.config, has_page=True)) for _, actor in credited(attempt)],
         )
         for item, attempt in zip(entry["attempts"], view.paper.attempts, strict=True)
         if item["collection"]
     ]
-    return orjson.dumps([entry["id"], entry["title"], runs])
+    return orjson.dumps([entry["id"], entry["title"], runs, "reported"])
+
+
+def _unreported_part(view: BoardView) -> bytes:
+    return (
+        orjson.dumps([view.id, view.source.title, [], view.board.state])
+        if view.site.settings.collections
+        else b""
+    )
 
 
 def rate(count: int, total: int) -> Rate:
@@ -243,9 +254,13 @@ def _comparisons(runs: Sequence[CollectionRun]) -> Iterator[ConditionComparison]
 
 
 def _collection_document(
-    site: SiteView, collection_id: str, titles: Mapping[str, str | None], attempts: Sequence[CollectionRun]
+    site: SiteView,
+    collection_id: str,
+    titles: Mapping[str, str | None],
+    states: Mapping[str, str | None],
+    attempts: Sequence[CollectionRun],
 ) -> CollectionFile:
-    """Build `collections/<id>/index.json`. `titles` holds every paper that has a page."""
+    """Build `collections/<id>/index.json`. `states` has `reported`, or any state on the board, for each paper."""
     collection: Collection = site.settings.collections[collection_id]
     tiers: dict[str, Tier | None] = dict.fromkeys(run["paper"] for run in attempts)
     tiers |= {paper.id: paper.tier for paper in collection.papers}
@@ -276,7 +291,7 @@ def _collection_document(
                 "id": paper,
                 "title": titles.get(paper),
                 "tier": tiers[paper],
-                "url": site.url(paper_path(paper)) if paper in titles else None,
+                "url": site.url(paper_path(paper)) if states.get(paper) == "reported" else None,
             }
             for paper in sorted(tiers, key=lambda paper: (_TIERS.index(tiers[paper]), paper))
         ],
@@ -286,7 +301,7 @@ def _collection_document(
 
 def _grid_of(document: CollectionFile) -> Grid:
     names = {run["attempter"]: run["attempter_name"] for run in document["runs"]}
-    is_split = 0 < len(names) <= _MOST_COLUMNS and None not in names
+    is_split = document["kind"] == "benchmark" and 0 < len(names) <= _MOST_COLUMNS and None not in names
     attempters: list[str | None] = sorted(names, key=str) if is_split else [None]
     cells = defaultdict(list)
     for run in document["runs"]:
@@ -300,14 +315,30 @@ def _grid_of(document: CollectionFile) -> Grid:
     )
 
 
+def _without_attempters(document: CollectionFile) -> list[CollectionGroup]:
+    """A campaign tests papers. Whoever rightly finds a miss has not failed, so its page gives nobody a rate."""
+    runs = document["runs"]
+    sizes = _tier_sizes({paper["id"]: paper["tier"] for paper in document["papers"]}, runs)
+    counted = (run for run in runs if run["status"] == "current")
+    return [_group(group, sizes) for group in _grouped(counted, "basis", "tier", "condition")]
+
+
 def _collection_files(
-    site: SiteView, document: CollectionFile, replications: Replications
+    site: SiteView,
+    document: CollectionFile,
+    replications: Replications,
+    people: Iterable[Person],
+    states: Mapping[str, str | None],
 ) -> Iterator[Output]:
     folder, grid = _collection_path(document["id"]), _grid_of(document)
+    shown_groups = document["groups"] if document["kind"] == "benchmark" else _without_attempters(document)
     yield Output(f"{folder}index.json", json_bytes(document), is_data=True)
     for pager, rows in paged(folder, grid.rows, _PAPERS_PER_PAGE):
         values = {
             "pager": pager,
+            "people": sorted(people, key=lambda one: (one.name.casefold(), one.path or "")),
+            "states": states,
+            "shown_groups": shown_groups,
             "columns": grid.columns,
             "rows": rows,
             "charts": replications.charts(),
@@ -319,20 +350,25 @@ def _collection_files(
 def _all_collection_files(given: SectionInput) -> Iterator[Output]:
     site, titles, attempts, listed = given.site, {}, defaultdict(list), []
     replications: dict[str, Replications] = defaultdict(Replications)
-    for paper, title, runs in given.json_parts():
-        titles[paper] = title
-        for collection_id, run, part in runs:
+    people: dict[str, dict[str, Person]] = defaultdict(dict)
+    states = {}
+    for paper, title, runs, state in given.json_parts():
+        titles[paper], states[paper] = title, state
+        for collection_id, run, part, credits in runs:
+            people[collection_id] |= {str(one.path): one for one in (Person(*fields) for fields in credits)}
             attempts[collection_id].append(run)
             replications[collection_id].add(paper, title, part)
     for collection_id in sorted(site.settings.collections):
-        document = _collection_document(site, collection_id, titles, attempts.pop(collection_id, []))
+        document = _collection_document(site, collection_id, titles, states, attempts.pop(collection_id, []))
         if criteria := list(replications[collection_id].criteria()):
             document["criteria"] = criteria
-        yield from _collection_files(site, document, replications[collection_id])
+        yield from _collection_files(
+            site, document, replications[collection_id], people[collection_id].values(), states
+        )
         listed.append({**document, "papers": len(document["papers"]), "runs": len(document["runs"])})
     yield Output(
         "collections/index.html", site.page("collections.html", "collections/index.html", listed=listed)
     )
 
 
-COLLECTIONS = Section(_all_collection_files, _collection_part)
+COLLECTIONS = Section(_all_collection_files, _collection_part, _unreported_part)

@@ -11,12 +11,12 @@ import orjson
 
 from reproledger.formats.addresses import lookup_path
 from reproledger.formats.rows import SCHEMA_VERSION
-from reproledger.formats.site_files import About, Lookup
+from reproledger.formats.site_files import About
 from reproledger.formats.tables import CLAIMS_TABLE, LEDGER_TABLE, Table
 from reproledger.model.identifiers import slugify
 from reproledger.render.files import Output, indented_json_bytes, json_bytes, json_listing, listing_chunks
 from reproledger.render.paper.data import brief_path, paper_json
-from reproledger.render.views import PaperView, Section, SectionInput
+from reproledger.render.views import BoardView, PaperView, Section, SectionInput
 from reproledger.shapes import narrowed
 
 if TYPE_CHECKING:
@@ -36,6 +36,8 @@ def _ledger_and_about(given: SectionInput) -> Iterator[Output]:
     for chunk in listing_chunks("papers", given.parts):
         digest.update(chunk)
     known = {**dict(given.site.config), "schema_version": SCHEMA_VERSION, "ledger_sha256": digest.hexdigest()}
+    if known["doi"] is None:
+        del known["doi"]
     yield Output("about.json", indented_json_bytes(narrowed(known, About)), is_data=True)
 
 
@@ -67,24 +69,33 @@ CLAIMS_CSV = Section(
 def _lookup_part(view: PaperView) -> bytes:
     paper = view.paper
     brief = brief_path(paper.id, paper_json(view.entry, view.claims))
-    return orjson.dumps([paper.id, list(paper.source.lookup_keys(paper.id)), brief])
+    return orjson.dumps([paper.id, list(paper.source.lookup_keys(paper.id)), "ids", brief])
+
+
+def _wanted_lookup_part(view: BoardView) -> bytes:
+    """These have a key of their own, since whatever `ids` names must be in `ledger.json`."""
+    return (
+        orjson.dumps([view.id, list(view.source.lookup_keys(view.id)), "wanted", None])
+        if view.board.state
+        else b""
+    )
 
 
 def _lookup_files(given: SectionInput) -> Iterator[Output]:
     """Map every normalised id to its paper. All 256 files exist, so a 404 never means "not listed"."""
-    shards: dict[str, Lookup] = {
+    shards: dict[str, dict[str, Any]] = {
         f"lookup/{number:02x}.json": {"schema_version": SCHEMA_VERSION, "ids": {}} for number in range(256)
     }
-    for paper, keys, brief in given.json_parts():
+    for paper, keys, listing, brief in given.json_parts():
         for key in keys:
             shard = shards[lookup_path(key)]
-            shard["ids"][key] = paper
+            shard.setdefault(listing, {})[key] = paper
             if brief:
                 shard.setdefault("brief", {})[paper] = brief
     return (Output(path, json_bytes(shard), is_data=True) for path, shard in shards.items())
 
 
-LOOKUP = Section(_lookup_files, _lookup_part)
+LOOKUP = Section(_lookup_files, _lookup_part, _wanted_lookup_part)
 
 
 def _schema_files(given: SectionInput) -> Iterator[Output]:
@@ -178,6 +189,7 @@ def _citation_file(given: SectionInput) -> Iterator[Output]:
     text += _cff_line("message", _CITATION_MESSAGE) + "authors:\n" + _cff_line("  - name", site.name)
     wanted = {
         "abstract": site.description,
+        "doi": site.doi,
         "url": site.base_url,
         "repository": site.repository,
         "license": site.licence,

@@ -51,6 +51,7 @@ class FeedItem(NamedTuple):
     answer: str
     html: str
     categories: list[str]
+    notices: int = 0
 
 
 class FeedDocument(NamedTuple):
@@ -131,6 +132,7 @@ def _feed_items(view: PaperView) -> Iterator[FeedItem]:
             answer=row["answer"],
             html=_html(view.entry, row, view.site.labels),
             categories=[*outcomes, standing.status, standing.basis],
+            notices=len(row["notices"]),
         )
 
 
@@ -170,7 +172,7 @@ def feed_documents(items: Iterable[FeedItem]) -> Iterator[FeedDocument]:
         links = {"current": _FEED_PATH, "prev-archive": before, "next-archive": after}
         yield FeedDocument(path, _newest_first(members), links)
     # Readers fetch an archive once, so a withdrawal must come round again, even behind a flood of new items.
-    changed = (item for item in ordered if item.updated > item.entered)
+    changed = (item for item in ordered if item.updated > item.entered or item.notices)
     recent = [
         *heapq.nlargest(_RECENT, ordered, key=_recency),
         *heapq.nlargest(_RECENT, changed, key=_recency),
@@ -186,12 +188,17 @@ def _start_of(date: str) -> datetime.datetime:
     return datetime.datetime.combine(first_day(date), datetime.time(), datetime.UTC)
 
 
+def _updated_at(item: FeedItem) -> datetime.datetime:
+    """Records have days, not times. A second for each notice lets a reader see one that came on the same day."""
+    return _start_of(item.updated) + datetime.timedelta(seconds=item.notices)
+
+
 def _add_entry(feed: Any, site: Site, item: FeedItem) -> None:
     entry = feed.add_entry(order="append")
     entry.id(_permanent_id(site, item.id))
     entry.title(item.title)
     entry.link(href=item.url)
-    entry.updated(_start_of(item.updated))
+    entry.updated(_updated_at(item))
     if item.published and item.published.count("-") == 2:  # A year or a month must not pass for a day.
         entry.published(_start_of(item.published))
     entry.author([{"name": name} for name in item.authors])
@@ -210,7 +217,7 @@ def _atom_xml(document: FeedDocument, site: Site) -> bytes:
     feed.author(name=site.name)
     feed.language("en")
     feed.generator("reproledger")
-    feed.updated(_start_of(max((item.updated for item in document.items), default=_NEVER_UPDATED)))
+    feed.updated(max(map(_updated_at, document.items), default=_start_of(_NEVER_UPDATED)))
     feed.link(href=site.base_url, rel="alternate", type="text/html")
     for relation, path in {"self": document.path, **document.links}.items():
         if path:

@@ -48,16 +48,24 @@ _FIXED_PAGES = (
     "verify/",
     "references/",
     "log/",
+    "wanted/",
+    "people/",
 )
 
 
-def _asset_files(given: SectionInput) -> Iterator[Output]:
-    """Copy the theme's scripts and images, and join its style sheets into one file."""
-    theme, colours = given.site.theme, given.site.config.colours
+def style_sheet(site: SiteView) -> bytes:
+    """Join the theme's style sheets into one, with the ledger's colours."""
+    theme, colours = site.theme, site.config.colours
     sheets = [theme[path] for path in sorted(theme) if path.startswith("css/")]
     chosen = {"--accent-light": colours.accent, "--accent-dark": colours.accent_dark}
     sheets += [f":root {{ {name}: {colour}; }}\n".encode() for name, colour in chosen.items() if colour]
-    yield Output("assets/site.css", b"\n".join(sheets))
+    return b"\n".join(sheets)
+
+
+def _asset_files(given: SectionInput) -> Iterator[Output]:
+    """Copy the theme's scripts and images, and make its style sheet."""
+    theme = given.site.theme
+    yield Output("assets/site.css", style_sheet(given.site))
     yield from (Output(path, theme[path]) for path in sorted(theme) if path.startswith("assets/"))
 
 
@@ -100,7 +108,7 @@ def _site_pages(site: SiteView) -> list[str]:
         *_FIXED_PAGES,
         *(["collections/"] if collections else []),
         *(f"collections/{name}/" for name in collections),
-        *(f"{page.slug}/" for page in site.settings.pages if page.slug != "index"),
+        *(f"{page.slug}/" for page in site.settings.pages if page.slug not in ("index", "wanted", "people")),
     ]
 
 

@@ -23,7 +23,7 @@ from reproledger.rules.v2.labels import QUESTION_TERMS
 from reproledger.rules.versions import NEWEST_LABELS, Labels
 
 # Stands for the way to the site's root. Records cannot hold this character.
-_ROOT_PLACEHOLDER = "\0"
+ROOT_PLACEHOLDER = "\0"
 FACET_NAMES = ("outcome", "question", "basis", "assurance", "field", "year", "venue", "collection")
 
 
@@ -117,7 +117,7 @@ def listed_paper(site: SiteView, entry: PaperRow, keys: Iterable[str]) -> Listed
         author_words=" ".join(words_of(" ".join(entry["authors"]))),
         first_author="".join(words_of("".join(entry["authors"][:1]))[-1:]),
         html=str(
-            macros.listed_paper(entry, listed_qualifiers(entry, site.labels), updated, _ROOT_PLACEHOLDER)
+            macros.listed_paper(entry, listed_qualifiers(entry, site.labels), updated, ROOT_PLACEHOLDER)
         ).strip(),
     )
 
@@ -152,7 +152,7 @@ def listing_part(view: PaperView) -> bytes:
 def rows_html(papers: Iterable[ListedPaper], path: str) -> Markup:
     """Join the papers' rows, with links that work from the page at `path`."""
     return Markup(
-        "\n".join(paper.html for paper in papers).replace(_ROOT_PLACEHOLDER, "../" * path.count("/"))
+        "\n".join(paper.html for paper in papers).replace(ROOT_PLACEHOLDER, "../" * path.count("/"))
     )
 
 

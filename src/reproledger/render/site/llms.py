@@ -30,7 +30,8 @@ How to answer "does this paper reproduce?" from this ledger:
 
 To find a paper, reduce its id to a bare lower-case DOI, or to a bare arXiv id without a version. Fetch
 `{base}lookup/<xx>.json`, where `xx` is the first two hex digits of that text's SHA-256.
-Its `ids` give the paper's id here. Then fetch `{base}papers/<id>/index.json`.
+Its `ids` give the paper's id here. Then fetch `{base}papers/<id>/index.json`. An id under `wanted` has no report
+yet: `{base}wanted.json` says whether an attempt is under way.
 """
 _TWO_QUESTIONS = """\
 A paper can have two answers, which are never added up: a reproduction uses its own data, and a replication uses new data.
@@ -40,6 +41,7 @@ the paper nor against it. If an AI agent ran an attempt, say so.
 _DATA = (
     ("Every paper", "ledger.json", "outcomes, qualifiers and attempts"),
     ("Every claim", "claims.json", "published and observed values, with verdicts"),
+    ("Wanted", "wanted.json", "papers that are wanted, claimed or under way; none of that is a verdict"),
     ("Fields", "data/", "what each field means, the JSON Schemas, stable ids and the licence"),
     ("Methods", "methods/", "how outcomes are decided, and who runs the attempts"),
     ("Verify", "verify/", "how to recompute the verdicts offline"),

@@ -6,7 +6,7 @@ Pages are numbered from the oldest entry, so a link to one stays good.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from reproledger.formats.addresses import attempt_path, paper_path, proof_path
+from reproledger.formats.addresses import attempt_path, paper_path, proof_path, registration_path
 from reproledger.formats.leaves import AnyLeaf, EntryId, is_about_ledger
 from reproledger.formats.rows import SCHEMA_VERSION
 from reproledger.formats.site_files import ListedCheckpoint, LogIndex
@@ -16,6 +16,7 @@ from reproledger.model.release_log import (
     ReleaseLog,
     checkpoint_name,
     parse_release_log,
+    registration_name,
     timestamp_name,
 )
 from reproledger.render.files import Output, json_bytes
@@ -51,6 +52,8 @@ def _rows(log: ReleaseLog, start: int, count: int) -> Iterator[_EntryRow]:
             yield _EntryRow(index, leaf, f"{paper}/{attempt}", attempt_path(paper, attempt), notice, proof)
         elif leaf["kind"] == "format":
             yield _EntryRow(index, leaf, "The ledger", "methods/")
+        elif leaf["kind"] in ("registration", "abandonment"):
+            yield _EntryRow(index, leaf, leaf["id"], registration_path(leaf["id"]))
         else:
             yield _EntryRow(index, leaf, leaf["id"], paper_path(leaf["id"]))
 
@@ -104,6 +107,7 @@ def _checkpoints_and_tiles(log: ReleaseLog, newest: Checkpoint) -> Iterator[tupl
     yield KEYS_NAME, format_key_periods(log.keys)
     yield from ((checkpoint_name(one.size), bytes(one.note)) for one in log.checkpoints)
     yield from ((timestamp_name(size), token) for size, token in log.timestamps.items())
+    yield from ((registration_name(entry), plan) for entry, plan in log.registered.items())
     yield from hash_tiles(log.tree, sizes)
     yield from entry_tiles(log.entries, sizes)
 

@@ -5,11 +5,12 @@ Every file names that numbering, and the browser refuses to mix files of two bui
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
 from reproledger.canonical import sha256_hex
+from reproledger.model.spelling import words_of
 from reproledger.render.files import Output, json_bytes
 from reproledger.render.site.listed_papers import ORDERS, Facet, ListedPaper
 
@@ -96,3 +97,17 @@ def search_files(latest_first: Sequence[ListedPaper], facets: list[Facet]) -> It
     ):
         for name, content in files:
             yield Output(f"search/{name}.json", json_bytes({"numbering": numbering, **content}))
+
+
+def other_results(name: str, results: Iterable[tuple[Sequence[str], str, Sequence[str], str]]) -> Output:
+    """Make the one file for results that are no reports. Each is its ids, its title, its other words and its HTML."""
+    items = [
+        {
+            "keys": keys,
+            "title": "".join(words_of(title)),
+            "words": words_of(" ".join([title, *others])),
+            "html": str(html).strip(),
+        }
+        for keys, title, others, html in results
+    ]
+    return Output(f"search/{name}.json", json_bytes({"results": items}))

@@ -9,7 +9,7 @@ They hold to four things:
 
 From one attempt to the answer, read:
 
-1. `record`, `results`, `corrections`: what a record holds, and how it is read from a log or mended.
+1. `record`, `results`, `corrections`, `registrations`: what a record holds, how it is read or mended, and what was planned.
 2. `values`, `measurements`, `estimates`, `distributions`: from a printed value to an estimate with its noise.
 3. `checks`, `statistical_checks`, `tables`, `claims`: one result against one claim.
 4. `imported`, `judge`, `qualifiers`: the judgement that is frozen into `record.json`.

@@ -1,18 +1,43 @@
-"""What a correction may change under rules 2, beyond rules 1: a statistic, a variation, or one cell of a table."""
+"""What a correction may change under rules 2, beyond rules 1: a statistic, a variation, a cell, or who is credited."""
 
 from __future__ import annotations
 
 import copy
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, cast
 
 from reproledger.errors import RuleError
 from reproledger.rules.v1 import corrections as v1
-from reproledger.rules.v1.record import ClaimData, CorrectionData, ResultData
+from reproledger.rules.v1.record import ClaimData, CorrectionData, Declared, ResultData
 from reproledger.rules.v2.grids import label_key
 
 _FIELD = re.compile(r"(published|observed)(?:_(se|sd|n|p|ci_low|ci_high)|\[(.+)\])")
+CREDIT_FIELDS = ("by", "reviewed_by")
+"""A correction of one of these adds the actor whose id is its `new`. It changes no result, so it leaves no mark."""
+
+
+def adds_credit(correction: CorrectionData) -> bool:
+    """Tell whether a correction only adds a person or a reviewer."""
+    return correction["claim"] is None and correction["field"] in CREDIT_FIELDS
+
+
+def with_credit(before: Declared, now: Mapping[str, Any], corrections: Iterable[CorrectionData]) -> Declared:
+    """Add the actors that corrections name, each as `now` has them and at that place. Raises RuleError."""
+    declared: dict[str, Any] = dict(before)
+    wanted = [(one["field"], one["new"]) for one in corrections if adds_credit(one)]
+    for field in CREDIT_FIELDS:
+        actors, added = list(declared[field]), [new for its_field, new in wanted if its_field == field]
+        for place, actor in enumerate(now[field]):
+            if actor["id"] in added and all(actor["id"] != other["id"] for other in actors):
+                actors.insert(place, actor)
+                added.remove(actor["id"])
+        if added:
+            raise RuleError(f"{added[0]!r} must be in `{field}`, and not have been there before", "new")
+        declared[field] = actors
+    if wanted and {one["id"] for one in declared["by"]} & {one["id"] for one in declared["reviewed_by"]}:
+        raise RuleError("whoever ran an attempt cannot be its reviewer", "new")
+    return cast(Declared, declared)
 
 
 def side_of(field: str) -> str | None:
@@ -51,6 +76,8 @@ def apply_corrections(
     claims, results = copy.deepcopy((claims, typed_results or {}))
     for correction in corrections:
         field = correction["field"] or ""
+        if adds_credit(correction):
+            continue
         if (side := side_of(field)) is None:
             claims, results = v1.apply_corrections(claims, results, [correction])
             continue

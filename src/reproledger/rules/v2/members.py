@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from reproledger.rules.v1.members import CORRECTABLE_FILES
+from reproledger.rules.v1.members import CORRECTABLE_FILES, IMAGE_SUFFIXES
 
 BESIDE_REPORT = "figures/beside-report/"
 """Where they are in a bundle. The verifier of version 1 would take a name outside its three folders for a fault."""
@@ -10,9 +10,10 @@ NOTEBOOK_FILE = f"{BESIDE_REPORT}report.ipynb"
 PDF_FILE = f"{BESIDE_REPORT}report.pdf"
 
 
-def is_correctable(path: str, rules: int = 2) -> bool:
-    """Tell whether a correction may add, replace or remove a file of a bundle."""
-    return path in CORRECTABLE_FILES or (rules > 1 and path.startswith(BESIDE_REPORT))
+def is_correctable(path: str, rules: int) -> bool:
+    """Tell whether a correction may replace or remove a file of a bundle. Under rules 2 it may add others too."""
+    is_figure = path.startswith("figures/") or ("/" not in path and path.lower().endswith(IMAGE_SUFFIXES))
+    return path in CORRECTABLE_FILES or (rules > 1 and is_figure)
 
 
 def path_in_folder(path: str) -> str:

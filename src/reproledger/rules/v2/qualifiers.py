@@ -13,10 +13,12 @@ from reproledger.rules.v1.claims import JudgedClaim, JudgedRecord
 from reproledger.rules.v1.history import Run, terms_in
 from reproledger.rules.v1.notices import NoticeState
 from reproledger.rules.v1.phrases import as_sentence
-from reproledger.rules.v1.record import QualifierCode, QualifierData, Record
+from reproledger.rules.v1.record import Inputs, QualifierCode, QualifierData, Record
 from reproledger.rules.v2.claims import assessment_of, cells_of, shows_an_error, variations_of, width
+from reproledger.rules.v2.corrections import adds_credit
 from reproledger.rules.v2.judge import reports_an_error
 from reproledger.rules.v2.phrases import claim_name, result_against_published
+from reproledger.rules.v2.registrations import amendments, registration_of
 
 Rank = Literal["answer", "claim", "folded"]
 """Said in the answer itself, beside the claim that it concerns, or folded away."""
@@ -92,6 +94,10 @@ def _authors_are_owed_contact(state: NoticeState, judged: JudgedRecord) -> bool:
     )
 
 
+def _is_typed_and_unregistered(inputs: Inputs) -> bool:
+    return v1._is_computed(inputs) and inputs["log"] is None and registration_of(inputs) is None
+
+
 def _code_digest(run: Run) -> str | None:
     return (run.started.data.get("code") or {}).get("digest")
 
@@ -162,7 +168,18 @@ _TABLE = (
         rank="answer", clause="a claim stopped being open only because an attempt was taken back", is_mark=True,
     ),
     _kept("disputed", "disputed", rank="answer", clause="a result is disputed", is_mark=True),
-    _kept("corrected", "report corrected", rank="answer", clause="a report was corrected", is_mark=True),
+    _kept(
+        "corrected", "report corrected",
+        on_attempt=lambda inputs: [one["claim"] for one in inputs["corrections"] if not adds_credit(one)],
+        rank="answer", clause="a report was corrected", is_mark=True,
+    ),
+    RankedQualifier(
+        "registration_amended", "changed after registration",
+        "The claims, the checks or the kind of attempt differ from those that were registered before the result.",
+        on_attempt=lambda inputs: bool(amendments(inputs)),
+        declarable=False,
+        rank="answer", clause="the test was changed after it had been registered", is_mark=True,
+    ),
     RankedQualifier(
         "id_changed", "paper id changed", "A DOI or an arXiv id was dropped from this paper, or moved to it from another.",
         declarable=False,
@@ -282,7 +299,7 @@ _TABLE = (
     _kept("repeated_runs", "repeated runs"),
     _kept("authors_not_contacted", "authors not contacted", on_notices=_authors_are_owed_contact),
     _kept("earlier_results_known", "earlier results known"),
-    _kept("never_sealed", "checks not fixed beforehand"),
+    _kept("never_sealed", "checks not fixed beforehand", on_attempt=_is_typed_and_unregistered),
     _kept("no_sandbox", "no sandbox"),
     _kept("no_expert_review", "no expert review"),
 )  # fmt: skip

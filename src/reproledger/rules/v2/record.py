@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal, TypedDict
 
+from reproledger.rules.v1.event_shapes import PlanData
 from reproledger.rules.v1.record import (
+    ActorData,
     CheckData,
     ClaimData,
     ClaimJudgement,
     Judgement,
+    NoticeData,
     Outcome,
     Record,
     ResultData,
@@ -122,11 +125,62 @@ class SourceVerdict(TypedDict):
     """The outcome that was chosen for those words when the attempt was frozen."""
 
 
+class RegistrationData(TypedDict):
+    """A plan, as it was released before its result."""
+
+    title: str | None
+    """The paper's title at the time."""
+    ids: list[str]
+    """Its DOIs and arXiv ids at the time."""
+    by: list[ActorData]
+    """Who would run it."""
+    due: str | None
+    """When the result was expected."""
+    method: str | None
+    """What would be done, as Markdown."""
+    kind: str
+    """A reproduction uses the paper's data; a replication tests the claim anew."""
+    code: str | None
+    """Whose code would run."""
+    collection: str | None
+    """The campaign or benchmark it would belong to."""
+    claims: list[WholeClaim]
+    """The claims, with their checks."""
+    plan: PlanData | None
+    """For a logged attempt, its steps and reading rules."""
+    seal: str | None
+    """For a logged attempt, the hash of the event that held these terms."""
+
+
+class ReportData(TypedDict):
+    """How a report presents itself."""
+
+    title: str | None
+    """Its title."""
+    abstract: str | None
+    """Its abstract."""
+
+
+class NoticeData2(NoticeData):
+    """A dated word on an attempt, as it is hashed into the release log. Absent keys are left out, not null."""
+
+    text_sha256: NotRequired[str]
+    """Format 2: the SHA-256 of `text`. Where it is given, it is hashed in place of the text, which can then be redacted."""
+
+
 class Record2(Record):
     """A frozen attempt: every input to the rules, and their results."""
 
     source_verdicts: NotRequired[list[SourceVerdict]]
     """Rules 2: the register's verdicts, on the paper and on single claims. Empty unless the attempt is imported."""
+    report: NotRequired[ReportData]
+    """Rules 2: the report's title and abstract, if it has either."""
+    registration: NotRequired[RegistrationData]
+    """Rules 2: the plan that was released before this result, if one was."""
+    amendment: NotRequired[str]
+    """Rules 2: why the terms differ from the registered ones."""
+    recorded_as: NotRequired[str]
+    """Rules 2: the `<paper>/<attempt>` that its event log names, if it was renamed before its release."""
 
 
 # The shapes below are what a verifier holds a record to, and what the schema describes. Each puts a larger shape into

@@ -58,7 +58,7 @@ jobs:
           fi
           {
             status=0
-            reproledger check "${since[@]}" 2> "$RUNNER_TEMP/problems" || status=$?
+            reproledger check --base HEAD^1 "${since[@]}" 2> "$RUNNER_TEMP/problems" || status=$?
             if [ -s "$RUNNER_TEMP/problems" ]; then
               printf '\n### Problems and notes\n\n'
               sed 's/^/    /' "$RUNNER_TEMP/problems"

@@ -4,4 +4,8 @@
 # licence: CC-BY-4.0               # of the ledger's own data
 # run_by: Who runs the attempts, and who reviews them.
 # publish: released                # keep unreleased attempts off the site
-# policy: {require_contact: true, wait_days: 14}   # before a finding against a paper is released
+# repository: https://github.com/OWNER/NAME   # where contributors send their work
+# policy:
+#   require_contact: true          # tell the authors before a finding against their paper is released
+#   wait_days: 14                  # and give them this long to reply
+#   require_review: true           # release no report without a reviewer

@@ -7,7 +7,6 @@ from typing import Any
 import yaml
 
 from reproledger.folder.yaml_text import dump_yaml, parse_yaml
-from reproledger.importers.batch import Data
 from reproledger.model.problems import Problem, RecordError
 
 
@@ -15,7 +14,8 @@ def _in_flow_style(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _last_node(node: Any) -> Any:
+def last_node(node: Any) -> Any:
+    """Find the node at which the text of a value ends."""
     while isinstance(node, yaml.CollectionNode) and node.value and not node.flow_style:
         node = node.value[-1][1] if isinstance(node, yaml.MappingNode) else node.value[-1]
     return node
@@ -31,7 +31,7 @@ def _extended(text: str, node: Any, more: Any, column: int) -> str:
             else node.start_mark.index + 1
         )
         return text[:at] + (", " if last else "") + _in_flow_style(more)[1:-1] + text[at:]
-    end = _last_node(node).end_mark
+    end = last_node(node).end_mark
     at = end.index if end.column == 0 else text.index("\n", end.index) + 1
     return text[:at] + textwrap.indent(dump_yaml(more), " " * column) + text[at:]
 
@@ -55,7 +55,7 @@ def _with_addition(text: str, key: str, more: Any) -> str:
     return f"{before}{comment}\n{textwrap.indent(dump_yaml(more), ' ' * (name.start_mark.column + 2))}{rest}"
 
 
-def with_additions(text: str, file: str, additions: Data) -> str:
+def with_additions(text: str, file: str, additions: dict[str, Any]) -> str:
     """Set each key that is absent or empty, and extend each list or mapping that is there. Raises RecordError."""
     expected = parse_yaml(text, file) or {}
     for key, more in parse_yaml(dump_yaml(additions), file).items():

@@ -2,8 +2,8 @@ import itertools
 
 import pytest
 
+from reproledger.folder.yaml_additions import with_additions
 from reproledger.folder.yaml_text import parse_yaml
-from reproledger.importers.yaml_additions import with_additions
 
 LAYOUTS = [
     "# keep\ntitle: é 😀\nclaims:\n  - id: a  # keep\n# keep\nvenue: V\n",

@@ -1,0 +1,180 @@
+"""What comes before a result: hold registrations to the release log, find those that await it, and work out the board."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import cast
+
+from reproledger.compiler.event_logs import read_history
+from reproledger.compiler.format_2 import UPGRADE
+from reproledger.compiler.lint import attempt_problems
+from reproledger.compiler.notices import notice_file, notice_problem, read_notices
+from reproledger.folder.attempt_folder import AttemptFolder
+from reproledger.folder.document import Document
+from reproledger.formats.paper_ids import registered_ids
+from reproledger.model.attempt import Attempt
+from reproledger.model.compiled import Board, CompiledPaper, ReleasedPlan
+from reproledger.model.paper import Paper
+from reproledger.model.people import Actor
+from reproledger.model.problems import Problem, RecordError
+from reproledger.rules.v1.history import History
+from reproledger.rules.v1.record import ClaimData, Record
+from reproledger.rules.v2.record import RegistrationData, WholeClaim
+from reproledger.rules.v2.registrations import amendments
+from reproledger.rules.versions import ruleset_of_log
+
+
+@dataclass(frozen=True, slots=True)
+class Abandonment:
+    """A registration that its folder gives up."""
+
+    reason: str
+    had_results: bool
+
+
+def has_results(attempt: Attempt, history: History | None) -> bool:
+    """Tell whether anything has come of an attempt yet."""
+    if history:
+        return bool(history.scored_runs or history.of_type("judge") or history.finish)
+    return any(result.untested is None for result in attempt.results.values())
+
+
+def _unready(
+    attempt: Attempt, history: History | None, claims: Sequence[ClaimData]
+) -> tuple[str, str] | None:
+    """Say why a plan cannot be registered as it stands, and what to do."""
+    if attempt.source:
+        return "an imported attempt has no plan", "Remove `registration`."
+    if has_results(attempt, history) or not (history or attempt.steps or attempt.draft):
+        return (
+            "the result came before the plan was released",
+            "It is released as any other. Remove `registration`.",
+        )
+    if history and ruleset_of_log(history.events).version < 2:
+        return "its log was started under rules 1", "Start a new attempt."
+    if (history or attempt.steps) and not (history and history.seal):
+        return "the plan is not sealed", "Use `reproledger attempt seal`."
+    if not any(claim["headline"] and claim["check"] for claim in claims):
+        return "no headline claim has a check", "Add the claims to the paper's file."
+    return None
+
+
+def plan_to_register(
+    folder: AttemptFolder,
+    attempt: Document[Attempt],
+    paper: Paper,
+    ledger_format: int,
+    problems: list[Problem],
+) -> RegistrationData | None:
+    """Make the plan that the next release would log for an attempt that asks for it, or say in `problems` why not."""
+    value, at, history = attempt.value, ("registration",), read_history(folder)
+    assert value.registration is not None
+    if ledger_format < 2:
+        raise RecordError([attempt.problem(at, "needs-format-2", "a registration needs format 2", UPGRADE)])
+    if faults := list(attempt_problems(attempt, history is not None)):
+        raise RecordError(faults)
+    terms = (history and history.terms) or value.terms(paper)
+    if why := _unready(value, history, terms["claims"]):
+        problems.append(
+            attempt.problem(at, "not-registered", f"this is not registered: {why[0]}", why[1], "warning")
+        )
+        return None
+    return {
+        "title": paper.title,
+        "ids": registered_ids(paper.lookup_keys(folder.paper)),
+        "by": [actor.frozen() for actor in value.by],
+        "due": value.registration.due,
+        "method": value.registration.method,
+        "kind": terms["kind"],
+        "code": terms["code"],
+        "collection": value.collection,
+        "claims": cast(list[WholeClaim], terms["claims"]),
+        "plan": terms["plan"] if history else None,
+        "seal": history.terms_events[-1].hash if history else None,
+    }
+
+
+def with_names(plan: ReleasedPlan, attempt: Attempt) -> ReleasedPlan:
+    """Give those who registered a plan the names that `attempt.yaml` has for them."""
+    named = {actor.id: actor for actor in attempt.by}
+    actors = (named.get(one["id"], Actor(id=one["id"])).model_copy(update=one) for one in plan.data["by"])
+    return replace(plan, by=tuple(actors))
+
+
+def require_kept_plan(folder: AttemptFolder, attempt: Document[Attempt], plan: ReleasedPlan) -> None:
+    """Refuse a folder that no longer holds what was registered. Raises RecordError."""
+    written, data = attempt.value.registration, plan.data
+    give_up = f"To give the attempt up, use `reproledger notice abandonment {plan.name} --reason TEXT`."
+    if written is None or (written.due, written.method) != (data["due"], data["method"]):
+        message = f"this registration was released on {plan.logged.leaf['date']}, and has changed"
+        raise RecordError(
+            [attempt.problem(("registration",), "released-changed", message, f"Put it back. {give_up}")]
+        )
+    history = read_history(folder)
+    if data["seal"] and not (history and any(event.hash == data["seal"] for event in history.terms_events)):
+        message = "the event log no longer holds the seal that was registered"
+        raise RecordError(
+            [
+                attempt.problem(
+                    ("registration",), "released-changed", message, f"Restore it from git. {give_up}"
+                )
+            ]
+        )
+
+
+def abandonment_of(folder: AttemptFolder, attempt: Attempt, plan: ReleasedPlan) -> Abandonment | None:
+    """Find the notice that gives up a registration with no released result. Raises RecordError."""
+    logged = plan.logged.abandonment
+    notices = [one for one in read_notices(folder, ()) if one.source.kind == "abandonment"]
+    if notices[1:]:
+        raise RecordError([notice_problem(folder, notices[1], "the attempt is abandoned already")])
+    if logged and [one.source.reason for one in notices] != [logged["reason"]]:
+        file = notice_file(notices[0].id) if notices else folder.attempt_file()
+        message = f"the abandonment that was released on {logged['date']} is gone, or has changed"
+        raise folder.refusal(
+            file, "released-changed", message, "Restore it from git. To try again, add a new attempt."
+        )
+    return (
+        Abandonment(notices[0].source.reason, has_results(attempt, read_history(folder))) if notices else None
+    )
+
+
+def claims_to_answer(plan: ReleasedPlan, attempt: Attempt, written: Sequence[ClaimData]) -> list[ClaimData]:
+    """Choose the claims for a registered, typed attempt. An amendment can drop no claim, and demote no headline."""
+    claims: dict[str, ClaimData] = {claim["id"]: claim for claim in plan.data["claims"]}
+    for claim in written if attempt.registration and attempt.registration.amendment else ():
+        claims[claim["id"]] = {
+            **claim,
+            "headline": claim["headline"] or claims.get(claim["id"], claim)["headline"],
+        }
+    return list(claims.values())
+
+
+def unexplained_amendments(
+    attempt: Document[Attempt], record: Record, history: History | None
+) -> Iterator[Problem]:
+    """Find a departure from the registered terms for which no reason is given, here or in the event log."""
+    found = amendments(record)
+    if history and history.of_type("amend"):
+        found = [one for one in found if one.key == "collection"]
+    if found and "amendment" not in record:
+        what = f"the claim {found[0].claim!r}" if found[0].claim else f"`{found[0].key}`"
+        remedy = "Put it back, or say why in `registration: {amendment: ...}`. The badge will then tell of the change."
+        yield attempt.problem(
+            ("registration",), "plan-changed", f"{what} is not as it was registered", remedy
+        )
+
+
+def board_of(paper: Paper, shown: CompiledPaper | None, plans: Sequence[ReleasedPlan]) -> Board:
+    """Work out whether a paper is still wanted or claimed, from the attempts that the site shows."""
+    attempts = [
+        (attempt, standing)
+        for attempt, standing in (shown.attempts_with_standing() if shown else ())
+        if attempt.register is None and attempt.id not in paper.wanted_besides
+    ]
+    started = {actor.id for attempt, _ in attempts for actor in attempt.source.by}
+    started |= {actor.id for plan in plans if plan.attempt not in paper.wanted_besides for actor in plan.by}
+    return Board(
+        is_wanted=paper.wanted and all(standing.status == "withdrawn" for _, standing in attempts),
+        claimants=tuple(one for one in paper.claimed_by if one.id not in started),
+        plans=tuple(plans),
+    )

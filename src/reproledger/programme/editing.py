@@ -1,0 +1,87 @@
+"""Edit one paper's files, and refuse the edit if it would break them."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from reproledger.compiler.attempts import Scope
+from reproledger.compiler.ledger import list_papers
+from reproledger.compiler.papers import LoadedPaper, load_paper
+from reproledger.compiler.settings import read_settings
+from reproledger.errors import UsageError
+from reproledger.folder.attempt_folder import AttemptFolder
+from reproledger.folder.document import validate
+from reproledger.folder.layout import PAPERS_FOLDER, REPORTS_FOLDER
+from reproledger.folder.paper_files import find_paper
+from reproledger.folder.reading import entries, yaml_files
+from reproledger.folder.release_log import read_release_log
+from reproledger.folder.transactions import Transaction
+from reproledger.folder.yaml_edits import YamlFile
+from reproledger.model.people import Claimant
+from reproledger.model.problems import Problem, RecordError, did_you_mean, errors_among
+
+
+@dataclass(slots=True)
+class Edited:
+    """What a command wrote, and what `check` now has to say of it."""
+
+    files: list[str]
+    warnings: list[Problem] = field(default_factory=list)
+
+
+def require_paper(root: Path, given: str) -> str:
+    """Turn any of a paper's ids into its own. Raises UsageError."""
+    files = yaml_files(root, PAPERS_FOLDER, [])
+    if (paper := find_paper(root, files, given)) is None:
+        raise UsageError(f"there is no paper {given!r}. {did_you_mean(given, files)}".strip())
+    return paper
+
+
+def load_one(root: Path, paper: str, scope: Scope) -> LoadedPaper:
+    """Compile one paper afresh."""
+    paper = require_paper(root, paper)
+    listing = next(one for one in list_papers(root, read_release_log(root), []) if one.id == paper)
+    return load_paper(root, listing, read_settings(root, []), scope)
+
+
+def attempt_file(root: Path, paper: str, attempt: str) -> YamlFile:
+    """Open an attempt's `attempt.yaml` to edit it. Raises UsageError."""
+    attempts = [entry.name for entry in entries(root, f"{REPORTS_FOLDER}/{paper}") if entry.is_dir()]
+    if attempt not in attempts:
+        raise UsageError(f"{paper} has no attempt {attempt!r}. {did_you_mean(attempt, attempts)}".strip())
+    folder = AttemptFolder.scan(root, paper, attempt)
+    return YamlFile(root, folder.shown(folder.attempt_file()))
+
+
+def actor_fields(given: dict[str, Any]) -> dict[str, Any]:
+    """Check what the command line says of someone, and give it as a file has it. Raises UsageError."""
+    fields = {key: value for key, value in given.items() if value}
+    try:
+        return validate(Claimant, fields, "", "").model_dump(include=set(fields))
+    except RecordError as error:
+        raise UsageError("; ".join(problem.message for problem in error.problems)) from None
+
+
+def _without_line(problem: Problem) -> tuple[str, str, str]:
+    return problem.file, problem.code, problem.message
+
+
+class PaperEdit:
+    """Changes to one paper, within a transaction."""
+
+    def __init__(self, edits: Transaction, paper: str) -> None:
+        self.edits = edits
+        self.before = load_one(edits.root, paper, Scope.DRAFTS)
+        if self.before.source is None:
+            raise RecordError(self.before.problems)
+        self.id, self.paper = self.before.listing.id, self.before.source
+
+    def save(self, *files: YamlFile) -> Edited:
+        """Write the files. Raises RecordError if the paper then has an error that it did not have."""
+        self.edits.write_all({file.file: file.content for file in files})
+        known = set(map(_without_line, self.before.problems))
+        problems = load_one(self.edits.root, self.id, Scope.DRAFTS).problems
+        new = [problem for problem in problems if _without_line(problem) not in known]
+        if errors_among(new):
+            raise RecordError(new)
+        return Edited(self.edits.written, new)

@@ -1,0 +1,197 @@
+"""From wanted to submitted: put a paper on the board, claim it, register a plan, and enter the results."""
+
+import datetime
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from reproledger.compiler.attempts import Scope
+from reproledger.errors import UsageError
+from reproledger.folder.layout import COLLECTIONS_FOLDER, PAPERS_FOLDER, attempt_folder
+from reproledger.folder.paper_files import find_paper
+from reproledger.folder.reading import yaml_files
+from reproledger.folder.transactions import Transaction
+from reproledger.folder.yaml_edits import YamlFile
+from reproledger.model.compiled import Board
+from reproledger.model.problems import RecordError, did_you_mean, errors_among
+from reproledger.programme.editing import Edited, PaperEdit, attempt_file, load_one
+from reproledger.scaffold import create_attempt, create_paper
+
+
+def _set_or_remove(file: YamlFile, key: str, items: list[Any]) -> None:
+    if items:
+        file.set((key,), items)
+    else:
+        file.remove(key)
+
+
+def _reopened(edit: PaperEdit) -> tuple[YamlFile, Board]:
+    """The paper's file. If the paper has left the board, what was done so far no longer keeps it off."""
+    loaded = load_one(edit.edits.root, edit.id, Scope.FINISHED)
+    if errors := errors_among(loaded.problems):
+        raise RecordError(errors)
+    file, board = YamlFile(edit.edits.root, loaded.listing.file), loaded.board
+    if not (board.is_wanted or board.claimants):
+        attempts = (
+            [one.id for one in loaded.compiled.attempts if one.register is None] if loaded.compiled else []
+        )
+        _set_or_remove(file, "wanted_besides", sorted({*attempts, *(plan.attempt for plan in board.plans)}))
+        file.remove("claimed_by")
+        file.remove("wanted")
+    return file, board
+
+
+def _add_to_collection(edits: Transaction, collection: str, paper: str) -> None:
+    files = yaml_files(edits.root, COLLECTIONS_FOLDER, [])
+    if collection not in files:
+        remedy = (
+            did_you_mean(collection, files) or f"Add {COLLECTIONS_FOLDER}/{collection}.yaml, with a `name`."
+        )
+        raise UsageError(f"there is no collection {collection!r}. {remedy}")
+    file = YamlFile(edits.root, files[collection])
+    if paper not in file.ids_under("papers"):
+        file.append("papers", paper)
+        edits.write(file.file, file.content)
+
+
+def want(
+    edits: Transaction, given: str, title: str | None, why: str | None, collection: str | None
+) -> Edited:
+    """Put a paper on the board, and add its file if it has none."""
+    if find_paper(edits.root, yaml_files(edits.root, PAPERS_FOLDER, []), given) is None:
+        create_paper(edits, given, title)
+    edit = PaperEdit(edits, given)
+    file, _ = _reopened(edit)
+    file.set(("wanted",), True)
+    if title and not edit.paper.title:
+        file.set(("title",), title)
+    if why:
+        file.set(("wanted_because",), why)
+    if collection:
+        _add_to_collection(edits, collection, edit.id)
+    return edit.save(file)
+
+
+def claim(edits: Transaction, paper: str, claimant: dict[str, Any], beside_others: bool) -> Edited:
+    """Say that someone has taken a paper on."""
+    edit = PaperEdit(edits, paper)
+    file, board = _reopened(edit)
+    taken_by = [
+        one.id for one in (*board.claimants, *(actor for plan in board.under_way for actor in plan.by))
+    ]
+    if claimant["id"] in file.ids_under("claimed_by"):
+        raise UsageError(f"{claimant['id']} has claimed {edit.id} before. To claim it anew, use --undo first")
+    if taken_by and not beside_others:
+        raise UsageError(f"{edit.id} is taken by {', '.join(taken_by)}. To work on it as well, give --also")
+    file.append("claimed_by", claimant)
+    return edit.save(file)
+
+
+def give_back(edits: Transaction, paper: str, actor: str) -> Edited:
+    """Take someone's claim off a paper."""
+    edit = PaperEdit(edits, paper)
+    file = YamlFile(edits.root, edit.before.listing.file)
+    if actor not in file.ids_under("claimed_by"):
+        raise UsageError(f"{actor} has not claimed {edit.id}")
+    others = [
+        one
+        for one, name in zip(file.items("claimed_by"), file.ids_under("claimed_by"), strict=True)
+        if name != actor
+    ]
+    _set_or_remove(file, "claimed_by", others)
+    return edit.save(file)
+
+
+def _set_registration(file: YamlFile, fields: Mapping[str, str]) -> None:
+    held = file.data.get("registration")
+    if isinstance(held, dict) and held:
+        for key, value in fields.items():
+            file.set(("registration", key), value)
+    else:
+        file.remove("registration")
+        file.set(("registration",), dict(fields) or True)
+
+
+def register(
+    edits: Transaction,
+    paper: str,
+    attempt: str,
+    declared: dict[str, Any],
+    plan: Mapping[str, str],
+    today: datetime.date,
+) -> Edited:
+    """Have the next release log an attempt's plan. `declared` makes a new, typed attempt, if there is none of this id."""
+    edit = PaperEdit(edits, paper)
+    if any(one.attempt == attempt for one in edit.before.listing.plans):
+        raise UsageError(f"{paper}/{attempt} is registered already")
+    if not (edits.root / attempt_folder(paper, attempt)).exists():
+        if not {"by", "code"} <= declared.keys():
+            raise UsageError(
+                f"there is no attempt {paper}/{attempt} yet: give --by ID and --code, and it will be made"
+            )
+        claimed = {
+            one.id: one.model_dump(exclude={"due"}, exclude_defaults=True) for one in edit.paper.claimed_by
+        }
+        create_attempt(
+            edits,
+            paper,
+            attempt,
+            today,
+            declared | {"by": [claimed.get(declared["by"]["id"], {}) | declared["by"]]},
+        )
+    elif declared:
+        raise UsageError(
+            f"{paper}/{attempt} exists, so its attempt.yaml says who runs it and how: leave out those options"
+        )
+    file = attempt_file(edits.root, paper, attempt)
+    _set_registration(file, plan)
+    edited = edit.save(file)
+    loaded = load_one(edits.root, paper, Scope.FINISHED)
+    if attempt not in loaded.to_register:
+        why = [
+            replace(one, severity="error")
+            for one in loaded.problems
+            if one.code == "not-registered" and one.file == file.file
+        ]
+        if problems := why or errors_among(loaded.problems):
+            raise RecordError(problems)
+        raise UsageError(f"{paper}/{attempt} has been released, so it is too late to register it")
+    return edited
+
+
+def submit(
+    edits: Transaction,
+    paper: str,
+    attempt: str,
+    results: Mapping[str, Any],
+    amendment: str | None,
+    date: str | None,
+    today: datetime.date,
+) -> Edited:
+    """Enter a typed attempt's results, and end its time as a draft."""
+    edit, file = PaperEdit(edits, paper), attempt_file(edits.root, paper, attempt)
+    if any(entry.id.attempt == attempt for entry in edit.before.listing.released):
+        raise UsageError(
+            f"{paper}/{attempt} has been released: correct it with `reproledger notice correction`"
+        )
+    if file.data.get("steps"):
+        raise UsageError(f"{paper}/{attempt} is a logged attempt, whose results are read from its runs")
+    if any(plan.attempt == attempt and plan.logged.abandonment for plan in edit.before.listing.plans):
+        raise UsageError(f"{paper}/{attempt} was abandoned. To try again, add a new attempt")
+    if amendment and not file.data.get("registration"):
+        raise UsageError(f"{paper}/{attempt} is not registered, so there is nothing to amend")
+    for name, result in results.items():
+        if file.data.get("results"):
+            file.set(("results", name), result)
+        else:
+            file.set(("results",), {name: result})
+    if amendment:
+        _set_registration(file, {"amendment": amendment})
+    if date or "draft" in file.data:
+        file.set(("date",), date or today.isoformat())
+    file.remove("draft")
+    edited = edit.save(file)
+    # An error that the draft had already must not go into the ledger with it.
+    if errors := errors_among(load_one(edits.root, paper, Scope.FINISHED).problems):
+        raise RecordError(errors)
+    return edited

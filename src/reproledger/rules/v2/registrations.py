@@ -1,0 +1,55 @@
+"""How the terms that a result was judged by differ from those that were registered before it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple, cast
+
+from reproledger.rules.v1.record import CorrectionData, Inputs
+from reproledger.rules.v2.corrections import apply_corrections
+from reproledger.rules.v2.record import Record2, RegistrationData
+
+# Each of these decides whether a miss counts, or for which question.
+_DECLARED_TERMS = ("kind", "code", "collection")
+
+
+class Amendment(NamedTuple):
+    """One term that differs from its registration."""
+
+    claim: str | None
+    key: str | None
+    """None for a claim that was added or dropped."""
+    registered: Any
+    judged: Any
+
+
+def registration_of(inputs: Inputs) -> RegistrationData | None:
+    """Give the plan that was released before a record, if one was."""
+    return cast(Record2, inputs).get("registration") if inputs["rules"] > 1 else None
+
+
+def changed_keys(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[str]:
+    """List the keys in which two states of a claim differ."""
+    return [key for key in sorted({*before, *after}) if before.get(key) != after.get(key)]
+
+
+def amendments(inputs: Inputs) -> list[Amendment]:
+    """List the terms that differ from the registered ones. A later correction has its own mark, and is left out."""
+    if (registration := registration_of(inputs)) is None:
+        return []
+    undone: list[CorrectionData] = [
+        {**one, "old": one["new"], "new": one["old"]} for one in reversed(inputs["corrections"])
+    ]
+    claims, _ = apply_corrections(inputs["claims"], None if inputs["log"] else inputs["results"], undone)
+    registered: Mapping[str, Any] = registration
+    declared: Mapping[str, Any] = inputs["declared"]
+    found = [Amendment(None, key, registered[key], declared[key]) for key in _DECLARED_TERMS]
+    before: dict[str, Any] = {claim["id"]: claim for claim in registration["claims"]}
+    after: dict[str, Any] = {claim["id"]: claim for claim in claims}
+    for name in {**before, **after}:
+        if name in before and name in after:
+            keys = changed_keys(before[name], after[name])
+            found += [Amendment(name, key, before[name].get(key), after[name].get(key)) for key in keys]
+        else:
+            found.append(Amendment(name, None, before.get(name), after.get(name)))
+    return [one for one in found if one.registered != one.judged]

@@ -1,0 +1,201 @@
+"""A registered plan ends with its result or an abandonment, and nothing about it changes unseen."""
+
+import json
+import shutil
+
+import pytest
+
+from reproledger.canonical import sha256_hex
+from reproledger.release.releasing import utc_today
+from tests.support.ledgers import PAPER, claim
+from tests.support.releases import ATTEMPT, FOLDER, errors, notice, release, sources
+
+PAGE = f"log/registered/{ATTEMPT}/index.html"
+LOOSE = {"kind": "point", "rel": "90%"}
+
+
+def submit(ledger, *options, value="0.51"):
+    return ledger.ok("submit", ATTEMPT, "--result", f"error={value}", "--date", "2026-03-09", *options)
+
+
+def codes(entry):
+    return [one["code"] for one in entry["qualifiers"]]
+
+
+def test_a_paper_under_way_is_on_the_board_and_has_no_verdict(registered):
+    registered.build()
+    (paper,) = registered.json("wanted.json")["papers"]
+    assert (paper["state"], paper["registrations"][0]["by"][0]["name"]) == ("under_way", "Checker Alpha")
+    shard = registered.json(f"lookup/{sha256_hex(PAPER.encode())[:2]}.json")
+    assert (shard["ids"], shard["wanted"], registered.json("ledger.json")["papers"]) == (
+        {},
+        {PAPER: PAPER},
+        [],
+    )
+    assert not (registered.public / f"badge/{PAPER}.svg").exists()
+    assert "within 5% of the published value" in registered.text(PAGE)
+    assert registered.verify().out.startswith("Verified: ")
+    assert registered.ok("status", "--json").json["board"][0]["overdue"] == (
+        utc_today().isoformat() > "2026-07"
+    )
+
+
+def test_the_result_is_judged_by_the_registered_check_whatever_the_paper_now_says(registered):
+    registered.paper(claims=[claim(check=LOOSE)])
+    submit(registered, value="0.9")
+    release(registered)
+    entry = registered.entry()
+    assert (entry["outcome"], entry["attempts"][0]["registered"]) == ("could_not_reproduce", True)
+    assert "never_sealed" not in codes(entry)
+    assert registered.json("wanted.json")["papers"] == [] and registered.verify().code == 0
+
+
+def test_an_amendment_marks_the_badge_and_shows_the_registered_verdict(registered):
+    registered.paper(claims=[claim(check=LOOSE, headline=False), claim("other")])
+    submit(registered, "--amend", "The paper rounds heavily", value="0.9")
+    release(registered)
+    assert registered.entry()["headline_total"] == 2
+    assert "changed after registration" in registered.badge()
+    page = registered.text(f"papers/{ATTEMPT}/index.html")
+    assert "The paper rounds heavily" in page and "its verdict would be: did not hold" in page
+    assert registered.verify().code == 0
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("code: authors", "code: reimplemented"), ("code:", "kind: replication\ncode:")]
+)
+def test_what_decides_whether_a_miss_counts_cannot_change_without_a_reason(registered, old, new):
+    submit(registered, value="0.9")
+    registered.edit(f"{FOLDER}/attempt.yaml", old, new)
+    assert [one["code"] for one in errors(registered)] == ["plan-changed"]
+
+
+def test_a_later_correction_is_no_amendment(registered):
+    submit(registered)
+    release(registered)
+    notice(registered, "correction", "--claim", "error", "--field", "published", "--new", "0.52")
+    assert "registration_amended" not in codes(registered.entry())
+
+
+def test_a_plan_that_arrives_with_its_result_is_not_registered(ledger_2):
+    ledger_2.paper()
+    ledger_2.ok("register", ATTEMPT, "--by", "a", "--code", "authors")
+    assert "the result came before the plan was released" in submit(ledger_2).err
+    release(ledger_2)
+    assert "never_sealed" in codes(ledger_2.entry())
+    assert b"registration" not in (ledger_2.root / "ledger/log/leaves.jsonl").read_bytes()
+
+
+def test_registering_needs_format_2_and_something_to_test(ledger, tmp_path):
+    ledger.paper(claims=[])
+    before, command = sources(ledger), ("register", ATTEMPT, "--by", "a", "--code", "authors")
+    assert "reproledger upgrade" in ledger.cli(*command).err and sources(ledger) == before
+    ledger.site(format="2")
+    assert "no headline claim has a check" in ledger.cli(*command).err
+    assert not (ledger.root / "reports").exists()
+
+
+@pytest.mark.parametrize(
+    "drop",
+    [
+        lambda ledger: shutil.rmtree(ledger.root / FOLDER),
+        lambda ledger: (shutil.rmtree(ledger.root / "reports"), shutil.rmtree(ledger.root / "ledger/papers")),
+        lambda ledger: ledger.attempt(draft=True),
+        lambda ledger: ledger.edit(f"{FOLDER}/attempt.yaml", "2026-06", "2036-06"),
+        lambda ledger: ledger.edit("ledger/log/registrations/1.json", "5%", "50%"),
+    ],
+    ids=["folder", "paper", "key", "due date", "plan"],
+)
+def test_dropping_it_without_a_notice_fails_check(registered, drop):
+    drop(registered)
+    assert {one["code"] for one in errors(registered)} <= {
+        "released-removed",
+        "released-changed",
+        "release-log",
+    }
+    assert registered.cli("check").code == 1
+
+
+def test_dropping_it_with_its_log_entry_fails_since(registered, tmp_path):
+    seen = shutil.copy(registered.root / "ledger/log/checkpoint", tmp_path / "seen")
+    for folder in (FOLDER, "ledger/log"):
+        shutil.rmtree(registered.root / folder)
+    registered.attempt("another")
+    release(registered)
+    registered.build()
+    assert (registered.verify().code, registered.verify("--since", seen).code) == (0, 1)
+    assert registered.cli("check", "--since", seen).code == 1
+
+
+def empty_the_board(ledger):
+    content = b'{"schema_version":1,"papers":[]}'
+    (ledger.public / "wanted.json").write_bytes(content)
+    manifest = ledger.json("release.json")
+    next(one for one in manifest["files"] if one["path"] == "wanted.json").update(
+        sha256=sha256_hex(content), bytes=len(content)
+    )
+    (ledger.public / "release.json").write_text(json.dumps(manifest))
+
+
+@pytest.mark.parametrize(
+    ("tamper", "said"),
+    [
+        (empty_the_board, "leaves out"),
+        (lambda ledger: (ledger.public / PAGE).unlink(), "no such file"),
+        (
+            lambda ledger: ledger.edit(
+                f"public/{PAGE}", "data-answer>This attempt is", "data-answer>Nothing is"
+            ),
+            "the answer",
+        ),
+        (lambda ledger: ledger.edit("public/log/registrations/1.json", "5%", "9%"), "not the plan"),
+    ],
+)
+def test_hiding_it_on_the_site_fails_verify(registered, tamper, said):
+    registered.build()
+    tamper(registered)
+    ran = registered.verify()
+    assert (ran.code, said in ran.err) == (1, True)
+
+
+def test_an_abandonment_is_final_and_tells_of_results_that_it_drops(registered):
+    submit(registered, value="0.9")
+    notice(registered, "abandonment")
+    registered.attempt("second")
+    release(registered)
+    assert [one["id"] for one in registered.entry()["attempts"]] == ["second"]
+    assert "It had results, which were not released" in registered.text(f"papers/{PAPER}/index.html")
+    assert "A made-up reason" in registered.text("wanted/index.html") and registered.verify().code == 0
+    assert registered.cli("submit", ATTEMPT).code == 2
+    shutil.rmtree(registered.root / FOLDER / "notices")
+    assert [one["code"] for one in errors(registered)] == ["released-changed"]
+
+
+def test_only_an_open_registration_can_be_abandoned(released_2):
+    assert (
+        "only a released registration"
+        in released_2.cli("notice", "abandonment", ATTEMPT, "--reason", "No").err
+    )
+
+
+def test_a_logged_attempt_registers_its_seal_and_cannot_start_over(ledger_2):
+    ledger_2.paper()
+    plan = {
+        "steps": {"fit": {"command": ["echo", "error=0.51"]}},
+        "read": {"error": {"step": "fit", "from": "stdout", "regex": r"=(\S+)"}},
+    }
+    ledger_2.attempt(results=None, **plan)
+    ledger_2.ok("attempt", "start", ATTEMPT)
+    assert "not sealed" in ledger_2.cli("register", ATTEMPT).err
+    ledger_2.ok("attempt", "seal", ATTEMPT)
+    ledger_2.ok("register", ATTEMPT)
+    release(ledger_2)
+    log = ledger_2.root / FOLDER / "log.jsonl"
+    sealed = log.read_bytes()
+    log.unlink()
+    assert "no longer holds the seal" in errors(ledger_2)[0]["message"]
+    log.write_bytes(sealed)
+    ledger_2.ok("attempt", "run", ATTEMPT, "--step", "fit", "--no-sandbox")
+    ledger_2.ok("attempt", "finish", ATTEMPT)
+    release(ledger_2)
+    assert ledger_2.entry()["attempts"][0]["registered"] and ledger_2.verify().code == 0
