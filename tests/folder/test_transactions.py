@@ -127,13 +127,13 @@ def exit_code(child):
 
 def stopped_at(step, stop, ledger, name):
     """Run a command, with `stop` in place of the step-th call that changes the disk or waits for it."""
-    count = itertools.count()
+    count, calls = itertools.count(), ("replace", "fsync", *(() if stop is full_disk else ("unlink",)))
 
     def guarded(real):
         return lambda *arguments, **options: stop() if next(count) == step else real(*arguments, **options)
 
     def action():
-        vars(os).update({call: guarded(getattr(os, call)) for call in ("replace", "fsync")})
+        vars(os).update({call: guarded(getattr(os, call)) for call in calls})
         code = run(ledger, name).code
         return code if next(count) > step else 99
 
@@ -265,3 +265,26 @@ def test_init_that_was_cut_off_can_be_run_again(tmp_path):
     assert len(cli("init", tmp_path, "--json").json["files"]) == len(
         cli("init", tmp_path / "whole", "--json").json["files"]
     )
+
+
+def test_a_refused_command_keeps_a_files_mode_and_an_accepted_one_does_too(ledger):
+    file = ledger.write("one.txt", "old")
+    file.chmod(0o600)
+    with contextlib.suppress(KeyError), transaction(ledger.root) as edits:
+        edits.write("one.txt", "new")
+        raise KeyError
+    assert (file.read_text(), file.stat().st_mode & 0o777) == ("old", 0o600)
+    with transaction(ledger.root) as edits:
+        edits.write("one.txt", "new")
+    assert (file.read_text(), file.stat().st_mode & 0o777) == ("new", 0o600)
+
+
+@pytest.mark.outside
+def test_the_scratch_folder_can_be_on_another_file_system(busy, tmp_path):
+    ledger = copy_of(busy, tmp_path / "ledger")
+    sandbox = [program("bwrap"), "--dev-bind", "/", "/", "--tmpfs", ledger.root / ".reproledger"]
+    for name in ("correction", "redaction", "release"):
+        command = [*sandbox, sys.executable, "-m", "reproledger", *COMMANDS[name], "--root", ledger.root]
+        assert subprocess.run(command, capture_output=True, text=True).returncode == 0
+    ledger.build()
+    assert ledger.verify().code == 0

@@ -26,9 +26,11 @@ def test_a_dry_run_finds_what_only_the_rules_can(used):
     assert "units differ" in refused_table(used, SHEET.replace("2.55", "2.55 s"), "--dry-run")[0][1]
 
 
-def test_an_import_that_version_1_left_unfinished_still_stops_a_build(used):
+def test_an_import_that_version_1_left_unfinished_stops_a_build_until_it_is_run_again(used):
     used.write("ledger/unfinished-import.txt", "reproledger import table sheet.csv\n")
-    assert "run the import that it names again" in used.cli("build").err
+    assert "an import has not finished" in used.cli("build").err
+    import_table(used)
+    assert used.cli("build").code == 0
 
 
 def test_nothing_is_written_through_a_link_out_of_the_ledger(ledger, tmp_path):

@@ -7,7 +7,7 @@ from tests.support.releases import release
 @pytest.fixture
 def registered(ledger_2):
     """A ledger whose one paper has a released registration, `first`, and no result."""
-    ledger_2.paper()
+    ledger_2.paper(doi="10.5555/made.up")
     ledger_2.ok(
         "register",
         f"{PAPER}/first",
@@ -20,7 +20,7 @@ def registered(ledger_2):
         "--due",
         "2026-06",
     )
-    release(ledger_2)
+    release(ledger_2, on="2026-03-01")
     return ledger_2
 
 

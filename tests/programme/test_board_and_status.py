@@ -2,11 +2,12 @@
 
 import shutil
 import zipfile
+from pathlib import Path
 
 import pytest
 
 from tests.support.ledgers import PAPER, claim, tree
-from tests.support.releases import ATTEMPT, commit, sources
+from tests.support.releases import ATTEMPT, commit, notice, release, sources
 
 
 def board(ledger):
@@ -77,7 +78,7 @@ def test_a_report_without_a_reviewer_is_neither_released_nor_shown(ledger_2):
     assert [one["awaits"] for one in ledger_2.ok("release", "--json").json["held"]] == ["review"]
     ledger_2.build()
     assert ledger_2.json("ledger.json")["papers"] == []
-    assert "cannot be its reviewer" in ledger_2.cli("credit", ATTEMPT, "--reviewer", "checker-a").err
+    assert "cannot be its reviewer" in ledger_2.cli("credit", ATTEMPT, "--reviewer", "Checker-A").err
     ledger_2.ok("credit", ATTEMPT, "--reviewer", "rey")
     assert ledger_2.ok("status", "--json").json["next_release"][0] == f"{ATTEMPT}, revision 1: Reproduced"
 
@@ -143,3 +144,53 @@ def test_a_base_shows_each_change_in_its_own_pull_request_alone(ledger_2):
     commit(ledger_2)
     assert ledger_2.ok("check", "--base", "HEAD", "--json").json["changes"] == []
     assert ledger_2.cli("check", "--base", "no-such-branch").code == 2
+
+
+def test_a_claim_stands_while_its_report_is_held_back(ledger_2):
+    ledger_2.site(format="2", policy={"wait_days": "14"})
+    ledger_2.paper()
+    ledger_2.ok("claim", PAPER, "--by", "bo", "--name", "Bo Sample")
+    ledger_2.ok("submit", f"{PAPER}/bo", "--by", "bo", "--code", "authors", "--result", "error=0.9")
+    assert "taken by bo" in ledger_2.cli("claim", PAPER, "--by", "cy").err
+    ledger_2.ok("want", PAPER)
+    assert board(ledger_2) == [("claimed", ["bo"])]
+    assert ledger_2.ok("status", "--json").json["board"][0]["by"] == [{"id": "bo", "name": "Bo Sample"}]
+
+
+def test_whoever_abandoned_a_paper_can_claim_it_anew(registered):
+    registered.ok("want", PAPER)
+    notice(registered, "abandonment")
+    release(registered)
+    registered.ok("claim", PAPER, "--by", "checker-a")
+    assert board(registered) == [("claimed", ["checker-a"])]
+
+
+def test_edits_keep_comments_and_leave_the_example_claim_where_it_works(ledger_2):
+    file = f"ledger/papers/{PAPER}.yaml"
+    ledger_2.ok("want", PAPER, "--title", "A Made-up Paper")
+    ledger_2.ok("claim", PAPER, "--by", "a")
+    ledger_2.ok("claim", PAPER, "--by", "b", "--also")
+    ledger_2.edit(file, "- id: a\n", "- id: a  # from the evening class\n")
+    ledger_2.edit(file, "- id: b\n", "- id: b\n# Table 2 has a typo\n")
+    ledger_2.ok("claim", PAPER, "--by", "b", "--undo")
+    ledger_2.edit(file, "\n#  ", "\n  ")
+    text = (ledger_2.root / file).read_text()
+    assert "# from the evening class" in text and "# Table 2 has a typo" in text
+    assert (board(ledger_2), ledger_2.problems()) == ([("claimed", ["a"])], [])
+
+
+def test_submit_keeps_a_declared_deviation(ledger_2):
+    ledger_2.paper()
+    ledger_2.attempt(draft=True, results={"error": {"observed": "0.4", "deviation": "Half precision"}})
+    assert ledger_2.cli("submit", ATTEMPT, "--untested", "error=No time").code == 2
+    ledger_2.ok("submit", ATTEMPT, "--result", "error=0.5")
+    assert ledger_2.entry()["outcome"] == "inconclusive"
+
+
+def test_a_letter_promises_no_wait_that_nothing_enforces(ledger_2):
+    ledger_2.site(format="2", policy={"wait_days": "14"})
+    ledger_2.paper()
+    for value, promises in (("0.51", False), ("0.9", True)):
+        ledger_2.attempt(results={"error": value})
+        letter = Path(ledger_2.ok("status", "--letter", ATTEMPT, "--json").json["files"][0])
+        assert ("not publish it before" in " ".join(letter.read_text(encoding="utf-8").split())) == promises

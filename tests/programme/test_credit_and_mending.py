@@ -1,6 +1,7 @@
 """Credit, archives, and mending an ordinary slip before or after a release."""
 
 import json
+import shutil
 import zipfile
 
 import feedparser
@@ -140,7 +141,8 @@ def test_a_site_cannot_reword_a_reply(released_2):
     listed = next(one for one in manifest["files"] if one["path"] == "ledger.json")
     listed["sha256"] = sha256_hex((released_2.public / "ledger.json").read_bytes())
     released_2.write("public/release.json", json.dumps(manifest))
-    assert "the text of" in released_2.verify().err
+    ran = released_2.verify()
+    assert (ran.code, "the text of" in ran.err) == (1, True)
 
 
 @pytest.mark.parametrize("number", ["1", "2"])
@@ -204,7 +206,8 @@ def test_one_report_is_archived_with_its_proof_its_figure_and_its_metadata(relea
 
 def test_an_archive_holds_only_what_is_released_and_overwrites_nothing_else(released_2, tmp_path):
     released_2.attempt("not-yet")
-    released_2.ok("archive", file := tmp_path / "ledger.zip")
+    file = tmp_path / "ledger.zip"
+    assert "Zenodo would choose one" in released_2.ok("archive", file).err
     with zipfile.ZipFile(file) as archive:
         assert not any(b"not-yet" in archive.read(name) for name in archive.namelist())
     assert released_2.cli("archive", file, "--report", f"{PAPER}/not-yet").code == 2
@@ -245,4 +248,14 @@ def test_a_finished_log_is_renamed_without_being_rewritten(ledger_2):
     ledger_2.ok("rename", ATTEMPT, "ada")
     publish(ledger_2)
     assert (ledger_2.root / f"reports/{PAPER}/ada/log.jsonl").read_bytes() == log
+    shutil.copytree(ledger_2.root / f"reports/{PAPER}/ada", copy := ledger_2.root / f"reports/{PAPER}/twice")
+    for name in ("record.json", "SHA256SUMS"):
+        (copy / name).unlink()
+    assert "has this very log" in errors(ledger_2)[0]["message"]
     assert f"{ATTEMPT}, and renamed" in ledger_2.text(f"papers/{PAPER}/ada/index.html")
+
+
+def test_two_authors_can_give_the_same_reply(released_2):
+    for author in ("gamma", "delta"):
+        notice(released_2, "reply", "--by", author, "--text", "We agree.")
+    assert len(released_2.entry()["attempts"][0]["notices"]) == 2

@@ -6,7 +6,11 @@ import shutil
 import pytest
 
 from reproledger.canonical import sha256_hex
+from reproledger.compiler import attempts
+from reproledger.errors import IntegrityError
 from reproledger.release.releasing import utc_today
+from reproledger.verify.bundle import verify_bundle
+from reproledger.verify.record import check_registered_seal
 from tests.support.ledgers import PAPER, claim
 from tests.support.releases import ATTEMPT, FOLDER, errors, notice, release, sources
 
@@ -41,7 +45,7 @@ def test_a_paper_under_way_is_on_the_board_and_has_no_verdict(registered):
 
 
 def test_the_result_is_judged_by_the_registered_check_whatever_the_paper_now_says(registered):
-    registered.paper(claims=[claim(check=LOOSE)])
+    registered.paper(doi="10.5555/made.up", claims=[claim(check=LOOSE)])
     submit(registered, value="0.9")
     release(registered)
     entry = registered.entry()
@@ -51,7 +55,7 @@ def test_the_result_is_judged_by_the_registered_check_whatever_the_paper_now_say
 
 
 def test_an_amendment_marks_the_badge_and_shows_the_registered_verdict(registered):
-    registered.paper(claims=[claim(check=LOOSE, headline=False), claim("other")])
+    registered.paper(doi="10.5555/made.up", claims=[claim(check=LOOSE, headline=False), claim("other")])
     submit(registered, "--amend", "The paper rounds heavily", value="0.9")
     release(registered)
     assert registered.entry()["headline_total"] == 2
@@ -62,7 +66,13 @@ def test_an_amendment_marks_the_badge_and_shows_the_registered_verdict(registere
 
 
 @pytest.mark.parametrize(
-    ("old", "new"), [("code: authors", "code: reimplemented"), ("code:", "kind: replication\ncode:")]
+    ("old", "new"),
+    [
+        ("code: authors", "code: reimplemented"),
+        ("code:", "kind: replication\ncode:"),
+        ("id: checker-a", "id: another"),
+        ("2026-03-09", "2020-01-01"),
+    ],
 )
 def test_what_decides_whether_a_miss_counts_cannot_change_without_a_reason(registered, old, new):
     submit(registered, value="0.9")
@@ -199,3 +209,85 @@ def test_a_logged_attempt_registers_its_seal_and_cannot_start_over(ledger_2):
     ledger_2.ok("attempt", "finish", ATTEMPT)
     release(ledger_2)
     assert ledger_2.entry()["attempts"][0]["registered"] and ledger_2.verify().code == 0
+
+
+def test_a_published_value_that_was_mended_meanwhile_is_never_frozen_as_a_miss(registered):
+    registered.edit(f"ledger/papers/{PAPER}.yaml", "0.50", "0.90")
+    assert "--amend" in registered.cli("submit", ATTEMPT, "--result", "error=0.9").err
+    submit(registered, "--amend", "We had copied the wrong row", value="0.9")
+    assert registered.entry()["outcome"] == "reproduced"
+
+
+def test_a_registered_miss_cannot_turn_into_an_import_or_move_to_another_paper(registered):
+    submit(registered, value="0.9")
+    registered.edit(f"ledger/papers/{PAPER}.yaml", "made.up", "another")
+    assert [one["code"] for one in errors(registered)] == ["id-changed"]
+    registered.edit(f"ledger/papers/{PAPER}.yaml", "another", "made.up")
+    registered.edit(f"{FOLDER}/attempt.yaml", "code:", "source: {name: Other, verdict: reproduced}\ncode:")
+    assert "ends with its own result" in errors(registered)[0]["message"]
+
+
+def test_a_campaign_that_becomes_a_benchmark_is_a_departure(ledger_2):
+    ledger_2.paper()
+    ledger_2.write("ledger/collections/spring.yaml", {"name": "Spring", "papers": [PAPER]})
+    ledger_2.ok("register", ATTEMPT, "--by", "a", "--code", "authors")
+    release(ledger_2, on="2026-03-01")
+    submit(ledger_2, value="0.9")
+    ledger_2.edit("ledger/collections/spring.yaml", "name:", "kind: benchmark\nname:")
+    assert errors(ledger_2)[0]["message"] == "`benchmark` is not as it was registered"
+
+
+def test_submit_needs_an_answer_for_every_claim(registered):
+    assert "for error too" in registered.cli("submit", ATTEMPT).err
+    assert "only its headings" in submit(registered).err
+
+
+def test_an_abandonment_warns_of_an_address_and_takes_no_further_notice(registered):
+    assert (
+        "e-mail address"
+        in registered.ok("notice", "abandonment", ATTEMPT, "--reason", "Ask a@example.org").err
+    )
+    assert "never published" in registered.cli("notice", "reply", ATTEMPT, "--reason", "They answered").err
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_marked"), [("regex: error=", "regex: other=", True), ("- echo", "- /bin/echo", False)]
+)
+def test_reading_another_value_marks_the_badge_and_repairing_a_command_does_not(
+    ledger_2, old, new, is_marked
+):
+    ledger_2.paper()
+    rule = {"step": "fit", "from": "stdout", "regex": r"error=(\S+)"}
+    ledger_2.attempt(
+        results=None, steps={"fit": {"command": ["echo", "error=0.9 other=0.51"]}}, read={"error": rule}
+    )
+    for command in (("attempt", "start"), ("attempt", "seal"), ("register",)):
+        ledger_2.ok(*command, ATTEMPT)
+    release(ledger_2)
+    ledger_2.edit(f"{FOLDER}/attempt.yaml", old, new)
+    for command, *options in (
+        ("amend", "--reason", "A slip"),
+        ("run", "--step", "fit", "--no-sandbox"),
+        ("finish",),
+    ):
+        ledger_2.ok("attempt", command, ATTEMPT, *options)
+    release(ledger_2)
+    assert ("registration_amended" in codes(ledger_2.entry()), ledger_2.verify().code) == (is_marked, 0)
+    bundle = verify_bundle(ledger_2.public / f"bundles/{ATTEMPT}.zip")
+    record = bundle.record
+    for forged in (
+        {key: value for key, value in record.items() if key != "amended_plan"},
+        record | {"registration": record["registration"] | {"seal": "0" * 64}},
+    ):
+        with pytest.raises(IntegrityError):
+            check_registered_seal(forged, bundle.history)
+
+
+def test_a_result_that_leaves_out_its_registration_fails_verify(registered, monkeypatch):
+    submit(registered)
+    freeze = attempts.first_revision
+    monkeypatch.setattr(attempts, "first_revision", lambda *given: freeze(*given[:-1]))
+    release(registered)
+    registered.build()
+    ran = registered.verify()
+    assert (ran.code, "disagree on what was registered" in ran.err) == (1, True)

@@ -103,13 +103,13 @@ def test_from_wanted_to_archived(tmp_path):
         organiser.ok("credit", attempt, "--reviewer", "rey", "--name", "Rey Viewer")
     letter, _ = organiser.ok("status", "--letter", bo, "--json").json["files"]
     with open(letter, encoding="utf-8") as text:
-        assert "0.93217" in text.read()
+        assert "0.932 against a published" in " ".join(text.read().split())
     organiser.ok("notice", "contacted", bo, "--reason", "Wrote to the first author")
     publish()
     (waiting,) = organiser.ok("status", "--json").json["waiting"]
     assert waiting["until"] == str(utc_today() + datetime.timedelta(14))
     assert [states(organiser).get(paper) for paper in TAKEN.values()] == [None, "under_way", "wanted"]
-    assert [path for path, content in tree(organiser.public).items() if b"0.93217" in content] == []
+    assert [path for path, content in tree(organiser.public).items() if b"0.932" in content] == []
     badge = organiser.badge(TAKEN["ada"])
 
     organiser.ok("notice", "reply", bo, "--reason", "The authors answered", "--text", "We see the same.")

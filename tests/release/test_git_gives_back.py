@@ -1,5 +1,7 @@
 """`release` freezes no file that a fresh clone would lack, or get with other bytes."""
 
+import re
+
 import pytest
 
 from reproledger.release import git_checks
@@ -54,7 +56,7 @@ def ignored_table(ledger):
     [
         (
             lambda ledger: ledger.write(f"{FOLDER}/artifact/.gitattributes", "* text=auto\n"),
-            "artifact/fit.py",
+            "artifact/.gitattributes",
         ),
         (lambda ledger: ledger.write(f"{FOLDER}/artifact/.gitattributes", "*.py ident\n"), "artifact/fit.py"),
         (lambda ledger: ledger.write(".gitattributes", "* -text\n*.py filter=lfs\n"), "artifact/fit.py"),
@@ -117,3 +119,19 @@ def test_a_release_for_another_address_is_refused(tracked):
         in tracked.cli("release", "--site", "https://lab.example.org/ours").err
     )
     tracked.ok("release", "--site", "http://Example.org/lab/ledger")
+
+
+def test_the_remedies_work_as_they_are_worded(tracked, tmp_path):
+    tracked.write(".gitattributes", "*.py filter=strip\n")
+    tracked.write(f"{FOLDER}/artifact/.gitattributes", "* text=auto\n")
+    commit(tracked)
+    remedy = tracked.cli("release", "--json").json["problems"][-1]["remedy"]
+    *lines, _, last_command = re.findall("`(.+?)`", remedy)
+    tracked.write(".gitattributes", "\n".join(["*.py filter=strip", *lines, ""]))
+    (tracked.root / FOLDER / "artifact/.gitattributes").unlink()
+    git(tracked.root, *last_command.split()[1:])
+    git(tracked.root, "add", "--renormalize", ".")
+    tracked.ok("release")
+    commit(tracked)
+    git(tmp_path, "clone", "-q", "-c", "core.autocrlf=true", tracked.root, "clone")
+    assert cli("build", "--root", tmp_path / "clone").code == 0

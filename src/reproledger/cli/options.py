@@ -102,6 +102,25 @@ person_options = _together(
     click.option("--orcid", metavar="ID", help="An ORCID iD."),
     click.option("--affiliation", metavar="TEXT", help="Where they work or study."),
 )
+new_attempt_options = _together(
+    click.option("--by", metavar="ID", help="For a new attempt: who runs it."),
+    person_options,
+    click.option(
+        "--code",
+        type=click.Choice(["authors", "third_party", "reimplemented"]),
+        help="For a new attempt: whose code runs.",
+    ),
+    click.option(
+        "--kind",
+        type=click.Choice(["reproduction", "replication"]),
+        help="For a new attempt. Default: reproduction.",
+    ),
+    click.option(
+        "--collection",
+        metavar="ID",
+        help="For a new attempt. Default: the one campaign whose set has the paper.",
+    ),
+)
 run_options = _together(
     click.option(
         "--no-sandbox",

@@ -1,12 +1,12 @@
 """Compile one attempt's folder: its notices, its revisions and what is shown of them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Any
 
 from reproledger.compiler.attachments import Attachments, attachment_problems, read_attachments
-from reproledger.compiler.board import claims_to_answer, unexplained_amendments
+from reproledger.compiler.board import claims_to_answer, typed_result_problems, unexplained_amendments
 from reproledger.compiler.claim_lint import paper_problems
 from reproledger.compiler.event_logs import anchor_problems, claim_drift, plan_drift, read_history
 from reproledger.compiler.format_2 import newer_credit, newer_keys, newer_log
@@ -14,9 +14,9 @@ from reproledger.compiler.freezing import corrected_revision, first_revision, re
 from reproledger.compiler.lint import attempt_problems, plan_problems, result_problems, slips
 from reproledger.compiler.notices import (
     idle_corrections,
+    new_notice_problems,
     notice_problem,
     notice_problems,
-    pointless_notices,
     read_notices,
     unremoved_copies,
 )
@@ -104,6 +104,15 @@ def _format_problems(
     return problems
 
 
+def _moved_log_problems(
+    attempt: Document[Attempt], logged: list[ClaimData], claims: list[ClaimData]
+) -> Iterator[Problem]:
+    """A paper that was renamed still has the claims that were tested. Another paper has not."""
+    if missing := {claim["id"] for claim in logged} - {claim["id"] for claim in claims}:
+        message = f"this log was recorded for another paper, and this one has no claim {min(missing)!r}"
+        yield attempt.problem(("recorded_as",), "bad-log", message, "Move the folder back, or add the claim.")
+
+
 def _unreleased(
     context: PaperContext,
     folder: AttemptFolder,
@@ -115,6 +124,7 @@ def _unreleased(
     rules = _rules_for(history, context.settings)
     if plan and not history:
         context = replace(context, claims=claims_to_answer(plan, attempt.value, context.claims))
+        context.require(typed_result_problems(context.paper, attempt, plan, context.claims))
     folder.bundle_beside_report(rules.version)
     problems = [
         notice_problem(folder, notice, "only a released attempt can be corrected", "Edit the attempt itself.")
@@ -137,6 +147,8 @@ def _unreleased(
         problems += result_problems(attempt, context.claims, rules)
     else:
         problems += plan_problems(attempt, context.claims, rules)
+    if history and history.terms and history.events[0].data["paper"] != folder.paper:
+        problems += _moved_log_problems(attempt, history.terms["claims"], context.claims)
     if SUMS_FILE in folder.files:
         message = "this attempt was frozen, but is not in the release log"
         remedy = f"Restore ledger/log/ if it was released. If it is a copy of another, remove {SUMS_FILE} and {RECORD_FILE}."
@@ -253,7 +265,7 @@ def compile_attempt(
             *folder.stray_files(),
             *_redaction_problems(folder, revisions, notices),
             *unremoved_copies(folder, notices),
-            *pointless_notices(folder, notices, latest.record),
+            *new_notice_problems(folder, notices, latest.record),
         ]
     )
     return _compiled(

@@ -4,20 +4,27 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import cast
 
-from reproledger.compiler.event_logs import read_history
+from reproledger.compiler.event_logs import claim_drift, read_history
 from reproledger.compiler.format_2 import UPGRADE
 from reproledger.compiler.lint import attempt_problems
-from reproledger.compiler.notices import notice_file, notice_problem, read_notices
+from reproledger.compiler.notices import notice_file, notice_problem, published_addresses, read_notices
 from reproledger.folder.attempt_folder import AttemptFolder
 from reproledger.folder.document import Document
 from reproledger.formats.paper_ids import registered_ids
 from reproledger.model.attempt import Attempt
-from reproledger.model.compiled import Board, CompiledPaper, ReleasedPlan
+from reproledger.model.compiled import (
+    Board,
+    CompiledAttempt,
+    PaperListing,
+    ReleasedPlan,
+    Settings,
+)
 from reproledger.model.paper import Paper
 from reproledger.model.people import Actor
 from reproledger.model.problems import Problem, RecordError
 from reproledger.rules.v1.history import History
 from reproledger.rules.v1.record import ClaimData, Record
+from reproledger.rules.v1.standing import AttemptStanding
 from reproledger.rules.v2.record import RegistrationData, WholeClaim
 from reproledger.rules.v2.registrations import amendments
 from reproledger.rules.versions import ruleset_of_log
@@ -62,13 +69,13 @@ def plan_to_register(
     folder: AttemptFolder,
     attempt: Document[Attempt],
     paper: Paper,
-    ledger_format: int,
+    settings: Settings,
     problems: list[Problem],
 ) -> RegistrationData | None:
     """Make the plan that the next release would log for an attempt that asks for it, or say in `problems` why not."""
     value, at, history = attempt.value, ("registration",), read_history(folder)
     assert value.registration is not None
-    if ledger_format < 2:
+    if max(settings.site.format, settings.format.number) < 2:
         raise RecordError([attempt.problem(at, "needs-format-2", "a registration needs format 2", UPGRADE)])
     if faults := list(attempt_problems(attempt, history is not None)):
         raise RecordError(faults)
@@ -78,7 +85,9 @@ def plan_to_register(
             attempt.problem(at, "not-registered", f"this is not registered: {why[0]}", why[1], "warning")
         )
         return None
+    collection = settings.collections.get(value.collection or "")
     return {
+        "date": "",  # The release gives it.
         "title": paper.title,
         "ids": registered_ids(paper.lookup_keys(folder.paper)),
         "by": [actor.frozen() for actor in value.by],
@@ -87,6 +96,7 @@ def plan_to_register(
         "kind": terms["kind"],
         "code": terms["code"],
         "collection": value.collection,
+        "benchmark": collection is not None and collection.kind == "benchmark",
         "claims": cast(list[WholeClaim], terms["claims"]),
         "plan": terms["plan"] if history else None,
         "seal": history.terms_events[-1].hash if history else None,
@@ -121,10 +131,18 @@ def require_kept_plan(folder: AttemptFolder, attempt: Document[Attempt], plan: R
         )
 
 
-def abandonment_of(folder: AttemptFolder, attempt: Attempt, plan: ReleasedPlan) -> Abandonment | None:
+def abandonment_of(
+    folder: AttemptFolder, attempt: Attempt, plan: ReleasedPlan, problems: list[Problem]
+) -> Abandonment | None:
     """Find the notice that gives up a registration with no released result. Raises RecordError."""
     logged = plan.logged.abandonment
-    notices = [one for one in read_notices(folder, ()) if one.source.kind == "abandonment"]
+    everything = read_notices(folder, ())
+    notices = [one for one in everything if one.source.kind == "abandonment"]
+    for other in (one for one in everything if notices and one not in notices):
+        message = "this is never published, since its attempt is abandoned"
+        problems.append(replace(notice_problem(folder, other, message), severity="warning"))
+    if not logged:
+        problems += published_addresses(folder, notices)
     if notices[1:]:
         raise RecordError([notice_problem(folder, notices[1], "the attempt is abandoned already")])
     if logged and [one.source.reason for one in notices] != [logged["reason"]]:
@@ -138,9 +156,35 @@ def abandonment_of(folder: AttemptFolder, attempt: Attempt, plan: ReleasedPlan) 
     )
 
 
+def moved_plan_problems(paper: Document[Paper], listing: PaperListing) -> Iterator[Problem]:
+    """Find the ids that a paper has lost since a plan was registered for it. After a result, the release log guards them."""
+    keys = paper.value.lookup_keys(listing.id)
+    for plan in (plan for plan in listing.plans if plan.logged.state == "under_way" and not listing.released):
+        for key in (key for key in plan.data["ids"] if key not in keys):
+            message = f"{key} was this paper's id when {plan.name} was registered, and is gone"
+            remedy = "Put it back, or keep it under `aliases`. If it is another paper's, first release an abandonment."
+            yield paper.problem((), "id-changed", message, remedy)
+
+
+def typed_result_problems(
+    paper: Document[Paper], attempt: Document[Attempt], plan: ReleasedPlan, claims: list[ClaimData]
+) -> Iterator[Problem]:
+    """Find where the paper's file has moved on from the claims that a registered, typed result is judged by."""
+    remedy = (
+        f"To be judged by the claims as they now stand, use `reproledger submit {plan.name} --amend REASON`."
+    )
+    added = {claim.id for claim in paper.value.claims} - {claim["id"] for claim in claims}
+    for name in added & attempt.value.results.keys():
+        yield attempt.problem(
+            ("results", name), "plan-changed", f"the claim {name!r} was not registered", remedy
+        )
+    for problem in () if attempt.value.draft else claim_drift(paper, plan.name, claims, released=False):
+        yield replace(problem, remedy=remedy)
+
+
 def claims_to_answer(plan: ReleasedPlan, attempt: Attempt, written: Sequence[ClaimData]) -> list[ClaimData]:
     """Choose the claims for a registered, typed attempt. An amendment can drop no claim, and demote no headline."""
-    claims: dict[str, ClaimData] = {claim["id"]: claim for claim in plan.data["claims"]}
+    claims = {claim["id"]: cast(ClaimData, claim) for claim in plan.data["claims"]}
     for claim in written if attempt.registration and attempt.registration.amendment else ():
         claims[claim["id"]] = {
             **claim,
@@ -155,7 +199,7 @@ def unexplained_amendments(
     """Find a departure from the registered terms for which no reason is given, here or in the event log."""
     found = amendments(record)
     if history and history.of_type("amend"):
-        found = [one for one in found if one.key == "collection"]
+        found = [one for one in found if one.key in ("collection", "benchmark", "by")]
     if found and "amendment" not in record:
         what = f"the claim {found[0].claim!r}" if found[0].claim else f"`{found[0].key}`"
         remedy = "Put it back, or say why in `registration: {amendment: ...}`. The badge will then tell of the change."
@@ -164,17 +208,17 @@ def unexplained_amendments(
         )
 
 
-def board_of(paper: Paper, shown: CompiledPaper | None, plans: Sequence[ReleasedPlan]) -> Board:
+def board_of(
+    paper: Paper, shown: Sequence[tuple[CompiledAttempt, AttemptStanding]], plans: Sequence[ReleasedPlan]
+) -> Board:
     """Work out whether a paper is still wanted or claimed, from the attempts that the site shows."""
-    attempts = [
-        (attempt, standing)
-        for attempt, standing in (shown.attempts_with_standing() if shown else ())
-        if attempt.register is None and attempt.id not in paper.wanted_besides
-    ]
-    started = {actor.id for attempt, _ in attempts for actor in attempt.source.by}
-    started |= {actor.id for plan in plans if plan.attempt not in paper.wanted_besides for actor in plan.by}
+    attempts = [pair for pair in shown if pair[0].register is None and pair[0].id not in paper.wanted_besides]
+    started = {actor.id.lower() for attempt, _ in attempts for actor in attempt.source.by}
+    started |= {
+        actor.id.lower() for plan in plans if plan.attempt not in paper.wanted_besides for actor in plan.by
+    }
     return Board(
         is_wanted=paper.wanted and all(standing.status == "withdrawn" for _, standing in attempts),
-        claimants=tuple(one for one in paper.claimed_by if one.id not in started),
+        claimants=tuple(one for one in paper.claimed_by if one.id.lower() not in started),
         plans=tuple(plans),
     )

@@ -22,6 +22,7 @@ from reproledger.model.compiled import CompiledAttempt, CompiledNotice, PaperLis
 from reproledger.model.notice import Notice
 from reproledger.model.paper import Paper
 from reproledger.model.problems import Problem, did_you_mean
+from reproledger.rules.v1.members import LOG_FILE
 
 
 class PaperIds(NamedTuple):
@@ -35,6 +36,8 @@ class PaperIds(NamedTuple):
     """The DOIs and arXiv ids that the site would show for it, and that no notice announces."""
     merged_into: str | None = None
     distinct_from: Sequence[str] = ()
+    logs: Sequence[Sequence[str]] = ()
+    """The id and the head of each attempt that has an event log."""
 
 
 def _changes_of_id(attempts: Sequence[CompiledAttempt]) -> Iterator[tuple[CompiledAttempt, CompiledNotice]]:
@@ -48,8 +51,15 @@ def paper_ids(listing: PaperListing, paper: Paper, attempts: Sequence[CompiledAt
     announced = {lookup_key(notice.source.new) for _, notice in _changes_of_id(attempts) if notice.source.new}
     unannounced = [key for key in registered_ids(keys) if key not in announced]
     merged_into = paper.merged_into.paper if paper.merged_into else None
+    logs = [(attempt.id, attempt.history.events[-1].hash) for attempt in attempts if attempt.history]
     return PaperIds(
-        listing.id, listing.file, keys, unannounced if attempts else [], merged_into, paper.distinct_from
+        listing.id,
+        listing.file,
+        keys,
+        unannounced if attempts else [],
+        merged_into,
+        paper.distinct_from,
+        logs,
     )
 
 
@@ -170,9 +180,22 @@ def taken_id_problems(root: Path, papers: Iterable[PaperIds], log: LogState) -> 
                 yield _problem_in_file(root, paper.file, paper.keys[key], "id-changed", message, remedy)
 
 
+def _copied_log_problems(papers: Iterable[PaperIds]) -> Iterator[Problem]:
+    """A renamed attempt keeps its log, so a copy could make one run count twice."""
+    owners: dict[str, str] = {}
+    for paper in papers:
+        for attempt, head in paper.logs:
+            folder = attempt_folder(paper.paper, attempt)
+            if (first := owners.setdefault(head, folder)) != folder:
+                yield Problem(
+                    f"{folder}/{LOG_FILE}", 1, "bad-log", f"{first} has this very log", "Remove the copy."
+                )
+
+
 def problems_between_papers(root: Path, papers: Sequence[PaperIds], log: LogState) -> Iterator[Problem]:
     """Find the ids that two papers lay claim to, those taken from another without a notice, and impossible merges."""
     yield from shared_id_problems(root, papers)
+    yield from _copied_log_problems(papers)
     yield from taken_id_problems(root, papers, log)
     by_id = {paper.paper: paper for paper in papers}
     for paper in papers:

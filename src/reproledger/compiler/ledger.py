@@ -23,10 +23,10 @@ def list_papers(root: Path, log: ReleaseLog, problems: list[Problem]) -> list[Pa
     files = yaml_files(root, PAPERS_FOLDER, problems)
     if (root / UNFINISHED_IMPORT_FILE).exists():
         message, remedy = (
-            "an import by version 1 did not finish",
-            "Delete this file, and run the import that it names again.",
+            "an import has not finished",
+            "If it was interrupted, run it again: this file names it.",
         )
-        problems.append(Problem(UNFINISHED_IMPORT_FILE, 1, "unfinished", message, remedy))
+        problems.append(Problem(UNFINISHED_IMPORT_FILE, 1, "import-unfinished", message, remedy))
     by_paper: dict[str, list[LogEntry]] = defaultdict(list)
     for item in log.released:
         by_paper[item.id.paper].append(item)

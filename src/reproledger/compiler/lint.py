@@ -111,7 +111,9 @@ def slips(attempt: Document[Attempt], judged: JudgedRecord) -> Iterator[Problem]
     severity: Literal["error", "warning"] = (
         "error" if judged.record["rules"] > 1 and not value.source else "warning"
     )
-    for actor in (one for one in value.reviewed_by if one.id in {runner.id for runner in value.by}):
+    for actor in (
+        one for one in value.reviewed_by if one.id.lower() in {runner.id.lower() for runner in value.by}
+    ):
         message = f"{actor.id} ran this attempt, and so cannot be its reviewer"
         yield attempt.problem(
             ("reviewed_by",), "self-review", message, "Remove them from `reviewed_by`.", severity

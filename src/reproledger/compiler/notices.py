@@ -100,9 +100,18 @@ def _text_problems(folder: AttemptFolder, notices: Sequence[CompiledNotice]) -> 
             yield notice_problem(
                 folder, notice, "this notice's text has been redacted, and is still here", remedy
             )
+    yield from published_addresses(folder, notices)
+
+
+def published_addresses(folder: AttemptFolder, notices: Sequence[CompiledNotice]) -> Iterator[Problem]:
+    """Warn of each e-mail address that a new notice would publish."""
+    for notice in notices:
+        said = notice.source
         if not notice.released and (address := _EMAIL_ADDRESS.search(f"{said.reason} {said.text or ''}")):
-            message = f"this would publish the e-mail address {address[0]}"
-            remedy = "Take it out, unless its owner has agreed."
+            message, remedy = (
+                f"this would publish the e-mail address {address[0]}",
+                "Take it out, unless its owner has agreed.",
+            )
             yield Problem(folder.shown(notice_file(notice.id)), 1, "private-text", message, remedy, "warning")
 
 
@@ -166,11 +175,12 @@ def is_backdated(date: str, run_on: str | None) -> bool:
 
 
 def _repeats(notice: Notice, earlier: Notice) -> bool:
-    if notice.kind != earlier.kind or notice.kind not in ("reply", "contacted"):
-        return False
-    if notice.text:
-        return (notice.text, notice.claim) == (earlier.text, earlier.claim)
-    return notice.model_copy(update={"date": earlier.date} if notice.kind == "reply" else {}) == earlier
+    """Another author may say the same, and a reminder may have the words of the first letter."""
+    if notice.kind != "reply" or earlier.kind != "reply":
+        return notice.kind == "contacted" and notice == earlier
+    is_another_author = notice.by and earlier.by and notice.by.id != earlier.by.id
+    words = [(one.text or (one.reason, one.url), one.claim) for one in (notice, earlier)]
+    return words[0] == words[1] and not is_another_author
 
 
 def _objection(
@@ -179,18 +189,19 @@ def _objection(
     if is_backdated(notice.date, run_on):
         return (
             f"this notice is dated {notice.date}, before its attempt of {run_on}",
-            "Give the day on which it happened.",
+            "Give the day on which it happened, or mend the attempt's `date`, which `submit --date` sets.",
         )
     if same := next((one for one in before if _repeats(notice, one.source)), None):
         return f"this repeats {same.id}", "Enter it once."
     state = state_after((one.frozen for one in before), NOTICE_KINDS)
     settled = [one for one in state.open_disputes if notice.claim in (None, one.get("claim"))]
-    if notice.kind == "resolution" and state.ever_disputed and not settled:
+    was_disputed = notice.claim in state.ever_disputed if notice.claim else state.ever_disputed
+    if notice.kind == "resolution" and was_disputed and not settled:
         return "there is no open dispute for this to resolve", ""
     return None
 
 
-def pointless_notices(
+def new_notice_problems(
     folder: AttemptFolder, notices: Sequence[CompiledNotice], record: Record
 ) -> Iterator[Problem]:
     """Find the new notices that are backdated, repeated, or resolve nothing. Under rules 1 each is only a warning."""

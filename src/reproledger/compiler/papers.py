@@ -10,6 +10,7 @@ from reproledger.compiler.board import (
     Abandonment,
     abandonment_of,
     board_of,
+    moved_plan_problems,
     plan_to_register,
     require_kept_plan,
     with_names,
@@ -173,12 +174,12 @@ def _follow_registration(
     """Note what the next release will log of an attempt's plan. Tell whether the attempt is abandoned."""
     if plan is None:
         is_released = any(entry.id.attempt == folder.id for entry in loaded.listing.released)
-        if attempt.value.registration and not is_released:
-            ledger_format = max(context.settings.site.format, context.settings.format.number)
-            if data := plan_to_register(folder, attempt, context.paper.value, ledger_format, loaded.problems):
-                loaded.to_register[folder.id] = data
+        if attempt.value.registration is None or is_released:
+            return False
+        if data := plan_to_register(folder, attempt, context.paper.value, context.settings, loaded.problems):
+            loaded.to_register[folder.id] = data
         return False
-    abandonment = None if plan.logged.result else abandonment_of(folder, attempt.value, plan)
+    abandonment = None if plan.logged.result else abandonment_of(folder, attempt.value, plan, loaded.problems)
     if abandonment is None:
         require_kept_plan(folder, attempt, plan)
     elif not plan.logged.abandonment:
@@ -196,6 +197,7 @@ def _read_paper(root: Path, loaded: LoadedPaper, settings: Settings, scope: Scop
             listing.id, paper, claims, replace(settings, awaits_upgrade=False).format.rules
         )
         problems += [*logged_paper_problems(listing, paper, settings), *slips_in(paper.text, paper.file)]
+        problems += moved_plan_problems(paper, listing)
         loaded.ids = paper_ids(listing, paper.value, ())
         context = PaperContext(paper, claims, settings, scope, problems)
     except RecordError as error:
@@ -275,7 +277,9 @@ def _compile_paper(root: Path, loaded: LoadedPaper, settings: Settings, scope: S
         for plan in listing.plans
         if plan.attempt in own.documents
     ]
-    loaded.board = board_of(own.paper.value, loaded.compiled, plans)
+    loaded.board = board_of(
+        own.paper.value, loaded.compiled.attempts_with_standing() if loaded.compiled else [], plans
+    )
     if loaded.compiled and loaded.board != Board():
         loaded.compiled = replace(loaded.compiled, board=loaded.board)
     if loaded.compiled and listing.twins:

@@ -53,7 +53,7 @@ def blocked_claims(revision: Revision) -> list[JudgedClaim]:
 def awaits_review(attempt: CompiledAttempt, policy: Policy) -> bool:
     """Tell whether the policy holds a new attempt back until someone who did not run it has reviewed it."""
     source = attempt.source
-    reviewers = {actor.id for actor in source.reviewed_by} - {actor.id for actor in source.by}
+    reviewers = {actor.id.lower() for actor in source.reviewed_by} - {actor.id.lower() for actor in source.by}
     return policy.require_review and not (reviewers or attempt.register or attempt.revisions[0].released)
 
 

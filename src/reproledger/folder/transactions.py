@@ -12,6 +12,7 @@ import hashlib
 import json
 import logging
 import os
+import re
 import shutil
 from collections.abc import Iterator, Mapping
 from contextvars import ContextVar
@@ -21,12 +22,13 @@ from typing import NamedTuple
 from reproledger.errors import FetchError
 from reproledger.folder.layout import LOG_FOLDER, STATE_FOLDER, UNFINISHED_FILE
 from reproledger.folder.reading import require_inside
-from reproledger.folder.writing import Content, exclusive, state_folder, write_atomically, write_durably
+from reproledger.folder.writing import Content, exclusive, move, state_folder, write_atomically, write_durably
 from reproledger.model.problems import Problem, RecordError
 
 _WAIT_SECONDS = 3600
 _UNDO_FOLDER = f"{STATE_FOLDER}/undo"
 _JOURNAL = f"{_UNDO_FOLDER}/journal.jsonl"
+_SPARE = re.compile(rf"{re.escape(_UNDO_FOLDER)}/[0-9]+")
 _UNFINISHED_TEXT = (
     "A command is changing this ledger, or was cut off. The next one undoes what it left half done.\n"
 )
@@ -53,9 +55,12 @@ def _digest(file: Path) -> str | None:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
-def _move(source: Path, target: Path) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    os.replace(source, target)
+def _keep(file: Path, copy: Path) -> None:
+    """Keep a file as it is, with its mode, and a link as a link."""
+    try:
+        os.link(file, copy, follow_symlinks=False)
+    except (OSError, NotImplementedError):
+        shutil.copy2(file, copy, follow_symlinks=False)
 
 
 def _remove_empty_folders(root: Path, path: str) -> None:
@@ -72,7 +77,7 @@ def _steps_to_undo(root: Path) -> list[_Step]:
         *steps, final = steps
         if _digest(root / final.path) == final.sha256:
             return []
-    for path in (path for step in steps for path in (step.path, step.earlier)):
+    for path in (path for step in steps for path in (step.path, step.earlier) if not _SPARE.fullmatch(path)):
         require_inside(root, path)
         if (root / path).resolve().is_relative_to((root / LOG_FOLDER).resolve()):
             raise FetchError(f"{_JOURNAL} names the release log, which is never undone")
@@ -85,27 +90,29 @@ def _undo(root: Path) -> None:
         file, earlier = root / step.path, root / step.earlier
         if step.sha256 is None:
             if os.path.lexists(file) and not os.path.lexists(earlier):
-                _move(file, earlier)
+                move(file, earlier)
         elif _digest(file) == step.sha256:
             if not step.earlier:
                 file.unlink()
             elif earlier.exists():
-                os.replace(earlier, file)
+                move(earlier, file)
         if not step.path.startswith(STATE_FOLDER):
             _remove_empty_folders(root, step.path)
     (root / UNFINISHED_FILE).unlink(missing_ok=True)
 
 
 def _recover(root: Path) -> None:
-    if (root / UNFINISHED_FILE).exists():
-        if not (root / _JOURNAL).exists():
-            message = "a command was cut off while it changed this ledger, and this copy cannot undo that"
-            remedy = (
-                "Run any command where it was cut off, or restore the ledger from git. Then delete this file."
-            )
-            raise RecordError([Problem(UNFINISHED_FILE, 1, "unfinished", message, remedy)])
-        _undo(root)
-        _log.warning("note: an earlier command was cut off, and what it left half done has been undone")
+    if not (root / UNFINISHED_FILE).exists():
+        return
+    if not (root / _JOURNAL).exists():
+        message = "a command was cut off while it changed this ledger, and what could undo that is not here"
+        remedy = "If this is a clone, run any command in the original. Else restore the ledger from git, and delete this file."
+        raise RecordError([Problem(UNFINISHED_FILE, 1, "unfinished", message, remedy)])
+    if _steps_to_undo(root):
+        _log.warning(
+            "note: an earlier command was cut off. Its changes are undone, except in files that have changed since"
+        )
+    _undo(root)
     shutil.rmtree(root / _UNDO_FOLDER, ignore_errors=True)
 
 
@@ -165,12 +172,13 @@ class Transaction:
             file, new = self.root / path, self.root / self._spare()
             write_durably(new, content)
             if kept := self._spare() if file.exists() else "":
-                write_durably(self.root / kept, file.read_bytes())
+                _keep(file, self.root / kept)
+                shutil.copymode(file, new)
             staged[new] = _Step(path, kept, _digest(new))
         if staged:
             self._note(list(staged.values()))
         for new, step in staged.items():
-            _move(new, self.root / step.path)
+            move(new, self.root / step.path)
         self.written = list(dict.fromkeys([*self.written, *files]))
 
     def write(self, path: str, content: Content) -> None:
@@ -187,7 +195,7 @@ class Transaction:
         """Move a file or a folder to a place that is free, or with None out of the ledger for good."""
         spare = self._spare()
         self._note([_Step(to or spare, path)])
-        _move(self.root / path, self.root / (to or spare))
+        move(self.root / path, self.root / (to or spare))
         _remove_empty_folders(self.root, path)
 
 
@@ -195,6 +203,8 @@ class Transaction:
 def transaction(root: Path) -> Iterator[Transaction]:
     """Lock the ledger and change it. If the block raises, or the process dies, every change is undone."""
     with ledger_lock(root):
+        # Not sooner: half a change that git has stashed, with its marker, may come back.
+        shutil.rmtree(root / _UNDO_FOLDER, ignore_errors=True)
         try:
             yield Transaction(root)
         except BaseException:

@@ -1,13 +1,14 @@
 """Write files so that a kill or a full disk never leaves half of one, and take the locks that keep writers apart."""
 
 import contextlib
+import errno
 import os
+import shutil
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from reproledger.errors import FetchError
 from reproledger.folder.layout import STATE_FOLDER
-from reproledger.folder.reading import require_inside
 
 Content = bytes | str | Iterable[bytes]
 """Text is written as UTF-8, with its line ends as they are on every system."""
@@ -22,21 +23,32 @@ def write_durably(file: Path, content: Content) -> None:
         os.fsync(stream.fileno())
 
 
+def move(source: Path, target: Path) -> None:
+    """Put a file or a folder in another's place in one step, even if that lies on another file system."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        os.replace(source, target)
+    except OSError as error:
+        if error.errno != errno.EXDEV:
+            raise
+        beside = target.with_name(f".{target.name}.tmp")
+        shutil.move(source, beside)
+        os.replace(beside, target)
+
+
 def write_atomically(file: Path, content: Content, partial: Path | None = None) -> None:
     """Replace a file in one step, by way of `partial`. By default that lies beside it, where a kill may leave it."""
     partial = partial or file.with_name(f".{file.name}.{os.getpid()}.tmp")
     try:
         partial.parent.mkdir(parents=True, exist_ok=True)
         write_durably(partial, content)
-        file.parent.mkdir(parents=True, exist_ok=True)
-        os.replace(partial, file)
+        move(partial, file)
     finally:
         partial.unlink(missing_ok=True)
 
 
 def state_folder(root: Path) -> Path:
     """Make the ledger's scratch folder, which tells git to ignore it."""
-    require_inside(root, STATE_FOLDER)
     folder = root / STATE_FOLDER
     if not (folder / ".gitignore").exists():
         write_atomically(folder / ".gitignore", "*\n")

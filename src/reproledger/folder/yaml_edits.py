@@ -1,5 +1,6 @@
 """Set or remove one value in a YAML file that a person wrote, and keep the rest of its text."""
 
+import contextlib
 import copy
 import json
 import re
@@ -10,7 +11,7 @@ import yaml
 
 from reproledger.folder.reading import text_to_edit
 from reproledger.folder.yaml_additions import last_node, with_additions
-from reproledger.folder.yaml_text import Place, parse_yaml
+from reproledger.folder.yaml_text import Place, dump_yaml, parse_yaml
 from reproledger.model.problems import Problem, RecordError
 
 _NEEDS_NO_QUOTES = re.compile(r"(?!null\Z)-?\w[\w .%+/×±^()-]*", re.IGNORECASE)
@@ -22,6 +23,11 @@ def _child(node: Any, step: str | int) -> Any:
     return next((value for key, value in node.value if key.value == step), None)
 
 
+def _comments_in(text: str) -> str:
+    """Those in a list or a mapping that is about to go, each as a line of its own."""
+    return "".join(f"{comment}\n" for comment in re.findall(r"(?m)(?:^ *| )(# .*)", text))
+
+
 def _spliced(text: str, place: Place, value: Any) -> str:
     holder: Any = yaml.compose(text, Loader=yaml.BaseLoader)
     for step in place[:-1]:
@@ -30,11 +36,21 @@ def _spliced(text: str, place: Place, value: Any) -> str:
     spelled = str(value) if is_plain else json.dumps(value, ensure_ascii=False)
     if old := _child(holder, place[-1]):
         start: int = old.start_mark.index
-        end = start + len(text[start : old.end_mark.index].rstrip())
-        return text[:start] + " " * (start == end) + spelled + text[end:]
-    after = holder.value[-1][0].start_mark
-    gap = ", " if holder.flow_style else "\n" + " " * after.column
-    return f"{text[: after.index]}{place[-1]}: {spelled}{gap}{text[after.index :]}"
+        end = start + len(text[start : last_node(old).end_mark.index].rstrip())
+        rest, line_end, after = text[end:].partition("\n")
+        comments = "" if isinstance(old, yaml.ScalarNode) else _comments_in(text[start:end])
+        return (
+            text[:start]
+            + " " * (start == end)
+            + spelled
+            + rest
+            + (line_end or "\n" * bool(comments))
+            + comments
+            + after
+        )
+    last = holder.value[-1][0].start_mark
+    gap = ", " if holder.flow_style else "\n" + " " * last.column
+    return f"{text[: last.index]}{place[-1]}: {spelled}{gap}{text[last.index :]}"
 
 
 def set_yaml_value(text: str, place: Place, value: Any) -> str | None:
@@ -51,12 +67,14 @@ def set_yaml_value(text: str, place: Place, value: Any) -> str | None:
 
 
 def _without_key(text: str, key: str) -> str | None:
-    """Take the lines of a top-level key out. The comments after its value stay."""
+    """Take the lines of a top-level key out. The comments in a list or a mapping stay."""
     holder: Any = yaml.compose(text, Loader=yaml.BaseLoader)
     name, node = next(pair for pair in holder.value if pair[0].value == key)
     end = last_node(node).end_mark
     lines = text.splitlines(keepends=True)
-    changed = "".join(lines[: name.start_mark.line] + lines[end.line + bool(end.column) :])
+    first, after = name.start_mark.line, end.line + bool(end.column)
+    comments = "" if isinstance(node, yaml.ScalarNode) else _comments_in("".join(lines[first:after]))
+    changed = "".join([*lines[:first], comments, *lines[after:]])
     expected = {other: value for other, value in parse_yaml(text, "").items() if other != key}
     try:
         return changed if parse_yaml(changed, "") == expected else None
@@ -92,25 +110,38 @@ class YamlFile:
         if changed is None:
             message = f"`{key}` cannot be set in this file without changing what is there"
             raise RecordError(
-                [Problem(self.file, 1, "yaml", message, "Lay it out with one key on each line.")]
+                [
+                    Problem(
+                        self.file,
+                        1,
+                        "yaml",
+                        message,
+                        "Lay it out with one key on each line, and no non-breaking spaces.",
+                    )
+                ]
             )
         self._text = changed
 
     def set(self, place: Place, value: Any) -> None:
-        """Set a value. A new top-level key goes at the end."""
-        if len(place) == 1 and self.data.get(place[0]) is None:
-            self._text = with_additions(self._text, self.file, {str(place[0]): value})
-        else:
-            text = value if value is not True else "true"
-            self._take(set_yaml_value(self._text, place, text), place[-1])
+        """Set a value. A new top-level key goes last, below any comments that belong to the key before it."""
+        key, text = str(place[0]), self._text.removesuffix("\n") + "\n"
+        if place[1:] or self.data.get(key) is not None:
+            self._take(set_yaml_value(self._text, place, "true" if value is True else value), place[-1])
+            return
+        with contextlib.suppress(RecordError):  # As when the file is one mapping in braces.
+            added = dump_yaml({key: value})
+            if parse_yaml(text + added, "") == self.data | parse_yaml(added, ""):
+                self._text = text + added
+                return
+        self._text = with_additions(self._text, self.file, {key: value})
 
     def append(self, key: str, item: Any) -> None:
         """Add an item to a top-level list, for which a single value may be standing."""
         held = self.data.get(key)
-        if held is None or isinstance(held, list):
+        if isinstance(held, list):
             self._text = with_additions(self._text, self.file, {key: [item]})
         else:
-            self.set((key,), [held, item])
+            self.set((key,), [*self.items(key), item])
 
     def remove(self, key: str) -> None:
         """Take a top-level key out, if it is there."""

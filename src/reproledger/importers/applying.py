@@ -19,6 +19,7 @@ from reproledger.folder.layout import (
     COLLECTIONS_FOLDER,
     PAPERS_FOLDER,
     REPORTS_FOLDER,
+    UNFINISHED_IMPORT_FILE,
     yaml_stem,
 )
 from reproledger.folder.reading import require_inside, walk_files
@@ -126,7 +127,7 @@ def stage_and_check(changes: Changes, existing: ExistingLedger, stage: Path) -> 
             yield problem
 
 
-def write_into_ledger(changes: Changes) -> None:
+def write_into_ledger(changes: Changes, command: str) -> None:
     """Write the changes, unless someone has edited one of their files since it was read."""
     with transaction(changes.root) as edits:
         for path, change in changes.files.items():
@@ -135,3 +136,6 @@ def write_into_ledger(changes: Changes) -> None:
             if (target.read_bytes() if target.exists() else None) != change.replaces:
                 raise FetchError(f"{path} changed during the import; nothing was written, so run it again")
         edits.write_all({path: change.content for path, change in changes.files.items()})
+        marker = changes.root / UNFINISHED_IMPORT_FILE  # Version 1 left it if it was killed.
+        if marker.exists() and marker.read_text(encoding="utf-8").strip() == command:
+            edits.move(UNFINISHED_IMPORT_FILE, None)

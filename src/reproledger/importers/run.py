@@ -36,5 +36,6 @@ def run_import(root: Path, batch: Batch, dry_run: bool = False) -> ImportReport:
         if not dry_run:
             if report.twins:
                 report = replace(report, twins_file=write_merge_list(root, report.twins))
-            write_into_ledger(changes)
+            first_file = Path(batch.rows[0].file).name if batch.rows else ""
+            write_into_ledger(changes, f"reproledger import {batch.importer} {first_file}".strip())
     return report

@@ -16,6 +16,7 @@ from reproledger.errors import FetchError
 from reproledger.folder.layout import (
     OUTPUT_FOLDER,
     PAGES_FOLDER,
+    STATE_FOLDER,
     STATIC_FOLDER,
     TEMPLATES_FOLDER,
 )
@@ -46,6 +47,7 @@ _PAPERS_PER_PROCESS = 30
 @contextlib.contextmanager
 def _scratch_folder(root: Path, out: Path) -> Iterator[Path]:
     """Where the cache of builds into `out` lives."""
+    require_inside(root, STATE_FOLDER)
     if not os.access(root, os.W_OK):
         with tempfile.TemporaryDirectory() as temporary:
             yield Path(temporary)

@@ -110,8 +110,19 @@ def _report_files(
     yield Output("verify.py", verifier_source())
 
 
-def write_archive(root: Path, file: Path, report: tuple[str, str] | None) -> None:
-    """Archive the ledger, or one report. The file is verified before it takes its name."""
+def _warnings(root: Path, file: Path, report: tuple[str, str] | None) -> Iterator[str]:
+    with zipfile.ZipFile(file) as archive:
+        licence = orjson.loads(archive.read(_METADATA_NAME)).get("license")
+    if not licence or " " in licence:
+        yield "no licence is given by its SPDX id, such as CC-BY-4.0, so Zenodo would choose one. See `reproledger credit --help`."
+    compiled = load_one(root, report[0], Scope.FINISHED).compiled if report else None
+    for attempt in compiled.attempts if compiled and report else ():
+        if report and attempt.id == report[1] and not all(notice.released for notice in attempt.notices):
+            yield "a correction or another notice on this report awaits its release, and is not in the archive."
+
+
+def write_archive(root: Path, file: Path, report: tuple[str, str] | None) -> list[str]:
+    """Archive the ledger, or one report, and give any warnings. The file is verified before it takes its name."""
     if any(file.resolve().is_relative_to(root / folder) for folder in INPUT_FOLDERS):
         raise UsageError(f"{file} would lie among the ledger's sources; choose another place")
     if file.exists() and not is_archive(file):
@@ -131,3 +142,4 @@ def write_archive(root: Path, file: Path, report: tuple[str, str] | None) -> Non
         write_zip(made := Path(scratch, "archive.zip"), outputs)
         run_verification(VerifyRequest(str(made), key=str(log.key) if log.key else None))
         write_atomically(file, file_chunks(str(made)))
+    return list(_warnings(root, file, report))

@@ -7,6 +7,7 @@ from reproledger.compiler.settings import read_site
 from reproledger.errors import UsageError
 from reproledger.folder.transactions import Transaction
 from reproledger.folder.yaml_edits import YamlFile
+from reproledger.model.problems import Problem
 from reproledger.programme.editing import Edited, PaperEdit, attempt_file
 from reproledger.release.notices import write_notice
 
@@ -54,7 +55,15 @@ def credit_report(
     edits.write(file.file, file.content)
     for fields in corrections if is_released else ():
         write_notice(edits, paper, attempt, {"kind": "correction", **notice, **fields})
-    return edit.save()
+    edited = edit.save()
+    for key, actor in actors.items():
+        written = file.items(key)[file.ids_under(key).index(actor["id"])]
+        if "name" not in written and actor["id"] not in read_site(edits.root).value.names:
+            message = f"{actor['id']} has no name here, so pages and citations give the id"
+            edited.warnings.append(
+                Problem(file.file, 1, "missing-key", message, "Run this again with --name.", "warning")
+            )
+    return edited
 
 
 def credit_ledger(edits: Transaction, details: Mapping[str, str]) -> Edited:

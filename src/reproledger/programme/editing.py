@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from reproledger.compiler.attempts import Scope
-from reproledger.compiler.ledger import list_papers
+from reproledger.compiler.ledger import list_papers, published_scope
 from reproledger.compiler.papers import LoadedPaper, load_paper
 from reproledger.compiler.settings import read_settings
 from reproledger.errors import UsageError
@@ -37,11 +37,12 @@ def require_paper(root: Path, given: str) -> str:
     return paper
 
 
-def load_one(root: Path, paper: str, scope: Scope) -> LoadedPaper:
-    """Compile one paper afresh."""
+def load_one(root: Path, paper: str, scope: Scope | None = None) -> LoadedPaper:
+    """Compile one paper afresh. The default scope is what the site shows."""
     paper = require_paper(root, paper)
     listing = next(one for one in list_papers(root, read_release_log(root), []) if one.id == paper)
-    return load_paper(root, listing, read_settings(root, []), scope)
+    settings = read_settings(root, [])
+    return load_paper(root, listing, settings, scope or published_scope(settings))
 
 
 def attempt_file(root: Path, paper: str, attempt: str) -> YamlFile:

@@ -21,6 +21,7 @@ from reproledger.render.paper.attempts import AttemptView, attempt_views
 from reproledger.render.paper.lone_report import PAGE_NAME, lone_report_files
 from reproledger.render.verifier_source import verifier_source
 from reproledger.render.views import PaperView, SiteView
+from reproledger.rules.v1.phrases import as_sentence
 from reproledger.rules.v2.phrases import claim_name, listed, result_against_published
 
 _COPY_NAME = "report.zip"
@@ -36,24 +37,23 @@ def _findings(attempt: AttemptView) -> Iterator[str]:
             found = result_against_published(judged) or claim.observed or claim.reason
             yield f"- {claim_name(judged.claim)}{where} did not hold: {found}. The check: {claim.tolerance}."
     for judged in blocked_claims(attempt.compiled.latest):
-        yield f"- We could not test {claim_name(judged.claim)}: {judged.result['blocked']}"
+        yield f"- We could not test {claim_name(judged.claim)}: {as_sentence(judged.result['blocked'])}"
     yield from (f"- {one['text']}" for one in attempt.entry["qualifiers"] if one["code"] == "error_found")
 
 
-def _letter(view: PaperView, attempt: AttemptView, hold: HeldAttempt, today: datetime.date) -> str:
+def _letter(view: PaperView, attempt: AttemptView, holds: list[HeldAttempt], today: datetime.date) -> str:
     site, kind = view.site.config, attempt.entry["kind"]
     names = listed([f"{who.name} ({who.role})" if who.role else who.name for who in attempt.by])
-    until = hold.until or today + datetime.timedelta(site.policy.wait_days)
-    when = (
-        f"We will not publish it before {until}, unless you have replied."
-        if until > today
-        else "We plan to publish it shortly."
-    )
+    # Only what holds this very report back can be promised.
+    waits = [hold.until or today + datetime.timedelta(site.policy.wait_days) for hold in holds]
+    when = "We plan to publish it shortly."
+    if waits and waits[0] > today:
+        when = f"We will not publish it before {waits[0]}, unless you have replied."
     paragraphs = [
         f"Dear {listed(view.entry['authors'][:5]) or 'authors'}{' and colleagues' * (len(view.entry['authors']) > 5)},",
         f"{site.name} ({site.base_url}) publishes reports on attempts to reproduce published results. "
-        f"We have a report on a {kind} of your paper “{view.title}”{f', by {names}' if names else ''}, "
-        "and would like you to see it first. In short, it finds:",
+        f"We have a report{f' by {names}' if names else ''} on a {kind} of your paper “{view.title}”, "
+        "and would like you to see it first. Asked whether the paper's results came out again, it answers:",
         attempt.entry["answer"],
         *_findings(attempt),
         "This says what happened in one attempt. It is not a claim that your paper is wrong, and the cause may lie on our side.",
@@ -88,9 +88,11 @@ def write_letter(root: Path, paper: str, attempt: str, today: datetime.date) -> 
     compiled = loaded.compiled
     if not compiled or not any(one.id == attempt and not one.latest.released for one in compiled.attempts):
         raise UsageError(f"{name} is no finished attempt that awaits its release")
-    holds = (
-        one for one in holds_on(compiled, settings, today, ()) if (one.id, one.awaits) == (name, "reply")
-    )
+    holds = [
+        one
+        for one in holds_on(compiled, settings, today, ())
+        if one.id == name and one.awaits in ("contact", "reply")
+    ]
     # Alone, so that the copy tells nothing of any other report that is held back.
     alone = tuple(one for one in compiled.attempts if one.id == attempt)
     standing = standing_of(compiled.source, alone, (), settings.format.edition)
@@ -103,5 +105,5 @@ def write_letter(root: Path, paper: str, attempt: str, today: datetime.date) -> 
         folder / _COPY_NAME,
         [*lone_report_files(view, shown, _BANNER), Output("verify.py", verifier_source())],
     )
-    write_atomically(folder / "letter.txt", _letter(view, shown, next(holds, HeldAttempt(name, "")), today))
+    write_atomically(folder / "letter.txt", _letter(view, shown, holds, today))
     return [folder / "letter.txt", folder / _COPY_NAME]

@@ -12,6 +12,7 @@ from reproledger.folder.release_log import read_release_log
 from reproledger.folder.transactions import Transaction
 from reproledger.folder.yaml_edits import YamlFile
 from reproledger.folder.yaml_text import Place
+from reproledger.formats.paper_ids import is_arxiv_key
 from reproledger.model.identifiers import attempt_id_fault, slug_fault
 from reproledger.programme.editing import Edited, attempt_file, require_paper
 from reproledger.release.validation import validate_ledger
@@ -67,8 +68,8 @@ def _finish(edits: Transaction, old: str, new: str) -> Edited:
     for paper in yaml_files(root, PAPERS_FOLDER, []):
         for attempt in _attempts(root, paper):
             _replace(edits, attempt_file(root, paper, attempt), "rerun_of", old, new)
-    validate_ledger(root)
-    return Edited([path for path in edits.written if (root / path).exists()])
+    warnings = [one for one in validate_ledger(root)[2].problems if f"/{new}" in one.file]
+    return Edited([path for path in edits.written if (root / path).exists()], warnings)
 
 
 def rename_paper(edits: Transaction, given: str, new: str) -> Edited:
@@ -91,6 +92,8 @@ def rename_paper(edits: Transaction, given: str, new: str) -> Edited:
         file = YamlFile(root, path)
         _replace(edits, file, "merged_into", old, new, "paper")
         _replace(edits, file, "distinct_from", old, new)
+        if path == f"{PAPERS_FOLDER}/{new}.yaml" and is_arxiv_key(old) and is_arxiv_key(new):
+            _replace(edits, file, "arxiv", old, new)
     return _finish(edits, old, new)
 
 

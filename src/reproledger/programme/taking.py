@@ -6,38 +6,46 @@ from dataclasses import replace
 from typing import Any
 
 from reproledger.compiler.attempts import Scope
+from reproledger.compiler.settings import read_settings
 from reproledger.errors import UsageError
-from reproledger.folder.layout import COLLECTIONS_FOLDER, PAPERS_FOLDER, attempt_folder
+from reproledger.folder.layout import COLLECTIONS_FOLDER, PAPERS_FOLDER, attempt_folder, find_yaml
 from reproledger.folder.paper_files import find_paper
 from reproledger.folder.reading import yaml_files
 from reproledger.folder.transactions import Transaction
 from reproledger.folder.yaml_edits import YamlFile
 from reproledger.model.compiled import Board
-from reproledger.model.problems import RecordError, did_you_mean, errors_among
+from reproledger.model.problems import Problem, RecordError, did_you_mean, errors_among
 from reproledger.programme.editing import Edited, PaperEdit, attempt_file, load_one
-from reproledger.scaffold import create_attempt, create_paper
+from reproledger.rules.v1.members import REPORT_FILE
+from reproledger.scaffold import NOT_RUN_YET, REPORT_GUIDE, create_attempt, create_paper
 
 
-def _set_or_remove(file: YamlFile, key: str, items: list[Any]) -> None:
-    if items:
-        file.set((key,), items)
-    else:
+def _set_list(file: YamlFile, key: str, items: list[Any]) -> None:
+    if items != file.items(key):
         file.remove(key)
+        if items:
+            file.set((key,), items)
 
 
-def _reopened(edit: PaperEdit) -> tuple[YamlFile, Board]:
-    """The paper's file. If the paper has left the board, what was done so far no longer keeps it off."""
-    loaded = load_one(edit.edits.root, edit.id, Scope.FINISHED)
+def _reopened(edit: PaperEdit, anew: str | None = None) -> tuple[YamlFile, Board]:
+    """Open the paper's file, and see that what is over no longer keeps the paper off the board.
+
+    That is needed if it has left the board, or if `anew` names someone whose earlier attempt on it is over.
+    """
+    loaded = load_one(edit.edits.root, edit.id)
     if errors := errors_among(loaded.problems):
         raise RecordError(errors)
     file, board = YamlFile(edit.edits.root, loaded.listing.file), loaded.board
-    if not (board.is_wanted or board.claimants):
-        attempts = (
-            [one.id for one in loaded.compiled.attempts if one.register is None] if loaded.compiled else []
-        )
-        _set_or_remove(file, "wanted_besides", sorted({*attempts, *(plan.attempt for plan in board.plans)}))
-        file.remove("claimed_by")
-        file.remove("wanted")
+    attempts = loaded.compiled.attempts if loaded.compiled else ()
+    over = {one.id: one.source.by for one in attempts if one.register is None}
+    over |= {plan.attempt: list(plan.by) for plan in board.plans if plan not in board.under_way}
+    if not board.is_wanted or any(actor.id.lower() == anew for actors in over.values() for actor in actors):
+        still_on = {one.id for one in board.claimants}
+        claims = zip(file.items("claimed_by"), file.ids_under("claimed_by"), strict=True)
+        _set_list(file, "claimed_by", [one for one, name in claims if name in still_on])
+        _set_list(file, "wanted_besides", sorted(over))
+        if not board.is_wanted:
+            file.remove("wanted")
     return file, board
 
 
@@ -75,12 +83,12 @@ def want(
 def claim(edits: Transaction, paper: str, claimant: dict[str, Any], beside_others: bool) -> Edited:
     """Say that someone has taken a paper on."""
     edit = PaperEdit(edits, paper)
-    file, board = _reopened(edit)
+    file, board = _reopened(edit, claimant["id"].lower())
     taken_by = [
         one.id for one in (*board.claimants, *(actor for plan in board.under_way for actor in plan.by))
     ]
-    if claimant["id"] in file.ids_under("claimed_by"):
-        raise UsageError(f"{claimant['id']} has claimed {edit.id} before. To claim it anew, use --undo first")
+    if claimant["id"].lower() in map(str.lower, taken_by):
+        raise UsageError(f"{claimant['id']} has {edit.id} already")
     if taken_by and not beside_others:
         raise UsageError(f"{edit.id} is taken by {', '.join(taken_by)}. To work on it as well, give --also")
     file.append("claimed_by", claimant)
@@ -98,8 +106,34 @@ def give_back(edits: Transaction, paper: str, actor: str) -> Edited:
         for one, name in zip(file.items("claimed_by"), file.ids_under("claimed_by"), strict=True)
         if name != actor
     ]
-    _set_or_remove(file, "claimed_by", others)
+    _set_list(file, "claimed_by", others)
     return edit.save(file)
+
+
+def _own_attempt(edit: PaperEdit, attempt: str, declared: dict[str, Any], today: datetime.date) -> YamlFile:
+    """Open an attempt's file. If there is none, `declared` makes a typed draft, in the one campaign that has the paper."""
+    root, name = edit.edits.root, f"{edit.id}/{attempt}"
+    if find_yaml(root, f"{attempt_folder(edit.id, attempt)}/attempt.yaml"):
+        if declared:
+            raise UsageError(
+                f"{name} exists, so its attempt.yaml says who runs it and how: leave out those options"
+            )
+    elif not {"by", "code"} <= declared.keys():
+        raise UsageError(f"there is no attempt {name} yet: give --by ID and --code, and it will be made")
+    else:
+        claimed = {
+            one.id: one.model_dump(exclude={"due"}, exclude_defaults=True) for one in edit.paper.claimed_by
+        }
+        known = declared | {"by": [claimed.get(declared["by"]["id"], {}) | declared["by"]]}
+        campaigns = [
+            key
+            for key, one in read_settings(root, []).collections.items()
+            if one.kind == "campaign" and any(paper.id == edit.id for paper in one.papers)
+        ]
+        if len(campaigns) == 1:
+            known.setdefault("collection", campaigns[0])
+        create_attempt(edit.edits, edit.id, attempt, today, known)
+    return attempt_file(root, edit.id, attempt)
 
 
 def _set_registration(file: YamlFile, fields: Mapping[str, str]) -> None:
@@ -124,26 +158,7 @@ def register(
     edit = PaperEdit(edits, paper)
     if any(one.attempt == attempt for one in edit.before.listing.plans):
         raise UsageError(f"{paper}/{attempt} is registered already")
-    if not (edits.root / attempt_folder(paper, attempt)).exists():
-        if not {"by", "code"} <= declared.keys():
-            raise UsageError(
-                f"there is no attempt {paper}/{attempt} yet: give --by ID and --code, and it will be made"
-            )
-        claimed = {
-            one.id: one.model_dump(exclude={"due"}, exclude_defaults=True) for one in edit.paper.claimed_by
-        }
-        create_attempt(
-            edits,
-            paper,
-            attempt,
-            today,
-            declared | {"by": [claimed.get(declared["by"]["id"], {}) | declared["by"]]},
-        )
-    elif declared:
-        raise UsageError(
-            f"{paper}/{attempt} exists, so its attempt.yaml says who runs it and how: leave out those options"
-        )
-    file = attempt_file(edits.root, paper, attempt)
+    file = _own_attempt(edit, attempt, declared, today)
     _set_registration(file, plan)
     edited = edit.save(file)
     loaded = load_one(edits.root, paper, Scope.FINISHED)
@@ -159,17 +174,39 @@ def register(
     return edited
 
 
+def _set_results(file: YamlFile, results: Mapping[str, Any]) -> None:
+    """A value replaces only the value. What was said of it, such as a deviation, is never dropped."""
+    for name, result in results.items():
+        held = (file.data.get("results") or {}).get(name)
+        if not file.data.get("results"):
+            file.set(("results",), {name: result})
+        elif not isinstance(held, dict) or held.keys() <= {"observed", "untested", "blocked"}:
+            file.set(("results", name), result)
+        elif "observed" in held and isinstance(result, str):
+            file.set(("results", name, "observed"), result)
+        else:
+            raise UsageError(
+                f"the result for {name} in {file.file} says more than this could keep: edit it there"
+            )
+    if blank := [
+        name for name, held in (file.data.get("results") or {}).items() if held == {"untested": NOT_RUN_YET}
+    ]:
+        raise UsageError(f"give --result, --untested or --blocked for {', '.join(blank)} too")
+
+
 def submit(
     edits: Transaction,
     paper: str,
     attempt: str,
+    declared: dict[str, Any],
     results: Mapping[str, Any],
     amendment: str | None,
     date: str | None,
     today: datetime.date,
 ) -> Edited:
     """Enter a typed attempt's results, and end its time as a draft."""
-    edit, file = PaperEdit(edits, paper), attempt_file(edits.root, paper, attempt)
+    edit = PaperEdit(edits, paper)
+    file = _own_attempt(edit, attempt, declared, today)
     if any(entry.id.attempt == attempt for entry in edit.before.listing.released):
         raise UsageError(
             f"{paper}/{attempt} has been released: correct it with `reproledger notice correction`"
@@ -180,11 +217,7 @@ def submit(
         raise UsageError(f"{paper}/{attempt} was abandoned. To try again, add a new attempt")
     if amendment and not file.data.get("registration"):
         raise UsageError(f"{paper}/{attempt} is not registered, so there is nothing to amend")
-    for name, result in results.items():
-        if file.data.get("results"):
-            file.set(("results", name), result)
-        else:
-            file.set(("results",), {name: result})
+    _set_results(file, results)
     if amendment:
         _set_registration(file, {"amendment": amendment})
     if date or "draft" in file.data:
@@ -194,4 +227,12 @@ def submit(
     # An error that the draft had already must not go into the ledger with it.
     if errors := errors_among(load_one(edits.root, paper, Scope.FINISHED).problems):
         raise RecordError(errors)
+    report = edits.root / attempt_folder(paper, attempt) / REPORT_FILE
+    if report.is_file() and report.read_bytes() == REPORT_GUIDE.encode():
+        message, remedy = "this report has only its headings", "Write it, or delete it, before the release."
+        edited.warnings.append(
+            Problem(
+                report.relative_to(edits.root).as_posix(), 1, "report-changed", message, remedy, "warning"
+            )
+        )
     return edited

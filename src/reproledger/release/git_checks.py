@@ -5,15 +5,18 @@ from pathlib import Path
 
 from reproledger.folder.attempt_folder import AttemptFolder, read_attempt
 from reproledger.folder.layout import (
+    COLLECTIONS_FOLDER,
     EVIDENCE_FOLDER,
     LOG_FOLDER,
     NOTICES_FOLDER,
     PAPERS_FOLDER,
     REPORTS_FOLDER,
     REVISIONS_FOLDER,
+    SITE_FILE,
     find_yaml,
+    yaml_stem,
 )
-from reproledger.folder.reading import walk_files
+from reproledger.folder.reading import walk_files, yaml_files
 from reproledger.formats.bundle import parse_sums
 from reproledger.formats.leaves import EntryId
 from reproledger.git import Repository
@@ -25,28 +28,39 @@ from reproledger.rules.v1.members import SUMS_FILE
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/v1"
 _CONVERSIONS = ("text", "eol", "crlf", "filter", "ident", "working-tree-encoding")
 _LINK_MODE, _SUBMODULE_MODE = "120000", "160000"
-_KEEP_BYTES = f"Put the lines `{REPORTS_FOLDER}/** -text` and `{LOG_FOLDER}/** -text` last in the ledger's .gitattributes"
+_KEEP_BYTES = (
+    f"End the ledger's .gitattributes with `{REPORTS_FOLDER}/** -text -filter -ident -working-tree-encoding` and "
+    f"`{LOG_FOLDER}/** -text`, and run `git add --renormalize .`"
+)
 
 
 def files_to_keep(root: Path, pending: Sequence[PendingEntry]) -> dict[str, str]:
-    """List the files that these entries rest on, present or still to be written, each with its attempt."""
+    """List the files that these entries freeze for the first time, present or still to be written, each with its attempt."""
     found = {}
     for item in pending:
-        name, revision = EntryId.of(item.leaf), item.leaf["revision"]
+        name, aside = EntryId.of(item.leaf), f"{REVISIONS_FOLDER}/{item.leaf['revision'] - 1}/"
         folder = AttemptFolder.scan(root, name.paper, name.attempt)
-        wanted = parse_sums(item.frozen[SUMS_FILE]) if item.frozen else {}
+        digests = parse_sums(item.frozen[SUMS_FILE]) if item.frozen else {}
+        before = parse_sums(folder.member(SUMS_FILE).read()) if SUMS_FILE in folder.files else {}
         for path, on_disk in folder.files.items():
-            if path in wanted or path.startswith((f"{NOTICES_FOLDER}/", f"{REVISIONS_FOLDER}/")):
+            is_new = path in digests and digests[path] != before.get(path)
+            if (
+                is_new
+                or (item.frozen and path.startswith(aside))
+                or yaml_stem(path) == f"{NOTICES_FOLDER}/{name.notice}"
+            ):
                 found[Path(on_disk).relative_to(root).as_posix()] = folder.name
         for path in item.frozen:
             found[folder.shown(path)] = folder.name
-            if revision > 1:
-                found[folder.shown(f"{REVISIONS_FOLDER}/{revision - 1}/{path}")] = folder.name
+            if before:
+                found[folder.shown(aside + path)] = folder.name
     return found
 
 
 def _sources(root: Path, attempts: Collection[str]) -> Iterator[str]:
     """The files that a build reads as text, so that only their presence matters."""
+    yield from filter(lambda path: (root / path).exists(), (".gitattributes", SITE_FILE))
+    yield from yaml_files(root, COLLECTIONS_FOLDER, []).values()
     for paper, _, attempt in (name.partition("/") for name in attempts):
         folder, tables = AttemptFolder.scan(root, paper, attempt), f"{PAPERS_FOLDER}/{paper}"
         read_attempt(folder)
@@ -139,11 +153,20 @@ def git_problems(
             message,
             "Mend the rule that `git check-ignore -v` names, or use `git add --force`.",
         )
-    attributes, present = repository.attributes(paths, _CONVERSIONS), []
+    attributes, present, told = repository.attributes(paths, _CONVERSIONS), [], set()
     for path in paths:
         if name := _conversion(attributes[path]):
-            remedy = f"{_KEEP_BYTES}. Remove any .gitattributes inside the attempt or, if a log names it, redact it."
-            yield _problem(path, f"the attribute `{name}` lets git change this file's bytes", remedy)
+            remedy = (
+                f"{_KEEP_BYTES}. If the attempt has a .gitattributes of its own, remove that or, if it is released or "
+                "logged, redact it; then run `git add --all`."
+            )
+            if (files.get(path), name) not in told:
+                yield _problem(
+                    path,
+                    f"the attribute `{name}` lets git change this file's bytes, and perhaps others'",
+                    remedy,
+                )
+            told.add((files.get(path), name))
         elif path in files and (root / path).is_file():
             present.append(path)
     yield from _altered(repository, present, index)

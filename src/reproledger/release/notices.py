@@ -97,7 +97,7 @@ def write_notice(edits: Transaction, paper: str, attempt: str, given: Mapping[st
     fields = {name: value for name, value in given.items() if value is not None}
     added = _write(target, _completed(target, fields, edits), edits)
     if added.notice.sha256:
-        added.removal = remove_copies(target, added.notice.sha256, edits)
+        added.removal = remove_copies(target, str(added.notice.file), added.notice.sha256, edits)
     added.written = [path for path in edits.written if path != added.file]
     added.problems = target.problems()
     if refusal := _refusal(added, before):

@@ -183,7 +183,7 @@ def pending_entries(paper: CompiledPaper, held: Sequence[HeldAttempt], day: str)
 def pending_plans(loaded: LoadedPaper, day: str) -> Iterator[PendingPlan]:
     """Make the entries for a paper's new registrations and abandonments."""
     for attempt, data in loaded.to_register.items():
-        name, plan = f"{loaded.listing.id}/{attempt}", canonical_json(data)
+        name, plan = f"{loaded.listing.id}/{attempt}", canonical_json({**data, "date": day})
         yield PendingPlan(
             {"v": LEAF_VERSION, "kind": "registration", "id": name, "sha256": sha256_hex(plan), "date": day},
             plan,

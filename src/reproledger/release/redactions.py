@@ -137,14 +137,15 @@ def _remove_texts(
     return text
 
 
-def remove_copies(target: NoticeTarget, digest: str, edits: Transaction) -> Removal:
+def remove_copies(target: NoticeTarget, named: str, digest: str, edits: Transaction) -> Removal:
     """Delete the attempt's files, or the notices' texts, that have this digest. Search the ledger folder for what they held."""
     folder = target.scan()
-    text = _remove_texts(target, folder, digest, edits)
+    is_of_a_notice = named.startswith(f"{NOTICES_FOLDER}/")
+    text = _remove_texts(target, folder, digest, edits) if is_of_a_notice else None
     copies = [
         Path(on_disk)
         for path, on_disk in folder.files.items()
-        if text is None and not folder.is_too_large(path) and folder.member(path).sha256 == digest
+        if not is_of_a_notice and not folder.is_too_large(path) and folder.member(path).sha256 == digest
     ]
     if copies:
         with open(copies[0], "rb") as stream:

@@ -8,6 +8,7 @@ from itertools import dropwhile
 from pathlib import Path
 
 from reproledger.compiler.attempts import Scope
+from reproledger.compiler.board import board_of
 from reproledger.compiler.ids import PaperIds, problems_between_papers
 from reproledger.compiler.ledger import list_papers
 from reproledger.compiler.papers import load_paper, standing_of
@@ -67,7 +68,7 @@ class Validation:
     """They can be logged once the papers that they name are released."""
     plans: list[PendingPlan] = field(default_factory=list)
     board: list[tuple[str, str | None, Board]] = field(default_factory=list)
-    """The id, the title and the state of each paper that is on the board."""
+    """The id, the title and the state of each paper that is or was on the board. What is held back stays there."""
     unreviewed: list[str] = field(default_factory=list)
     """The ledger's own attempts that are finished, unreleased, and name no reviewer."""
     ids: list[PaperIds] = field(default_factory=list)
@@ -189,8 +190,15 @@ def _validate_paper(context: _Context, listed: PaperListing) -> Validation:
     found = Validation(problems=loaded.problems, drafts=drafts, ids=[loaded.ids] if loaded.ids else [])
     if loaded.compiled:
         _validate_attempts(context, loaded.compiled, listed, found)
-    if loaded.source and loaded.board.state:
-        found.board = [(listed.id, loaded.source.title, loaded.board)]
+    if loaded.source and (loaded.source.wanted or loaded.source.claimed_by or loaded.board.plans):
+        held = {one.id for one in found.held}
+        attempts = loaded.compiled.attempts_with_standing() if loaded.compiled else []
+        going = [
+            pair
+            for pair in attempts
+            if pair[0].revisions[0].released or f"{listed.id}/{pair[0].id}" not in held
+        ]
+        found.board = [(listed.id, loaded.source.title, board_of(loaded.source, going, loaded.board.plans))]
     if wishes.today:
         found.plans = list(pending_plans(loaded, wishes.today.isoformat()))
     if context.since and not wishes.is_release:

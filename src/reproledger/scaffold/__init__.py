@@ -37,6 +37,7 @@ from reproledger.rules.v1.members import REPORT_FILE
 from reproledger.rules.versions import NEWEST_FORMAT
 
 PLACEHOLDER_URL = "https://example.org/ledger/"
+NOT_RUN_YET = "not run yet"
 _COPIED = {
     "sample.csv": "sample.csv",
     "pages.yml": ".github/workflows/pages.yml",
@@ -69,7 +70,7 @@ by:
 #  - {id: ada, name: Ada Example, kind: person}   # or agent, group
 code:         # authors, third_party or reimplemented
 """
-_REPORT_GUIDE = "## What was run\n\n## What came out\n\n## What this does and does not show\n"
+REPORT_GUIDE = "## What was run\n\n## What came out\n\n## What this does and does not show\n"
 
 
 def _schema_hint(file: str, kind: str) -> str:
@@ -167,14 +168,14 @@ def create_attempt(
     if present & {"attempt.yaml", "attempt.yml"} or spellings - {attempt}:
         raise UsageError(f"{paper}/{attempt} already exists")
     claims = read_document(Paper, root, papers[paper]).value.claims
-    results = "".join(f"  {claim.id}: {{untested: not run yet}}\n" for claim in claims)
+    results = "".join(f"  {claim.id}: {{untested: {NOT_RUN_YET}}}\n" for claim in claims)
     file = f"{folder}/attempt.yaml"
     files = {
         file: _schema_hint(file, "attempt")
         + _ATTEMPT_GUIDE.format(date=today, who=dump_yaml(known) if known else _ATTEMPT_BLANKS)
         + results
     }
-    if REPORT_FILE not in present:
-        files[f"{folder}/{REPORT_FILE}"] = _REPORT_GUIDE
+    if present.isdisjoint((REPORT_FILE, "report.ipynb", "report.pdf")):
+        files[f"{folder}/{REPORT_FILE}"] = REPORT_GUIDE
     edits.write_all(files)
     return list(files)

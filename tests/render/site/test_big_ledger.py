@@ -6,6 +6,7 @@ import pytest
 from lxml import html
 from playwright.sync_api import expect
 
+from reproledger.render.site.search import other_results
 from tests.render.site.synthetic import entries, listing_files
 from tests.render.site.visiting import Visitor
 from tests.support.serving import served
@@ -16,7 +17,8 @@ SOUGHT = PAPERS[4321]
 
 @pytest.fixture(scope="module")
 def files():
-    return listing_files(PAPERS)
+    others = (other_results(name, []) for name in ("wanted", "people"))
+    return listing_files(PAPERS) | {output.path: output.content for output in others}
 
 
 @pytest.fixture(scope="module")

@@ -21,10 +21,12 @@ from reproledger.render.paper.linked_files import size_words
 def archive_command(file: Path, report: tuple[str, str] | None, root: Path, as_json: bool) -> None:
     """Write all that is released into one zip, which verifies offline and holds the metadata for a deposit on Zenodo."""
     with ledger_lock(root, writes=False):
-        write_archive(root, file, report)
+        warnings = write_archive(root, file, report)
     if as_json:
-        print_json({"file": file, "bytes": file.stat().st_size})
+        print_json({"file": file, "bytes": file.stat().st_size, "warnings": warnings})
         return
+    for warning in warnings:
+        say(f"warning: {warning}", err=True)
     target = f"{'/'.join(report)} " if report else ""
     say(f"Wrote {file} ({size_words(file.stat().st_size)}), and verified it.")
     say(f"Once it is deposited, add its DOI with `reproledger credit {target}--doi DOI`.")

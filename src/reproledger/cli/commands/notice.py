@@ -47,6 +47,8 @@ def _lines(added: AddedNotice) -> Iterator[str]:
     yield from added.by_hand
     if notice.kind == "correction" and not notice.adds_credit:
         yield "Until the next release you can edit the report, the audit and the rubric, and under rules 2 the figures."
+    if notice.kind == "abandonment":
+        yield "Its reason is published with no wait for the authors, and cannot be redacted: keep findings and blame out of it."
     if added.removal:
         yield "Build and deploy now: it leaves the site without waiting for a release."
     yield "`reproledger release` adds the notice to the log."

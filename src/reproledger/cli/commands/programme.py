@@ -9,6 +9,7 @@ from reproledger.cli.options import (
     any_date,
     attempt_argument,
     json_option,
+    new_attempt_options,
     paper_and_attempt,
     person_options,
     root_option,
@@ -94,7 +95,7 @@ def claim_command(
         edited = taking.give_back(edits, paper, by) if undo else taking.claim(edits, paper, claimant, also)
     _report(
         edited,
-        "" if undo else "Before you run anything, fix your checks with `reproledger register`.",
+        "" if undo else "Before you run anything, make your checks public with `reproledger register`.",
         as_json,
     )
 
@@ -105,19 +106,7 @@ def claim_command(
 @click.option(
     "--method", metavar="MARKDOWN", help="What you will do. It is published, and cannot be redacted."
 )
-@click.option("--by", metavar="ID", help="For a new attempt: who will run it.")
-@person_options
-@click.option(
-    "--code",
-    type=click.Choice(["authors", "third_party", "reimplemented"]),
-    help="For a new attempt: whose code will run.",
-)
-@click.option(
-    "--kind",
-    type=click.Choice(["reproduction", "replication"]),
-    help="For a new attempt. Default: reproduction.",
-)
-@click.option("--collection", metavar="ID", help="For a new attempt: its campaign or benchmark.")
+@new_attempt_options
 @root_option
 @json_option
 def register_command(
@@ -177,6 +166,7 @@ def _pairs(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -
     help="Judge by the claims as they now stand, not as registered. The badge will say so.",
 )
 @click.option("--date", metavar="DATE", callback=any_date, help="When it was run. Default: today, in UTC.")
+@new_attempt_options
 @root_option
 @json_option
 def submit_command(
@@ -186,15 +176,21 @@ def submit_command(
     date: str | None,
     root: Path,
     as_json: bool,
-    **reasons: dict[str, str],
+    by: str | None,
+    **options: Any,
 ) -> None:
-    """Enter a typed attempt's results, and end its time as a draft. Each of the first three options can be repeated."""
+    """Enter a typed attempt's results, and end its time as a draft. If there is no such attempt yet, it is made.
+
+    Give one of the first three options for each claim.
+    """
     results: dict[str, Any] = dict(result)
+    reasons = {key: options.pop(key) for key in ("untested", "blocked")}
+    declared = _given({"by": _actor(by, options)}) | _given(options)
     for key, name, reason in ((key, *pair) for key, pairs in reasons.items() for pair in pairs.items()):
         if results.setdefault(name, {key: reason}) != {key: reason}:
             raise click.UsageError(f"{name} is given two results")
     with transaction(root) as edits:
-        edited = taking.submit(edits, *target, results, amend, date, utc_today())
+        edited = taking.submit(edits, *target, declared, results, amend, date, utc_today())
     _report(edited, "`reproledger status` shows whether it is ready for release.", as_json)
 
 

@@ -31,6 +31,7 @@ def _lone_page(
 
     document = html.document_fromstring(page.decode())
     unwanted = "//script[@src] | //link[@rel='stylesheet' or @rel='icon'] | //form | //template | //header[@class='masthead']//img"
+    unwanted += " | //*[@data-published]" if banner else ""
     for element in document.xpath(f"{unwanted} | //a[contains(@href, 'verify/?bundle=')]"):
         element.drop_tree()
     document.rewrite_links(relocated, resolve_base_href=False)

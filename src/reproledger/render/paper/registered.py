@@ -15,6 +15,16 @@ from reproledger.rules.v2.record import Record2
 from reproledger.rules.v2.registrations import amendments
 from reproledger.rules.versions import NEWEST_LABELS, ruleset_of
 
+_KEY_WORDS = {
+    "by": "who ran it",
+    "benchmark": "part of a benchmark",
+    "read": "the rules for reading values",
+    "check": "the check",
+    "published": "the published value",
+    "where": "its place in the paper",
+    "text": "its wording",
+}
+
 
 class RegisteredView(NamedTuple):
     """A result's registration."""
@@ -23,13 +33,17 @@ class RegisteredView(NamedTuple):
     path: str
     changes: list[str]
     reason: str | None
+    has_other_steps: bool
 
 
 def _changes(attempt: CompiledAttempt, plan_claims: dict[str, ClaimData]) -> Iterator[str]:
     record, judged = attempt.record, attempt.latest.judged.claims
     found = amendments(record)
     for one in (one for one in found if one.claim is None):
-        yield f"The attempt's {one.key} was registered as “{value_words(one.registered)}”, and is “{value_words(one.judged)}”."
+        name = _KEY_WORDS.get(str(one.key), f"the attempt's {one.key}")
+        yield as_sentence(
+            f"{name}: registered as “{value_words(one.registered)}”, and now “{value_words(one.judged)}”"
+        )
     for name in dict.fromkeys(one.claim for one in found if one.claim):
         if name not in judged:
             yield as_sentence(f"{claim_name(plan_claims[name])} was registered, and then dropped")
@@ -38,7 +52,7 @@ def _changes(attempt: CompiledAttempt, plan_claims: dict[str, ClaimData]) -> Ite
         else:
             before = plan_claims[name]
             parts = (
-                f"{key} was “{was}”, and is “{now}”"
+                f"{_KEY_WORDS.get(key, key)} was “{was}”, and is “{now}”"
                 for key, was, now in term_changes(before, judged[name].claim)
             )
             words = f"For {claim_name(before)}, {'; '.join(parts)}."
@@ -56,4 +70,10 @@ def registered_view(board: Board, attempt: CompiledAttempt) -> RegisteredView | 
         return None
     changes = list(_changes(attempt, {claim["id"]: cast(ClaimData, claim) for claim in plan.data["claims"]}))
     reason = cast(Record2, attempt.record).get("amendment")
-    return RegisteredView(plan.logged.leaf["date"], registration_path(plan.name), changes, reason)
+    return RegisteredView(
+        plan.logged.leaf["date"],
+        registration_path(plan.name),
+        changes,
+        reason,
+        "amended_plan" in attempt.record,
+    )

@@ -35,7 +35,9 @@ def with_credit(before: Declared, now: Mapping[str, Any], corrections: Iterable[
         if added:
             raise RuleError(f"{added[0]!r} must be in `{field}`, and not have been there before", "new")
         declared[field] = actors
-    if wanted and {one["id"] for one in declared["by"]} & {one["id"] for one in declared["reviewed_by"]}:
+    if wanted and {one["id"].lower() for one in declared["by"]} & {
+        one["id"].lower() for one in declared["reviewed_by"]
+    }:
         raise RuleError("whoever ran an attempt cannot be its reviewer", "new")
     return cast(Declared, declared)
 

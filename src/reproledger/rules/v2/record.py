@@ -128,6 +128,8 @@ class SourceVerdict(TypedDict):
 class RegistrationData(TypedDict):
     """A plan, as it was released before its result."""
 
+    date: str
+    """The day on which it was released."""
     title: str | None
     """The paper's title at the time."""
     ids: list[str]
@@ -144,6 +146,8 @@ class RegistrationData(TypedDict):
     """Whose code would run."""
     collection: str | None
     """The campaign or benchmark it would belong to."""
+    benchmark: bool
+    """Whether that was a benchmark."""
     claims: list[WholeClaim]
     """The claims, with their checks."""
     plan: PlanData | None
@@ -179,6 +183,8 @@ class Record2(Record):
     """Rules 2: the plan that was released before this result, if one was."""
     amendment: NotRequired[str]
     """Rules 2: why the terms differ from the registered ones."""
+    amended_plan: NotRequired[PlanData]
+    """Rules 2: the last plan in its event log, if that is not the registered one."""
     recorded_as: NotRequired[str]
     """Rules 2: the `<paper>/<attempt>` that its event log names, if it was renamed before its release."""
 

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, NamedTuple, cast
 
+from reproledger.rules.v1.event_shapes import PlanData
+from reproledger.rules.v1.history import History
 from reproledger.rules.v1.record import CorrectionData, Inputs
 from reproledger.rules.v2.corrections import apply_corrections
 from reproledger.rules.v2.record import Record2, RegistrationData
 
 # Each of these decides whether a miss counts, or for which question.
-_DECLARED_TERMS = ("kind", "code", "collection")
+_DECLARED_TERMS = ("kind", "code", "collection", "benchmark")
 
 
 class Amendment(NamedTuple):
@@ -33,6 +35,35 @@ def changed_keys(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[st
     return [key for key in sorted({*before, *after}) if before.get(key) != after.get(key)]
 
 
+def amended_plan(registration: RegistrationData | None, history: History | None) -> PlanData | None:
+    """Give the last plan of an event log, if another was registered."""
+    logged = history.terms["plan"] if history and history.terms else None
+    return logged if registration and registration["plan"] and registration["plan"] != logged else None
+
+
+def _how_values_are_read(plan: PlanData) -> dict[str, Any]:
+    """A step's command is left out: it can be repaired, as the code that it runs can."""
+    seeds = {name: [step.get("seeds"), step.get("take")] for name, step in plan["steps"].items()}
+    return {"read": plan["read"], "seeds": {name: given for name, given in seeds.items() if any(given)}}
+
+
+def _changes_to_the_attempt(inputs: Inputs, registration: RegistrationData) -> list[Amendment]:
+    registered: Mapping[str, Any] = registration
+    declared: Mapping[str, Any] = {**inputs["declared"], "benchmark": inputs["benchmark"]}
+    found = [Amendment(None, key, registered[key], declared[key]) for key in _DECLARED_TERMS]
+    planners, runners = ([actor["id"] for actor in one["by"]] for one in (registered, declared))
+    if not set(planners) <= set(runners):
+        found.append(Amendment(None, "by", planners, runners))
+    # A logged attempt is dated by its start, and its log shows that its runs came after the seal.
+    run_on = declared["date"] or ""
+    if registration["seal"] is None and run_on < registration["date"][: len(run_on)]:
+        found.append(Amendment(None, "date", f"{registration['date']} or later", run_on))
+    if (plan := cast(Record2, inputs).get("amended_plan")) and registration["plan"]:
+        before, after = _how_values_are_read(registration["plan"]), _how_values_are_read(plan)
+        found += [Amendment(None, key, before[key], after[key]) for key in before]
+    return found
+
+
 def amendments(inputs: Inputs) -> list[Amendment]:
     """List the terms that differ from the registered ones. A later correction has its own mark, and is left out."""
     if (registration := registration_of(inputs)) is None:
@@ -41,9 +72,7 @@ def amendments(inputs: Inputs) -> list[Amendment]:
         {**one, "old": one["new"], "new": one["old"]} for one in reversed(inputs["corrections"])
     ]
     claims, _ = apply_corrections(inputs["claims"], None if inputs["log"] else inputs["results"], undone)
-    registered: Mapping[str, Any] = registration
-    declared: Mapping[str, Any] = inputs["declared"]
-    found = [Amendment(None, key, registered[key], declared[key]) for key in _DECLARED_TERMS]
+    found = _changes_to_the_attempt(inputs, registration)
     before: dict[str, Any] = {claim["id"]: claim for claim in registration["claims"]}
     after: dict[str, Any] = {claim["id"]: claim for claim in claims}
     for name in {**before, **after}:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import cast
 
+from reproledger.errors import RuleError
 from reproledger.rules.v1.badge import BadgeText
 from reproledger.rules.v1.checks import ClaimChecks
 from reproledger.rules.v1.claims import JudgedClaim, JudgedRecord
@@ -118,6 +119,10 @@ class Ruleset2(Ruleset):
     def judge(self, inputs: Inputs) -> JudgedRecord:
         record = cast(Record2, inputs)
         require_sound_verdicts(record)
+        if "registration" in record and record["declared"]["source"]:
+            raise RuleError(
+                "a registered attempt ends with its own result, and cannot take another register's", "source"
+            )
         with_verdicts, made = {verdict["claim"] for verdict in verdicts_in(record) if verdict["words"]}, []
         for claim in inputs["claims"]:
             judged = self.judge_claim(claim, inputs["results"].get(claim["id"], {}), inputs["declared"])
