@@ -288,3 +288,11 @@ def test_the_scratch_folder_can_be_on_another_file_system(busy, tmp_path):
         assert subprocess.run(command, capture_output=True, text=True).returncode == 0
     ledger.build()
     assert ledger.verify().code == 0
+
+
+def test_a_link_that_was_written_over_comes_back(ledger):
+    ledger.write("real.txt", "old")
+    (ledger.root / "link.txt").symlink_to("real.txt")
+    cut_off(ledger, {"link.txt": "new"})
+    ledger.ok("check")
+    assert (ledger.root / "link.txt").readlink().name == "real.txt"

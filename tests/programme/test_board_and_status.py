@@ -149,12 +149,13 @@ def test_a_base_shows_each_change_in_its_own_pull_request_alone(ledger_2):
 def test_a_claim_stands_while_its_report_is_held_back(ledger_2):
     ledger_2.site(format="2", policy={"wait_days": "14"})
     ledger_2.paper()
-    ledger_2.ok("claim", PAPER, "--by", "bo", "--name", "Bo Sample")
+    ledger_2.ok("claim", PAPER, "--by", "bo", "--name", "Bo Sample", "--due", "2020")
     ledger_2.ok("submit", f"{PAPER}/bo", "--by", "bo", "--code", "authors", "--result", "error=0.9")
     assert "taken by bo" in ledger_2.cli("claim", PAPER, "--by", "cy").err
     ledger_2.ok("want", PAPER)
     assert board(ledger_2) == [("claimed", ["bo"])]
-    assert ledger_2.ok("status", "--json").json["board"][0]["by"] == [{"id": "bo", "name": "Bo Sample"}]
+    (one,) = ledger_2.ok("status", "--json").json["board"]
+    assert (one["by"], one["submitted"], one["overdue"]) == ([{"id": "bo", "name": "Bo Sample"}], True, False)
 
 
 def test_whoever_abandoned_a_paper_can_claim_it_anew(registered):
@@ -170,12 +171,12 @@ def test_edits_keep_comments_and_leave_the_example_claim_where_it_works(ledger_2
     ledger_2.ok("want", PAPER, "--title", "A Made-up Paper")
     ledger_2.ok("claim", PAPER, "--by", "a")
     ledger_2.ok("claim", PAPER, "--by", "b", "--also")
-    ledger_2.edit(file, "- id: a\n", "- id: a  # from the evening class\n")
+    ledger_2.edit(file, "- id: a\n", "- id: a  #evening class\n    name: 'C # fans'\n")
     ledger_2.edit(file, "- id: b\n", "- id: b\n# Table 2 has a typo\n")
-    ledger_2.ok("claim", PAPER, "--by", "b", "--undo")
+    ledger_2.ok("claim", PAPER, "--by", "B", "--undo")
     ledger_2.edit(file, "\n#  ", "\n  ")
     text = (ledger_2.root / file).read_text()
-    assert "# from the evening class" in text and "# Table 2 has a typo" in text
+    assert "#evening class" in text and text.count("fans") == 1 and "# Table 2 has a typo" in text
     assert (board(ledger_2), ledger_2.problems()) == ([("claimed", ["a"])], [])
 
 

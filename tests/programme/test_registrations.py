@@ -291,3 +291,36 @@ def test_a_result_that_leaves_out_its_registration_fails_verify(registered, monk
     registered.build()
     ran = registered.verify()
     assert (ran.code, "disagree on what was registered" in ran.err) == (1, True)
+
+
+def test_a_draft_that_is_older_than_the_release_of_its_plan_is_no_departure(ledger_2):
+    ledger_2.paper()
+    ledger_2.attempt(draft=True, results=None, registration=True)
+    release(ledger_2, on="2026-03-20")
+    ledger_2.build("--drafts")
+    assert "registration_amended" not in codes(ledger_2.json(f"papers/{PAPER}/index.json"))
+    assert (
+        "Give the day" in ledger_2.cli("submit", ATTEMPT, "--result", "error=0.5", "--date", "2026-03-18").err
+    )
+    ledger_2.ok("submit", ATTEMPT, "--result", "error=0.5", "--date", "2026-03-19")
+
+
+def test_a_registered_claim_cannot_be_renamed_away(registered):
+    registered.edit(f"ledger/papers/{PAPER}.yaml", "id: error", "id: err")
+    assert "Put it back" in registered.cli("submit", ATTEMPT, "--result", "error=0.9").err
+
+
+def test_an_amendment_adopts_no_later_edit(registered):
+    registered.edit(f"ledger/papers/{PAPER}.yaml", "0.50", "0.52")
+    submit(registered, "--amend", "A typo")
+    registered.edit(f"ledger/papers/{PAPER}.yaml", "rel: 5%", "rel: 0.1%")
+    assert "changed again" in errors(registered)[0]["message"]
+
+
+def test_a_claim_that_went_before_the_plans_release_needs_no_answer(ledger_2):
+    ledger_2.paper(claims=[claim(), claim("gone")])
+    ledger_2.ok("register", ATTEMPT, "--by", "a", "--code", "authors")
+    ledger_2.paper()
+    release(ledger_2, on="2026-03-01")
+    submit(ledger_2)
+    assert ledger_2.entry()["outcome"] == "reproduced"

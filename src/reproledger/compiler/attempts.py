@@ -6,7 +6,6 @@ from enum import Enum
 from typing import Any
 
 from reproledger.compiler.attachments import Attachments, attachment_problems, read_attachments
-from reproledger.compiler.board import claims_to_answer, typed_result_problems, unexplained_amendments
 from reproledger.compiler.claim_lint import paper_problems
 from reproledger.compiler.event_logs import anchor_problems, claim_drift, plan_drift, read_history
 from reproledger.compiler.format_2 import newer_credit, newer_keys, newer_log
@@ -20,6 +19,7 @@ from reproledger.compiler.notices import (
     read_notices,
     unremoved_copies,
 )
+from reproledger.compiler.registrations import claims_to_answer, typed_result_problems, unexplained_amendments
 from reproledger.compiler.reports import read_report
 from reproledger.compiler.revisions import changed_declarations, changed_files, read_revisions
 from reproledger.errors import RuleError
@@ -125,6 +125,9 @@ def _unreleased(
     if plan and not history:
         context = replace(context, claims=claims_to_answer(plan, attempt.value, context.claims))
         context.require(typed_result_problems(context.paper, attempt, plan, context.claims))
+        if attempt.value.draft:  # It bears the day on which it was made, and has not been run yet.
+            date = max(attempt.value.date or "", plan.logged.leaf["date"])
+            attempt = replace(attempt, value=attempt.value.model_copy(update={"date": date}))
     folder.bundle_beside_report(rules.version)
     problems = [
         notice_problem(folder, notice, "only a released attempt can be corrected", "Edit the attempt itself.")

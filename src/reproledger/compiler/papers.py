@@ -6,18 +6,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reproledger.compiler.attempts import PaperContext, Scope, as_released, compile_attempt
-from reproledger.compiler.board import (
+from reproledger.compiler.board import board_of
+from reproledger.compiler.claim_lint import paper_problems
+from reproledger.compiler.ids import PaperIds, changed_id_problems, logged_paper_problems, paper_ids
+from reproledger.compiler.policy import awaits_policy, awaits_review
+from reproledger.compiler.registrations import (
     Abandonment,
     abandonment_of,
-    board_of,
     moved_plan_problems,
     plan_to_register,
     require_kept_plan,
     with_names,
 )
-from reproledger.compiler.claim_lint import paper_problems
-from reproledger.compiler.ids import PaperIds, changed_id_problems, logged_paper_problems, paper_ids
-from reproledger.compiler.policy import awaits_policy, awaits_review
 from reproledger.compiler.slips import attempt_slips, naming_conflicts, slips_in
 from reproledger.folder.attempt_folder import AttemptFolder, read_attempt
 from reproledger.folder.document import Document, read_document

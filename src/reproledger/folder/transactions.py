@@ -94,7 +94,7 @@ def _undo(root: Path) -> None:
         elif _digest(file) == step.sha256:
             if not step.earlier:
                 file.unlink()
-            elif earlier.exists():
+            elif os.path.lexists(earlier):
                 move(earlier, file)
         if not step.path.startswith(STATE_FOLDER):
             _remove_empty_folders(root, step.path)

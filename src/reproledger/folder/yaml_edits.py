@@ -23,9 +23,13 @@ def _child(node: Any, step: str | int) -> Any:
     return next((value for key, value in node.value if key.value == step), None)
 
 
-def _comments_in(text: str) -> str:
-    """Those in a list or a mapping that is about to go, each as a line of its own."""
-    return "".join(f"{comment}\n" for comment in re.findall(r"(?m)(?:^ *| )(# .*)", text))
+def _comments_in(text: str, start: int, end: int) -> str:
+    """The comments in a part of the text that is about to go, each as a line of its own."""
+    for token in yaml.scan(text, Loader=yaml.BaseLoader):
+        if isinstance(token, yaml.ScalarToken):
+            first, after = token.start_mark.index, token.end_mark.index
+            text = text[:first] + re.sub(".", " ", text[first:after]) + text[after:]
+    return "".join(f"{comment}\n" for comment in re.findall("#.*", text[start:end]))
 
 
 def _spliced(text: str, place: Place, value: Any) -> str:
@@ -38,7 +42,7 @@ def _spliced(text: str, place: Place, value: Any) -> str:
         start: int = old.start_mark.index
         end = start + len(text[start : last_node(old).end_mark.index].rstrip())
         rest, line_end, after = text[end:].partition("\n")
-        comments = "" if isinstance(old, yaml.ScalarNode) else _comments_in(text[start:end])
+        comments = _comments_in(text, start, end)
         return (
             text[:start]
             + " " * (start == end)
@@ -73,7 +77,11 @@ def _without_key(text: str, key: str) -> str | None:
     end = last_node(node).end_mark
     lines = text.splitlines(keepends=True)
     first, after = name.start_mark.line, end.line + bool(end.column)
-    comments = "" if isinstance(node, yaml.ScalarNode) else _comments_in("".join(lines[first:after]))
+    comments = (
+        ""
+        if isinstance(node, yaml.ScalarNode)
+        else _comments_in(text, *(len("".join(lines[:line])) for line in (first, after)))
+    )
     changed = "".join([*lines[:first], comments, *lines[after:]])
     expected = {other: value for other, value in parse_yaml(text, "").items() if other != key}
     try:
@@ -103,8 +111,8 @@ class YamlFile:
         return held if isinstance(held, list) else [] if held is None else [held]
 
     def ids_under(self, key: str) -> list[str]:
-        """List the ids of those items, each of which is an id or a mapping that has one."""
-        return [str(item.get("id") if isinstance(item, dict) else item) for item in self.items(key)]
+        """List the ids of those items, each of which is an id or a mapping that has one. They are in lower case."""
+        return [str(item.get("id") if isinstance(item, dict) else item).lower() for item in self.items(key)]
 
     def _take(self, changed: str | None, key: str | int) -> None:
         if changed is None:

@@ -198,6 +198,8 @@ class Registration(InputModel):
     """What will be done, as Markdown. Once it is released, it cannot be redacted."""
     amendment: Annotated[Line, Field(max_length=MAX_LOGGED_TEXT_CHARS)] | None = None
     """Why the result departs from the registered terms. With it, typed results are judged by the claims as they now stand."""
+    amended_to: Line | None = None
+    """The digest of those claims, so that a later edit of them is not taken for part of the amendment. `submit --amend` writes it."""
 
 
 def _registration_from_text(value: object) -> object:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import cast
 
 from reproledger.formats.board import BoardState
 from reproledger.formats.bundle import Member
@@ -17,7 +18,7 @@ from reproledger.model.site import Collection, Site
 from reproledger.model.trace import Trace
 from reproledger.rules.v1.claims import JudgedRecord
 from reproledger.rules.v1.history import History
-from reproledger.rules.v1.record import Record
+from reproledger.rules.v1.record import ClaimData, Record
 from reproledger.rules.v1.rubric import RubricNode
 from reproledger.rules.v1.standing import AttemptStanding, Standing
 from reproledger.rules.v2.judge import latest_of
@@ -41,6 +42,10 @@ class ReleasedPlan:
     @property
     def attempt(self) -> str:
         return self.name.partition("/")[2]
+
+    @property
+    def claims(self) -> dict[str, ClaimData]:
+        return {claim["id"]: cast(ClaimData, claim) for claim in self.data["claims"]}
 
 
 @dataclass(frozen=True, slots=True)

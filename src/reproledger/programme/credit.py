@@ -16,16 +16,16 @@ _FROZEN_KEYS = ("title", "abstract")
 
 def _add_or_update(file: YamlFile, key: str, actor: dict[str, Any]) -> None:
     ids = file.ids_under(key)
-    if actor["id"] not in ids:
+    if actor["id"].lower() not in ids:
         file.append(key, actor)
         return
-    index = ids.index(actor["id"])
+    index = ids.index(actor["id"].lower())
     place = (key, index) if isinstance(file.data[key], list) else (key,)
     if isinstance(file.items(key)[index], dict):
-        for name, value in actor.items():
-            file.set((*place, name), value)
+        for name in (name for name in actor if name != "id"):
+            file.set((*place, name), actor[name])
     else:
-        file.set(place, actor)
+        file.set(place, actor | {"id": file.items(key)[index]})
 
 
 def credit_report(
@@ -41,7 +41,7 @@ def credit_report(
     corrections: list[dict[str, str]] = [
         {"field": key, "new": actor["id"]}
         for key, actor in actors.items()
-        if actor["id"] not in file.ids_under(key)
+        if actor["id"].lower() not in file.ids_under(key)
     ]
     if any(details[key] != file.data.get(key) for key in _FROZEN_KEYS if key in details):
         corrections.append({})
@@ -57,7 +57,7 @@ def credit_report(
         write_notice(edits, paper, attempt, {"kind": "correction", **notice, **fields})
     edited = edit.save()
     for key, actor in actors.items():
-        written = file.items(key)[file.ids_under(key).index(actor["id"])]
+        written = file.items(key)[file.ids_under(key).index(actor["id"].lower())]
         if "name" not in written and actor["id"] not in read_site(edits.root).value.names:
             message = f"{actor['id']} has no name here, so pages and citations give the id"
             edited.warnings.append(

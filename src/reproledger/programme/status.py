@@ -58,7 +58,10 @@ def _assignments(found: Validation, site: Site, today: datetime.date) -> Iterato
         if board.state == "wanted":
             yield Assignment(paper, title, "wanted")
         for one in board.claimants:
-            yield Assignment(paper, title, "claimed", None, named(one), one.due, is_past(one.due))
+            is_in = (paper, one.id.lower()) in found.submitted
+            yield Assignment(
+                paper, title, "claimed", None, named(one), one.due, is_past(one.due) and not is_in, is_in
+            )
         for plan in board.under_way:
             due, is_in = plan.data["due"], plan.name in finished
             yield Assignment(

@@ -1,11 +1,12 @@
 """From wanted to submitted: put a paper on the board, claim it, register a plan, and enter the results."""
 
 import datetime
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
 from reproledger.compiler.attempts import Scope
+from reproledger.compiler.registrations import claims_digest
 from reproledger.compiler.settings import read_settings
 from reproledger.errors import UsageError
 from reproledger.folder.layout import COLLECTIONS_FOLDER, PAPERS_FOLDER, attempt_folder, find_yaml
@@ -40,7 +41,7 @@ def _reopened(edit: PaperEdit, anew: str | None = None) -> tuple[YamlFile, Board
     over = {one.id: one.source.by for one in attempts if one.register is None}
     over |= {plan.attempt: list(plan.by) for plan in board.plans if plan not in board.under_way}
     if not board.is_wanted or any(actor.id.lower() == anew for actors in over.values() for actor in actors):
-        still_on = {one.id for one in board.claimants}
+        still_on = {one.id.lower() for one in board.claimants}
         claims = zip(file.items("claimed_by"), file.ids_under("claimed_by"), strict=True)
         _set_list(file, "claimed_by", [one for one, name in claims if name in still_on])
         _set_list(file, "wanted_besides", sorted(over))
@@ -57,7 +58,7 @@ def _add_to_collection(edits: Transaction, collection: str, paper: str) -> None:
         )
         raise UsageError(f"there is no collection {collection!r}. {remedy}")
     file = YamlFile(edits.root, files[collection])
-    if paper not in file.ids_under("papers"):
+    if paper.lower() not in file.ids_under("papers"):
         file.append("papers", paper)
         edits.write(file.file, file.content)
 
@@ -99,12 +100,12 @@ def give_back(edits: Transaction, paper: str, actor: str) -> Edited:
     """Take someone's claim off a paper."""
     edit = PaperEdit(edits, paper)
     file = YamlFile(edits.root, edit.before.listing.file)
-    if actor not in file.ids_under("claimed_by"):
+    if actor.lower() not in file.ids_under("claimed_by"):
         raise UsageError(f"{actor} has not claimed {edit.id}")
     others = [
         one
         for one, name in zip(file.items("claimed_by"), file.ids_under("claimed_by"), strict=True)
-        if name != actor
+        if name != actor.lower()
     ]
     _set_list(file, "claimed_by", others)
     return edit.save(file)
@@ -121,10 +122,10 @@ def _own_attempt(edit: PaperEdit, attempt: str, declared: dict[str, Any], today:
     elif not {"by", "code"} <= declared.keys():
         raise UsageError(f"there is no attempt {name} yet: give --by ID and --code, and it will be made")
     else:
-        claimed = {
-            one.id: one.model_dump(exclude={"due"}, exclude_defaults=True) for one in edit.paper.claimed_by
-        }
-        known = declared | {"by": [claimed.get(declared["by"]["id"], {}) | declared["by"]]}
+        by = declared["by"]
+        for one in (one for one in edit.paper.claimed_by if one.id.lower() == by["id"].lower()):
+            by = one.model_dump(exclude={"due"}, exclude_defaults=True) | by
+        known = declared | {"by": [by]}
         campaigns = [
             key
             for key, one in read_settings(root, []).collections.items()
@@ -174,8 +175,13 @@ def register(
     return edited
 
 
-def _set_results(file: YamlFile, results: Mapping[str, Any]) -> None:
+def _set_results(file: YamlFile, results: Mapping[str, Any], claims: Collection[str]) -> None:
     """A value replaces only the value. What was said of it, such as a deviation, is never dropped."""
+    written, blank = file.data.get("results") or {}, {"untested": NOT_RUN_YET}
+    kept = {name: held for name, held in written.items() if name in claims or held != blank}
+    if kept != written:  # The draft was made while the paper had other claims.
+        file.remove("results")
+        file.set(("results",), kept or dict(results))
     for name, result in results.items():
         held = (file.data.get("results") or {}).get(name)
         if not file.data.get("results"):
@@ -188,10 +194,8 @@ def _set_results(file: YamlFile, results: Mapping[str, Any]) -> None:
             raise UsageError(
                 f"the result for {name} in {file.file} says more than this could keep: edit it there"
             )
-    if blank := [
-        name for name, held in (file.data.get("results") or {}).items() if held == {"untested": NOT_RUN_YET}
-    ]:
-        raise UsageError(f"give --result, --untested or --blocked for {', '.join(blank)} too")
+    if unanswered := [name for name, held in (file.data.get("results") or {}).items() if held == blank]:
+        raise UsageError(f"give --result, --untested or --blocked for {', '.join(unanswered)} too")
 
 
 def submit(
@@ -217,9 +221,12 @@ def submit(
         raise UsageError(f"{paper}/{attempt} was abandoned. To try again, add a new attempt")
     if amendment and not file.data.get("registration"):
         raise UsageError(f"{paper}/{attempt} is not registered, so there is nothing to amend")
-    _set_results(file, results)
+    registered = [
+        name for plan in edit.before.listing.plans if plan.attempt == attempt for name in plan.claims
+    ]
+    _set_results(file, results, [*registered, *(one.id for one in edit.paper.claims)])
     if amendment:
-        _set_registration(file, {"amendment": amendment})
+        _set_registration(file, {"amendment": amendment, "amended_to": claims_digest(edit.paper)})
     if date or "draft" in file.data:
         file.set(("date",), date or today.isoformat())
     file.remove("draft")

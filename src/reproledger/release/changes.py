@@ -125,7 +125,7 @@ def _claim_changes(
 def _released_claims(loaded: LoadedPaper, size: int) -> list[ClaimData]:
     """Each claim as the newest of the first `size` entries froze it."""
     frozen: list[tuple[int, Sequence[ClaimData]]] = [
-        (plan.logged.entry, plan.data["claims"]) for plan in loaded.listing.plans
+        (plan.logged.entry, [*plan.claims.values()]) for plan in loaded.listing.plans
     ]
     for attempt in loaded.compiled.attempts if loaded.compiled else ():
         frozen += [(one.released.index, one.record["claims"]) for one in attempt.revisions if one.released]

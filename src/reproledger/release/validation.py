@@ -69,6 +69,8 @@ class Validation:
     plans: list[PendingPlan] = field(default_factory=list)
     board: list[tuple[str, str | None, Board]] = field(default_factory=list)
     """The id, the title and the state of each paper that is or was on the board. What is held back stays there."""
+    submitted: list[tuple[str, str]] = field(default_factory=list)
+    """The paper, and the actor in lower case, for each who has a finished attempt that is not released."""
     unreviewed: list[str] = field(default_factory=list)
     """The ledger's own attempts that are finished, unreleased, and name no reviewer."""
     ids: list[PaperIds] = field(default_factory=list)
@@ -87,6 +89,7 @@ class Validation:
         self.paper_leaves += other.paper_leaves
         self.plans += other.plans
         self.board += other.board
+        self.submitted += other.submitted
         self.unreviewed += other.unreviewed
         self.ids += other.ids
         self.upgradable += other.upgradable
@@ -173,6 +176,8 @@ def _validate_attempts(
             damaged.add(attempt.id)
         if not (attempt.source.reviewed_by or attempt.register or attempt.revisions[0].released):
             found.unreviewed.append(name)
+        if not (attempt.register or attempt.revisions[0].released):
+            found.submitted += ((paper.id, actor.id.lower()) for actor in attempt.source.by)
     if today := wishes.today:
         found.held = holds_on(paper, settings, today, damaged)
         found.pending = list(pending_entries(paper, found.held, today.isoformat()))

@@ -68,7 +68,7 @@ def registered_view(board: Board, attempt: CompiledAttempt) -> RegisteredView | 
     """Set an attempt against its registration, if it has one."""
     if (plan := next((plan for plan in board.plans if plan.attempt == attempt.id), None)) is None:
         return None
-    changes = list(_changes(attempt, {claim["id"]: cast(ClaimData, claim) for claim in plan.data["claims"]}))
+    changes = list(_changes(attempt, plan.claims))
     reason = cast(Record2, attempt.record).get("amendment")
     return RegisteredView(
         plan.logged.leaf["date"],

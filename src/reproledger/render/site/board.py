@@ -104,7 +104,7 @@ def _registration_page(view: BoardView, plan: ReleasedPlan) -> tuple[str, str]:
         plan=plan,
         answer=registration_answer(plan.logged),
         by=[person(actor, view.site.config) for actor in plan.by],
-        claims=[(claim, published_words(claim), check_words(claim)) for claim in plan.data["claims"]],
+        claims=[(claim, published_words(claim), check_words(claim)) for claim in plan.claims.values()],
         plan_file=registered_plan_path(plan.logged.entry),
     )
     return path, page.decode()

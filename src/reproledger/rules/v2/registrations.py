@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from datetime import date, timedelta
 from typing import Any, NamedTuple, cast
 
 from reproledger.rules.v1.event_shapes import PlanData
@@ -54,9 +55,9 @@ def _changes_to_the_attempt(inputs: Inputs, registration: RegistrationData) -> l
     planners, runners = ([actor["id"] for actor in one["by"]] for one in (registered, declared))
     if not set(planners) <= set(runners):
         found.append(Amendment(None, "by", planners, runners))
-    # A logged attempt is dated by its start, and its log shows that its runs came after the seal.
-    run_on = declared["date"] or ""
-    if registration["seal"] is None and run_on < registration["date"][: len(run_on)]:
+    # A logged attempt is dated by its start. A release is dated in UTC, where it may be tomorrow already.
+    run_on, day_before = declared["date"] or "", date.fromisoformat(registration["date"]) - timedelta(days=1)
+    if inputs["log"] is None and run_on < day_before.isoformat()[: len(run_on)]:
         found.append(Amendment(None, "date", f"{registration['date']} or later", run_on))
     if (plan := cast(Record2, inputs).get("amended_plan")) and registration["plan"]:
         before, after = _how_values_are_read(registration["plan"]), _how_values_are_read(plan)
