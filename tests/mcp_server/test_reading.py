@@ -63,13 +63,17 @@ def test_a_running_server_notices_a_new_release(ask, ledger, over_http):
         assert outcomes(location) == ("withdrawn", ["withdrawn"])
 
 
-def test_an_id_takes_two_fetches_and_the_big_file_is_fetched_once(ask, site):
+def test_an_id_takes_three_fetches_and_the_big_file_is_fetched_once(ask, site):
     def compressed(path):
         return 200, {"Content-Encoding": "gzip"}, gzip.compress((site / path).read_bytes())
 
     with host(compressed) as (address, asked):
         assert ask(address, "check_paper", paper=PAPER)["status"] == "listed"
-        assert asked == [f"/ledger/{lookup_path(PAPER)}", f"/ledger/papers/{PAPER}/index.json"]
+        assert asked == [
+            f"/ledger/{lookup_path(PAPER)}",
+            f"/ledger/papers/{PAPER}/index.json",
+            "/ledger/wanted.json",
+        ]
         assert [ask(address, "search_reports")["total"] for _ in range(2)] == [6, 6]
         assert asked.count("/ledger/ledger.json") == 1
 
