@@ -85,7 +85,7 @@ def copy_of(ledger, folder):
 
 def run(ledger, name):
     with contextlib.chdir(ledger.root):
-        return cli(*COMMANDS[name])
+        return cli(*COMMANDS.get(name, (name,)))
 
 
 def state(ledger):
@@ -159,9 +159,7 @@ def test_stopped_at_each_step_it_leaves_the_ledger_as_it_was_or_as_it_should_be(
     assert step >= 4
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("name", COMMANDS)
-def test_killed_at_random_moments(busy, tmp_path, name):
+def kill_at_random_moments(busy, tmp_path, name):
     whole, chance, kills = before_and_after(busy, name, tmp_path / "whole"), random.Random(name), 0
     ledger, started = copy_of(busy, tmp_path / "killed"), time.monotonic()
     exit_code(forked(lambda: run(ledger, name).code))
@@ -173,6 +171,26 @@ def test_killed_at_random_moments(busy, tmp_path, name):
         os.kill(child, signal.SIGKILL)
         kills += exit_code(child) != 0
         assert state(ledger) in whole
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", COMMANDS)
+def test_killed_at_random_moments(busy, tmp_path, name):
+    kill_at_random_moments(busy, tmp_path, name)
+
+
+def test_an_upgrade_is_all_or_nothing_too(tmp_path):
+    old = MadeUpLedger(tmp_path / "old", format="1")
+    old.paper()
+    old.attempt()
+    release(old)
+    kill_at_random_moments(old, tmp_path, "upgrade")
+    before, after = before_and_after(old, "upgrade", tmp_path / "whole")
+    ledger = copy_of(old, tmp_path / "stopped")
+    assert stopped_at(0, full_disk, ledger, "upgrade") == 3
+    assert state(ledger) == before
+    assert run(ledger, "upgrade").code == 0
+    assert state(ledger) == after
 
 
 def fill_and_run(original, disk):
