@@ -97,5 +97,8 @@ def test_a_full_disk_leaves_the_site_whole(ledger, versions, room):
 def test_builds_at_once_take_turns(ledger, versions):
     set_version(ledger, 0)
     builds = [start_cli("build", "--root", ledger.root, **QUIET) for _ in range(3)]
-    assert [(build.communicate()[1], build.returncode) for build in builds] == [("", 0)] * 3
+    for build in builds:
+        said = build.communicate()[1]
+        assert build.returncode == 0
+        assert said in ("", "note: waiting for another command that is using this ledger\n")
     assert tree(ledger.public) == versions[0]
