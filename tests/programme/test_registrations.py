@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from datetime import timedelta
 
 import pytest
 
@@ -324,3 +325,53 @@ def test_a_claim_that_went_before_the_plans_release_needs_no_answer(ledger_2):
     release(ledger_2, on="2026-03-01")
     submit(ledger_2)
     assert ledger_2.entry()["outcome"] == "reproduced"
+
+
+def test_a_reason_that_is_typed_by_hand_adopts_no_other_check(registered):
+    submit(registered)
+    registered.edit(f"{FOLDER}/attempt.yaml", "id: checker-a", "id: another")
+    registered.edit(
+        f"{FOLDER}/attempt.yaml", "registration:", "registration:\n  amendment: Another took over"
+    )
+    registered.edit(f"ledger/papers/{PAPER}.yaml", "rel: 5%", "rel: 0.1%")
+    assert registered.entry()["outcome"] == "reproduced"
+
+
+def test_a_value_is_mended_for_two_waiting_results_and_a_released_one(ledger_2):
+    waiting = [f"{PAPER}/one", f"{PAPER}/two"]
+    ledger_2.paper()
+    ledger_2.attempt()
+    for name in waiting:
+        ledger_2.ok("register", name, "--by", "a", "--code", "authors")
+    release(ledger_2, on="2026-03-01")
+    for name in waiting:
+        ledger_2.ok("submit", name, "--result", "error=0.9")
+    ledger_2.edit(f"ledger/papers/{PAPER}.yaml", "0.50", "0.90")
+    for name in waiting:
+        ledger_2.ok("submit", name, "--amend", "The wrong row")
+    notice(ledger_2, "correction", "--claim", "error", "--field", "published", "--new", "0.90")
+    release(ledger_2)
+    outcomes = {one["id"]: one["outcome"] for one in ledger_2.entry()["attempts"]}
+    assert (outcomes["one"], outcomes["two"], ledger_2.verify().code) == ("reproduced", "reproduced", 0)
+
+
+@pytest.mark.parametrize("days_until_release", [0, 20])
+def test_a_log_that_ran_before_an_unsealed_plans_release_is_a_departure(ledger_2, days_until_release):
+    day = str(utc_today() + timedelta(days=days_until_release))
+    ledger_2.paper()
+    ledger_2.attempt(draft=True, results=None, registration=True)
+    release(ledger_2, on=day)
+    rule = {"step": "fit", "from": "stdout", "regex": r"=(\S+)"}
+    steps = {"fit": {"command": ["echo", "error=0.51"]}}
+    ledger_2.attempt(results=None, registration=True, steps=steps, read={"error": rule})
+    for command, *options in (("start",), ("seal",), ("run", "--step", "fit", "--no-sandbox"), ("finish",)):
+        ledger_2.ok("attempt", command, ATTEMPT, *options)
+    if days_until_release:
+        assert "before the release of its plan" in errors(ledger_2)[0]["message"]
+        ledger_2.edit(f"{FOLDER}/attempt.yaml", "registration: true", "registration: {amendment: Run early}")
+    release(ledger_2, on=day)
+    assert ("registration_amended" in codes(ledger_2.entry())) == bool(days_until_release)
+    assert ledger_2.verify().code == 0
+    bundle = verify_bundle(ledger_2.public / f"bundles/{ATTEMPT}.zip")
+    with pytest.raises(IntegrityError):
+        check_registered_seal(bundle.record | {"first_run_on": "2999-01-01"}, bundle.history)

@@ -39,7 +39,7 @@ from reproledger.rules.v2.corrections import with_credit
 from reproledger.rules.v2.members import is_correctable
 from reproledger.rules.v2.notices import redacts_a_text
 from reproledger.rules.v2.record import Record2, RegistrationData
-from reproledger.rules.v2.registrations import amended_plan
+from reproledger.rules.v2.registrations import amended_plan, first_run_on
 from reproledger.rules.versions import ruleset_of
 
 
@@ -186,6 +186,7 @@ def first_revision(
             "registration": registration,
             "amendment": registration and attempt.registration and attempt.registration.amendment,
             "amended_plan": amended_plan(registration, history),
+            "first_run_on": first_run_on(registration, history),
             "recorded_as": history and attempt.recorded_as,
         }
         given = {key: value for key, value in if_given.items() if value}

@@ -198,7 +198,7 @@ def typed_result_problems(
 def claims_to_answer(plan: ReleasedPlan, attempt: Attempt, written: Sequence[ClaimData]) -> list[ClaimData]:
     """Choose the claims for a registered, typed attempt. An amendment can drop no claim, and demote no headline."""
     claims = plan.claims
-    for claim in written if attempt.registration and attempt.registration.amendment else ():
+    for claim in written if attempt.registration and attempt.registration.amended_to else ():
         claims[claim["id"]] = {
             **claim,
             "headline": claim["headline"] or claims.get(claim["id"], claim)["headline"],
@@ -212,10 +212,14 @@ def unexplained_amendments(
     """Find a departure from the registered terms for which no reason is given, here or in the event log."""
     found = amendments(record)
     if history and history.of_type("amend"):
-        found = [one for one in found if one.key in ("collection", "benchmark", "by")]
+        found = [one for one in found if one.key in ("collection", "benchmark", "by", "date")]
     if found and found[0].key == "date" and "amendment" not in record:
         message = f"this is dated {found[0].judged}, before the release of its plan, so it must be {found[0].registered}"
-        remedy = "Give the day on which it was run. If that really came first, say why with `reproledger submit --amend`."
+        remedy = (
+            "Its log shows that day. Say why in `registration: {amendment: ...}`."
+            if history
+            else "Give the day on which it was run. If that really came first, say why with `reproledger submit --amend`."
+        )
         yield attempt.problem(("date",), "plan-changed", message, remedy)
     elif found and "amendment" not in record:
         what = f"the claim {found[0].claim!r}" if found[0].claim else f"`{found[0].key}`"

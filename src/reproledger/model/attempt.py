@@ -197,9 +197,9 @@ class Registration(InputModel):
     method: Annotated[Prose, Field(max_length=MAX_METHOD_CHARS)] | None = None
     """What will be done, as Markdown. Once it is released, it cannot be redacted."""
     amendment: Annotated[Line, Field(max_length=MAX_LOGGED_TEXT_CHARS)] | None = None
-    """Why the result departs from the registered terms. With it, typed results are judged by the claims as they now stand."""
+    """Why the result departs from the registered terms."""
     amended_to: Line | None = None
-    """The digest of those claims, so that a later edit of them is not taken for part of the amendment. `submit --amend` writes it."""
+    """The digest of the paper's claims, which then judge typed results in place of the registered ones. `submit --amend` writes it."""
 
 
 def _registration_from_text(value: object) -> object:

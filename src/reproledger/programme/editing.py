@@ -1,5 +1,6 @@
 """Edit one paper's files, and refuse the edit if it would break them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -63,8 +64,10 @@ def actor_fields(given: dict[str, Any]) -> dict[str, Any]:
         raise UsageError("; ".join(problem.message for problem in error.problems)) from None
 
 
-def _without_line(problem: Problem) -> tuple[str, str, str]:
-    return problem.file, problem.code, problem.message
+def new_problems(before: Iterable[Problem], after: Iterable[Problem]) -> list[Problem]:
+    """List the problems that an edit has brought. One that only moved to another line is not new."""
+    known = {(one.file, one.code, one.message) for one in before}
+    return [one for one in after if (one.file, one.code, one.message) not in known]
 
 
 class PaperEdit:
@@ -80,9 +83,7 @@ class PaperEdit:
     def save(self, *files: YamlFile) -> Edited:
         """Write the files. Raises RecordError if the paper then has an error that it did not have."""
         self.edits.write_all({file.file: file.content for file in files})
-        known = set(map(_without_line, self.before.problems))
-        problems = load_one(self.edits.root, self.id, Scope.DRAFTS).problems
-        new = [problem for problem in problems if _without_line(problem) not in known]
+        new = new_problems(self.before.problems, load_one(self.edits.root, self.id, Scope.DRAFTS).problems)
         if errors_among(new):
             raise RecordError(new)
         return Edited(self.edits.written, new)

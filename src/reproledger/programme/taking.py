@@ -16,7 +16,7 @@ from reproledger.folder.transactions import Transaction
 from reproledger.folder.yaml_edits import YamlFile
 from reproledger.model.compiled import Board
 from reproledger.model.problems import Problem, RecordError, did_you_mean, errors_among
-from reproledger.programme.editing import Edited, PaperEdit, attempt_file, load_one
+from reproledger.programme.editing import Edited, PaperEdit, attempt_file, load_one, new_problems
 from reproledger.rules.v1.members import REPORT_FILE
 from reproledger.scaffold import NOT_RUN_YET, REPORT_GUIDE, create_attempt, create_paper
 
@@ -210,6 +210,7 @@ def submit(
 ) -> Edited:
     """Enter a typed attempt's results, and end its time as a draft."""
     edit = PaperEdit(edits, paper)
+    standing = load_one(edits.root, paper, Scope.FINISHED).problems
     file = _own_attempt(edit, attempt, declared, today)
     if any(entry.id.attempt == attempt for entry in edit.before.listing.released):
         raise UsageError(
@@ -231,8 +232,9 @@ def submit(
         file.set(("date",), date or today.isoformat())
     file.remove("draft")
     edited = edit.save(file)
-    # An error that the draft had already must not go into the ledger with it.
-    if errors := errors_among(load_one(edits.root, paper, Scope.FINISHED).problems):
+    # An error that the draft had already must not go into the ledger with it. Another attempt's is no obstacle.
+    others = [one for one in standing if one.file != file.file]
+    if errors := errors_among(new_problems(others, load_one(edits.root, paper, Scope.FINISHED).problems)):
         raise RecordError(errors)
     report = edits.root / attempt_folder(paper, attempt) / REPORT_FILE
     if report.is_file() and report.read_bytes() == REPORT_GUIDE.encode():

@@ -33,7 +33,7 @@ from reproledger.rules.v1.results import LogResults
 from reproledger.rules.v1.rubric import parse_rubric
 from reproledger.rules.v1.ruleset import Ruleset
 from reproledger.rules.v2.record import Record2
-from reproledger.rules.v2.registrations import amended_plan, registration_of
+from reproledger.rules.v2.registrations import amended_plan, first_run_on, registration_of
 from reproledger.rules.versions import ruleset_of
 from reproledger.verify.archive import member_bytes, open_member
 from reproledger.verify.faults import (
@@ -175,10 +175,9 @@ def check_registered_seal(record: Record, history: History | None) -> None:
     seal = (registration := registration_of(record)) and registration["seal"]
     if seal and not (history and any(event.hash == seal for event in history.terms_events)):
         raise IntegrityError(f"{RECORD_FILE}: the seal that was registered is not in its log")
-    stated = cast(Record2, record).get("amended_plan") if record["rules"] > 1 else None
-    require_equal(
-        stated, amended_plan(registration, history), f"{RECORD_FILE}: amended_plan", "the log gives"
-    )
+    for key, derive in (("amended_plan", amended_plan), ("first_run_on", first_run_on)):
+        stated = record.get(key) if record["rules"] > 1 else None
+        require_equal(stated, derive(registration, history), f"{RECORD_FILE}: {key}", "the log gives")
 
 
 def _check_pinned_files(history: History, digests: Mapping[str, str], members: Mapping[str, Member]) -> None:

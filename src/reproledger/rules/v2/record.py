@@ -185,6 +185,8 @@ class Record2(Record):
     """Rules 2: why the terms differ from the registered ones."""
     amended_plan: NotRequired[PlanData]
     """Rules 2: the last plan in its event log, if that is not the registered one."""
+    first_run_on: NotRequired[str]
+    """Rules 2: the day of the first scored run in its event log, if its plan was registered without a seal."""
     recorded_as: NotRequired[str]
     """Rules 2: the `<paper>/<attempt>` that its event log names, if it was renamed before its release."""
 

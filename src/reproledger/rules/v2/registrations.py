@@ -42,6 +42,13 @@ def amended_plan(registration: RegistrationData | None, history: History | None)
     return logged if registration and registration["plan"] and registration["plan"] != logged else None
 
 
+def first_run_on(registration: RegistrationData | None, history: History | None) -> str | None:
+    """Give the day of an event log's first scored run, if no registered seal shows that the plan came before it."""
+    if registration and not registration["seal"] and history and history.scored_runs:
+        return history.scored_runs[0].started.time[:10]
+    return None
+
+
 def _how_values_are_read(plan: PlanData) -> dict[str, Any]:
     """A step's command is left out: it can be repaired, as the code that it runs can."""
     seeds = {name: [step.get("seeds"), step.get("take")] for name, step in plan["steps"].items()}
@@ -55,9 +62,10 @@ def _changes_to_the_attempt(inputs: Inputs, registration: RegistrationData) -> l
     planners, runners = ([actor["id"] for actor in one["by"]] for one in (registered, declared))
     if not set(planners) <= set(runners):
         found.append(Amendment(None, "by", planners, runners))
-    # A logged attempt is dated by its start. A release is dated in UTC, where it may be tomorrow already.
-    run_on, day_before = declared["date"] or "", date.fromisoformat(registration["date"]) - timedelta(days=1)
-    if inputs["log"] is None and run_on < day_before.isoformat()[: len(run_on)]:
+    run_on = cast(Record2, inputs).get("first_run_on") if inputs["log"] else declared["date"]
+    # A release is dated in UTC, where it may be tomorrow already.
+    day_before = date.fromisoformat(registration["date"]) - timedelta(days=1)
+    if run_on and run_on < day_before.isoformat()[: len(run_on)]:
         found.append(Amendment(None, "date", f"{registration['date']} or later", run_on))
     if (plan := cast(Record2, inputs).get("amended_plan")) and registration["plan"]:
         before, after = _how_values_are_read(registration["plan"]), _how_values_are_read(plan)
