@@ -375,3 +375,21 @@ def test_a_log_that_ran_before_an_unsealed_plans_release_is_a_departure(ledger_2
     bundle = verify_bundle(ledger_2.public / f"bundles/{ATTEMPT}.zip")
     with pytest.raises(IntegrityError):
         check_registered_seal(bundle.record | {"first_run_on": "2999-01-01"}, bundle.history)
+
+
+def test_submit_refuses_its_own_errors_wherever_they_are_reported(registered):
+    submit(registered)
+    registered.edit(f"ledger/papers/{PAPER}.yaml", "0.50", "0.90")
+    before = sources(registered)
+    assert registered.cli("submit", ATTEMPT, "--result", "error=0.91").code == 1
+    assert sources(registered) == before
+    registered.paper(doi="10.5555/made.up", claims=[claim(), claim("other", published="abc")])
+    assert registered.cli("submit", ATTEMPT, "--result", "error=banana").code == 1
+
+
+def test_every_departure_is_told_before_one_reason_covers_them(registered):
+    submit(registered)
+    registered.edit(f"{FOLDER}/attempt.yaml", "id: checker-a", "id: another")
+    registered.edit(f"{FOLDER}/attempt.yaml", "2026-03-09", "2020-01-01")
+    messages = " ".join(one["message"] for one in errors(registered))
+    assert "`by` is not" in messages and "run on 2020-01-01" in messages

@@ -53,6 +53,8 @@ class LoadedPaper:
     """None if the paper has an error, or no attempt within the scope."""
     unpublished: list[str] = field(default_factory=list)
     """Attempts outside the scope: drafts, unfinished logs, and perhaps unreleased ones."""
+    judged: list[str] = field(default_factory=list)
+    """Attempts that could be judged, whatever is wrong with the others."""
     problems: list[Problem] = field(default_factory=list)
     board: Board = field(default_factory=Board)
     to_register: dict[str, RegistrationData] = field(default_factory=dict)
@@ -218,6 +220,7 @@ def _read_paper(root: Path, loaded: LoadedPaper, settings: Settings, scope: Scop
                 and (attempt := compile_attempt(context, folder, document, released, plan))
             ):
                 compiled.append(attempt)
+                loaded.judged.append(folder.id)
                 problems += attempt_slips(folder, attempt)
             else:
                 loaded.unpublished.append(folder.id)

@@ -213,17 +213,20 @@ def unexplained_amendments(
     found = amendments(record)
     if history and history.of_type("amend"):
         found = [one for one in found if one.key in ("collection", "benchmark", "by", "date")]
-    if found and found[0].key == "date" and "amendment" not in record:
-        message = f"this is dated {found[0].judged}, before the release of its plan, so it must be {found[0].registered}"
-        remedy = (
-            "Its log shows that day. Say why in `registration: {amendment: ...}`."
-            if history
-            else "Give the day on which it was run. If that really came first, say why with `reproledger submit --amend`."
-        )
-        yield attempt.problem(("date",), "plan-changed", message, remedy)
-    elif found and "amendment" not in record:
-        what = f"the claim {found[0].claim!r}" if found[0].claim else f"`{found[0].key}`"
-        remedy = "Put it back, or say why in `registration: {amendment: ...}`. The badge will then tell of the change."
-        yield attempt.problem(
-            ("registration",), "plan-changed", f"{what} is not as it was registered", remedy
-        )
+    # Each is told, since one reason will stand for them all.
+    for one in () if "amendment" in record else found:
+        remedy = "say why in `registration: {amendment: ...}`. The badge will then tell of the change."
+        if one.key == "date":
+            message = f"this was run on {one.judged}, before the release of its plan, so it must be {one.registered}"
+            remedy = (
+                f"Its log shows that, so {remedy}"
+                if history
+                else f"Give the day on which it was run, or {remedy}"
+            )
+            yield attempt.problem(("date",), "plan-changed", message, remedy)
+        else:
+            what = " of ".join(
+                filter(None, (one.key and f"`{one.key}`", one.claim and f"the claim {one.claim!r}"))
+            )
+            message = f"{what} is not as it was registered"
+            yield attempt.problem(("registration",), "plan-changed", message, f"Put it back, or {remedy}")

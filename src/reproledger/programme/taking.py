@@ -233,8 +233,8 @@ def submit(
     file.remove("draft")
     edited = edit.save(file)
     # An error that the draft had already must not go into the ledger with it. Another attempt's is no obstacle.
-    others = [one for one in standing if one.file != file.file]
-    if errors := errors_among(new_problems(others, load_one(edits.root, paper, Scope.FINISHED).problems)):
+    after = load_one(edits.root, paper, Scope.FINISHED)
+    if errors := errors_among(new_problems(standing if attempt in after.judged else [], after.problems)):
         raise RecordError(errors)
     report = edits.root / attempt_folder(paper, attempt) / REPORT_FILE
     if report.is_file() and report.read_bytes() == REPORT_GUIDE.encode():

@@ -175,7 +175,7 @@ _TABLE = (
     ),
     RankedQualifier(
         "registration_amended", "changed after registration",
-        "The claims, the checks, the way of reading values, the people or the kind of attempt are not as they were registered.",
+        "The claims, the checks, the way of reading values, the people, the date or the kind of attempt are not as they were registered.",
         on_attempt=lambda inputs: bool(amendments(inputs)),
         declarable=False,
         rank="answer", clause="the test was changed after it had been registered", is_mark=True,
