@@ -43,9 +43,8 @@ class Repository:
     def _git(self, *arguments: str, given: bytes = b"") -> bytes:
         """Run a command that must work. Exit code 1 is how these commands say "no such thing"."""
         try:
-            literal = (
-                [] if arguments[0] == "check-ignore" else ["--literal-pathspecs"]
-            )  # It rejects the option.
+            # check-ignore rejects the option.
+            literal = [] if arguments[0] == "check-ignore" else ["--literal-pathspecs"]
             ran = _run(self.root, ["--no-optional-locks", *literal, *arguments], given)
         except FileNotFoundError:
             raise FetchError("the ledger is in a git repository, and git is not installed") from None

@@ -9,7 +9,7 @@ from reproledger.compiler.attachments import Attachments, attachment_problems, r
 from reproledger.compiler.claim_lint import paper_problems
 from reproledger.compiler.event_logs import anchor_problems, claim_drift, plan_drift, read_history
 from reproledger.compiler.format_2 import newer_credit, newer_keys, newer_log
-from reproledger.compiler.freezing import corrected_revision, first_revision, redactions_among
+from reproledger.compiler.freezing import corrected_revision, first_revision
 from reproledger.compiler.lint import attempt_problems, plan_problems, result_problems, slips
 from reproledger.compiler.notices import (
     idle_corrections,
@@ -17,6 +17,7 @@ from reproledger.compiler.notices import (
     notice_problem,
     notice_problems,
     read_notices,
+    redactions_among,
     unremoved_copies,
 )
 from reproledger.compiler.registrations import claims_to_answer, typed_result_problems, unexplained_amendments
@@ -241,10 +242,8 @@ def compile_attempt(
     if value.draft and not released and scope is not Scope.DRAFTS:
         return None
     context.require(attempt_problems(attempt, LOG_FILE in folder.files))
-    notices, history = (
-        read_notices(folder, released, context.settings.format.number > 1),
-        read_history(folder),
-    )
+    notices = read_notices(folder, released, context.settings.format.number > 1)
+    history = read_history(folder)
     finished = history.finish is not None if history else not value.steps
     if not finished and not released and scope is not Scope.DRAFTS:
         return None

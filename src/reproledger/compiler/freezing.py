@@ -8,7 +8,7 @@ import orjson
 from reproledger.canonical import canonical_json
 from reproledger.compiler.attachments import Attachments, read_attachments
 from reproledger.compiler.event_logs import contradicted_digests, log_refusal, logged_digests
-from reproledger.compiler.notices import notice_problem
+from reproledger.compiler.notices import notice_problem, redactions_among
 from reproledger.errors import RuleError
 from reproledger.folder.attempt_folder import AttemptFolder
 from reproledger.folder.layout import EVIDENCE_FOLDER
@@ -37,19 +37,9 @@ from reproledger.rules.v1.record import ClaimData, Declared, Inputs
 from reproledger.rules.v1.ruleset import Ruleset
 from reproledger.rules.v2.corrections import with_credit
 from reproledger.rules.v2.members import is_correctable
-from reproledger.rules.v2.notices import redacts_a_text
 from reproledger.rules.v2.record import Record2, RegistrationData
 from reproledger.rules.v2.registrations import amended_plan, first_run_on
 from reproledger.rules.versions import ruleset_of
-
-
-def redactions_among(notices: Sequence[CompiledNotice]) -> dict[str, CompiledNotice]:
-    """Pick out the redactions of files, by the digest that each takes out."""
-    return {
-        notice.source.sha256: notice
-        for notice in notices
-        if notice.source.sha256 and not redacts_a_text(notice.frozen)
-    }
 
 
 def assemble_revision(
@@ -226,19 +216,15 @@ def corrected_revision(
     folder: AttemptFolder, attempt: Attempt, previous: Revision, notices: Sequence[CompiledNotice]
 ) -> tuple[Revision, Attachments]:
     """Make the next revision from the unreleased corrections. Those that only add credit change nothing else."""
-    record, rules, inputs = (
-        previous.record,
-        ruleset_of(previous.record),
-        cast(Record2, previous.record.copy()),
-    )
+    record = previous.record
+    rules = ruleset_of(previous.record)
+    inputs = cast(Record2, previous.record.copy())
     pending = [notice for notice in notices if notice.source.kind == "correction" and not notice.released]
     if credit := next(
         (notice for notice in pending if notice.source.adds_credit and rules.version == 1), None
     ):
-        message, remedy = (
-            "a record of rules 1 cannot gain a person or a reviewer",
-            "Name them in a corrected report.",
-        )
+        message = "a record of rules 1 cannot gain a person or a reviewer"
+        remedy = "Name them in a corrected report."
         raise RecordError([notice_problem(folder, credit, message, remedy)])
     if all(notice.source.adds_credit for notice in pending):
         digests, present = parse_sums(previous.members[SUMS_FILE].read()), dict(previous.members)

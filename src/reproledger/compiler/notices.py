@@ -108,10 +108,8 @@ def published_addresses(folder: AttemptFolder, notices: Sequence[CompiledNotice]
     for notice in notices:
         said = notice.source
         if not notice.released and (address := _EMAIL_ADDRESS.search(f"{said.reason} {said.text or ''}")):
-            message, remedy = (
-                f"this would publish the e-mail address {address[0]}",
-                "Take it out, unless its owner has agreed.",
-            )
+            message = f"this would publish the e-mail address {address[0]}"
+            remedy = "Take it out, unless its owner has agreed."
             yield Problem(folder.shown(notice_file(notice.id)), 1, "private-text", message, remedy, "warning")
 
 
@@ -136,9 +134,18 @@ def notice_problems(
         yield notice_problem(folder, by_id[refused["id"]], reason)
 
 
+def redactions_among(notices: Sequence[CompiledNotice]) -> dict[str, CompiledNotice]:
+    """Pick out the redactions of files, by the digest that each takes out."""
+    return {
+        notice.source.sha256: notice
+        for notice in notices
+        if notice.source.sha256 and not redacts_a_text(notice.frozen)
+    }
+
+
 def unremoved_copies(folder: AttemptFolder, notices: Sequence[CompiledNotice]) -> Iterator[Problem]:
     """Warn of redacted files that are still in the folder. The site leaves them out, but a public repository would not."""
-    redacted = {one.source.sha256 for one in notices if one.source.sha256 and not redacts_a_text(one.frozen)}
+    redacted = redactions_among(notices)
     for path in folder.files if redacted else ():
         if not folder.is_too_large(path) and folder.member(path).sha256 in redacted:
             message = "this file has been redacted, and is still in the ledger's folder"

@@ -123,10 +123,8 @@ def _listing_problems(paper: Document[Paper], compiled: Sequence[CompiledAttempt
     for attempt in compiled:
         title = attempt.source.title
         if title and title.casefold() == (paper.value.title or "").casefold() and not attempt.latest.released:
-            file, message = (
-                f"{attempt_folder(attempt.record['paper'], attempt.id)}/attempt.yaml",
-                "the report has the paper's own title",
-            )
+            file = f"{attempt_folder(attempt.record['paper'], attempt.id)}/attempt.yaml"
+            message = "the report has the paper's own title"
             remedy = "Search engines would take one for the other: give it another, or leave `title` out."
             yield Problem(file, 1, "bad-value", message, remedy, "warning")
     rows = sum(len(attempt.latest.judged.claims) for attempt in compiled)
@@ -212,13 +210,11 @@ def _read_paper(root: Path, loaded: LoadedPaper, settings: Settings, scope: Scop
         try:
             documents[folder.id] = document = read_attempt(folder)
             plan = next((plan for plan in listing.plans if plan.attempt == folder.id), None)
-            if context and claims_are_sound and _follow_registration(loaded, context, folder, document, plan):
+            if not (context and claims_are_sound):
+                loaded.unpublished.append(folder.id)
+            elif _follow_registration(loaded, context, folder, document, plan):
                 continue
-            if (
-                context
-                and claims_are_sound
-                and (attempt := compile_attempt(context, folder, document, released, plan))
-            ):
+            elif attempt := compile_attempt(context, folder, document, released, plan):
                 compiled.append(attempt)
                 loaded.judged.append(folder.id)
                 problems += attempt_slips(folder, attempt)

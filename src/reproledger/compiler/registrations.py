@@ -24,7 +24,7 @@ from reproledger.model.problems import Problem, RecordError
 from reproledger.rules.v1.history import History
 from reproledger.rules.v1.record import ClaimData, Record
 from reproledger.rules.v2.record import RegistrationData, WholeClaim
-from reproledger.rules.v2.registrations import amendments
+from reproledger.rules.v2.registrations import amendments, lacks_its_seal
 from reproledger.rules.versions import ruleset_of_log
 
 
@@ -117,8 +117,7 @@ def require_kept_plan(folder: AttemptFolder, attempt: Document[Attempt], plan: R
         raise RecordError(
             [attempt.problem(("registration",), "released-changed", message, f"Put it back. {give_up}")]
         )
-    history = read_history(folder)
-    if data["seal"] and not (history and any(event.hash == data["seal"] for event in history.terms_events)):
+    if lacks_its_seal(data, read_history(folder)):
         message = "the event log no longer holds the seal that was registered"
         raise RecordError(
             [

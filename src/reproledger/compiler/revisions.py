@@ -8,8 +8,8 @@ from typing import Any, cast
 
 import orjson
 
-from reproledger.compiler.freezing import assemble_revision, declared_with_log, redactions_among
-from reproledger.compiler.notices import notice_problem
+from reproledger.compiler.freezing import assemble_revision, declared_with_log
+from reproledger.compiler.notices import notice_problem, redactions_among
 from reproledger.errors import IntegrityError, RuleError, UnsupportedError
 from reproledger.folder.attempt_folder import AttemptFolder
 from reproledger.folder.document import Document

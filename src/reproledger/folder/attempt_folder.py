@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO
 from urllib.parse import unquote
 
+from reproledger.errors import UsageError
 from reproledger.folder.document import Document, parse_document
 from reproledger.folder.layout import (
     ARTIFACT_FOLDER,
@@ -16,15 +17,16 @@ from reproledger.folder.layout import (
     EVIDENCE_FOLDER,
     FIGURES_FOLDER,
     NOTICES_FOLDER,
+    REPORTS_FOLDER,
     REVISIONS_FOLDER,
     YAML_SUFFIXES,
     attempt_folder,
 )
-from reproledger.folder.reading import decode_text, read_member, too_large, walk_files
+from reproledger.folder.reading import decode_text, entries, read_member, too_large, walk_files
 from reproledger.formats.bundle import Member
 from reproledger.limits import MAX_BUNDLE_BYTES, MAX_BUNDLE_MEMBERS, MAX_JSON_BYTES, MAX_YAML_BYTES, MIB
 from reproledger.model.attempt import Attempt
-from reproledger.model.problems import Problem, RecordError
+from reproledger.model.problems import Problem, RecordError, did_you_mean
 from reproledger.rules.v1.members import (
     AUDIT_FILE,
     IMAGE_SUFFIXES,
@@ -200,6 +202,13 @@ class AttemptFolder:
             Problem(self.shown(path), 1, "stray-file", message, _how_to_publish(path), "warning")
             for path in strays
         ]
+
+
+def require_attempt(root: Path, paper: str, attempt: str) -> None:
+    """Raise UsageError unless the paper has a folder for this attempt."""
+    attempts = [entry.name for entry in entries(root, f"{REPORTS_FOLDER}/{paper}") if entry.is_dir()]
+    if attempt not in attempts:
+        raise UsageError(f"{paper} has no attempt {attempt!r}. {did_you_mean(attempt, attempts)}".strip())
 
 
 def read_attempt(folder: AttemptFolder) -> Document[Attempt]:

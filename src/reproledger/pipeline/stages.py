@@ -120,10 +120,8 @@ class Stages:
         log_key = [(path, hashlib.sha256(data).digest()) for path, data in log_files.items()]
         calls, at_new_addresses = [], frozenset(own_files_at_new_addresses(job.root, job.settings).values())
         for name, section in SECTIONS.items():
-            parts, replaced = (
-                self._parts(name),
-                at_new_addresses if section.gives_way else _REPLACEABLE & static,
-            )
+            parts = self._parts(name)
+            replaced = at_new_addresses if section.gives_way else _REPLACEABLE & static
             key = digest_of(job.key, parts.digest, log_key, sorted(replaced))
             calls.append((parts, log_files, replaced, key, receipts.get(name)))
         finished = []

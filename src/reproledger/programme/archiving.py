@@ -61,10 +61,8 @@ def _opening_files(
     """The guide comes first, because `verify` knows an archive by that."""
     key, key_note = "", ""
     if log.key:
-        key, key_note = (
-            f" --key {log.key}",
-            "That key shows who made the archive only if you can confirm it elsewhere.\n",
-        )
+        key = f" --key {log.key}"
+        key_note = "That key shows who made the archive only if you can confirm it elsewhere.\n"
     facts = {"date": log.leaves[-1]["date"], "url": settings.site.base_url, "metadata": _METADATA_NAME}
     yield Output(GUIDE_NAME, _GUIDE.format(key=key, key_note=key_note, **facts, **words).encode())
     yield Output(_METADATA_NAME, indented_json_bytes(metadata))

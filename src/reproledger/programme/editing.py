@@ -10,14 +10,15 @@ from reproledger.compiler.ledger import list_papers, published_scope
 from reproledger.compiler.papers import LoadedPaper, load_paper
 from reproledger.compiler.settings import read_settings
 from reproledger.errors import UsageError
-from reproledger.folder.attempt_folder import AttemptFolder
+from reproledger.folder.attempt_folder import AttemptFolder, require_attempt
 from reproledger.folder.document import validate
-from reproledger.folder.layout import PAPERS_FOLDER, REPORTS_FOLDER
+from reproledger.folder.layout import PAPERS_FOLDER
 from reproledger.folder.paper_files import find_paper
-from reproledger.folder.reading import entries, yaml_files
+from reproledger.folder.reading import yaml_files
 from reproledger.folder.release_log import read_release_log
 from reproledger.folder.transactions import Transaction
 from reproledger.folder.yaml_edits import YamlFile
+from reproledger.model.compiled import PaperListing
 from reproledger.model.people import Claimant
 from reproledger.model.problems import Problem, RecordError, did_you_mean, errors_among
 
@@ -38,19 +39,21 @@ def require_paper(root: Path, given: str) -> str:
     return paper
 
 
-def load_one(root: Path, paper: str, scope: Scope | None = None) -> LoadedPaper:
-    """Compile one paper afresh. The default scope is what the site shows."""
-    paper = require_paper(root, paper)
-    listing = next(one for one in list_papers(root, read_release_log(root), []) if one.id == paper)
+def _load_listed(root: Path, listing: PaperListing, scope: Scope | None) -> LoadedPaper:
     settings = read_settings(root, [])
     return load_paper(root, listing, settings, scope or published_scope(settings))
 
 
+def load_one(root: Path, paper: str, scope: Scope | None = None) -> LoadedPaper:
+    """Compile one paper afresh. The default scope is what the site shows."""
+    paper = require_paper(root, paper)
+    listing = next(one for one in list_papers(root, read_release_log(root), []) if one.id == paper)
+    return _load_listed(root, listing, scope)
+
+
 def attempt_file(root: Path, paper: str, attempt: str) -> YamlFile:
     """Open an attempt's `attempt.yaml` to edit it. Raises UsageError."""
-    attempts = [entry.name for entry in entries(root, f"{REPORTS_FOLDER}/{paper}") if entry.is_dir()]
-    if attempt not in attempts:
-        raise UsageError(f"{paper} has no attempt {attempt!r}. {did_you_mean(attempt, attempts)}".strip())
+    require_attempt(root, paper, attempt)
     folder = AttemptFolder.scan(root, paper, attempt)
     return YamlFile(root, folder.shown(folder.attempt_file()))
 
@@ -80,10 +83,14 @@ class PaperEdit:
             raise RecordError(self.before.problems)
         self.id, self.paper = self.before.listing.id, self.before.source
 
+    def load(self, scope: Scope | None = None) -> LoadedPaper:
+        """Compile the paper as its files now stand. No edit changes its listing, so the ledger is not listed again."""
+        return _load_listed(self.edits.root, self.before.listing, scope)
+
     def save(self, *files: YamlFile) -> Edited:
         """Write the files. Raises RecordError if the paper then has an error that it did not have."""
         self.edits.write_all({file.file: file.content for file in files})
-        new = new_problems(self.before.problems, load_one(self.edits.root, self.id, Scope.DRAFTS).problems)
+        new = new_problems(self.before.problems, self.load(Scope.DRAFTS).problems)
         if errors_among(new):
             raise RecordError(new)
         return Edited(self.edits.written, new)

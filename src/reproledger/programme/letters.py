@@ -78,11 +78,9 @@ def _letter(view: PaperView, attempt: AttemptView, holds: list[HeldAttempt], tod
 
 def write_letter(root: Path, paper: str, attempt: str, today: datetime.date) -> list[Path]:
     """Write both files where git ignores them, and list them."""
-    name, settings, loaded = (
-        f"{paper}/{attempt}",
-        read_settings(root, []),
-        load_one(root, paper, Scope.FINISHED),
-    )
+    name = f"{paper}/{attempt}"
+    settings = read_settings(root, [])
+    loaded = load_one(root, paper, Scope.FINISHED)
     if errors := errors_among(loaded.problems):
         raise RecordError(errors)
     compiled = loaded.compiled

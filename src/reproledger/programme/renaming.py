@@ -5,7 +5,7 @@ from pathlib import Path
 
 from reproledger.compiler.event_logs import read_history
 from reproledger.errors import UsageError
-from reproledger.folder.attempt_folder import AttemptFolder
+from reproledger.folder.attempt_folder import AttemptFolder, require_attempt
 from reproledger.folder.layout import COLLECTIONS_FOLDER, PAPERS_FOLDER, REPORTS_FOLDER, attempt_folder
 from reproledger.folder.reading import entries, yaml_files
 from reproledger.folder.release_log import read_release_log
@@ -102,7 +102,7 @@ def rename_attempt(edits: Transaction, given: str, old: str, new: str) -> Edited
     root, paper = edits.root, require_paper(edits.root, given)
     if fault := attempt_id_fault(new):
         raise UsageError(fault)
-    attempt_file(root, paper, old)
+    require_attempt(root, paper, old)
     _require_unreleased(root, f"{paper}/{old}")
     _require_free(root, f"{REPORTS_FOLDER}/{paper}", new)
     _follow_log(edits, paper, old)

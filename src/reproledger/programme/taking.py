@@ -16,7 +16,7 @@ from reproledger.folder.transactions import Transaction
 from reproledger.folder.yaml_edits import YamlFile
 from reproledger.model.compiled import Board
 from reproledger.model.problems import Problem, RecordError, did_you_mean, errors_among
-from reproledger.programme.editing import Edited, PaperEdit, attempt_file, load_one, new_problems
+from reproledger.programme.editing import Edited, PaperEdit, attempt_file, new_problems
 from reproledger.rules.v1.members import REPORT_FILE
 from reproledger.scaffold import NOT_RUN_YET, REPORT_GUIDE, create_attempt, create_paper
 
@@ -33,7 +33,7 @@ def _reopened(edit: PaperEdit, anew: str | None = None) -> tuple[YamlFile, Board
 
     That is needed if it has left the board, or if `anew` names someone whose earlier attempt on it is over.
     """
-    loaded = load_one(edit.edits.root, edit.id)
+    loaded = edit.load()
     if errors := errors_among(loaded.problems):
         raise RecordError(errors)
     file, board = YamlFile(edit.edits.root, loaded.listing.file), loaded.board
@@ -162,7 +162,7 @@ def register(
     file = _own_attempt(edit, attempt, declared, today)
     _set_registration(file, plan)
     edited = edit.save(file)
-    loaded = load_one(edits.root, paper, Scope.FINISHED)
+    loaded = edit.load(Scope.FINISHED)
     if attempt not in loaded.to_register:
         why = [
             replace(one, severity="error")
@@ -210,7 +210,7 @@ def submit(
 ) -> Edited:
     """Enter a typed attempt's results, and end its time as a draft."""
     edit = PaperEdit(edits, paper)
-    standing = load_one(edits.root, paper, Scope.FINISHED).problems
+    standing = edit.load(Scope.FINISHED).problems
     file = _own_attempt(edit, attempt, declared, today)
     if any(entry.id.attempt == attempt for entry in edit.before.listing.released):
         raise UsageError(
@@ -233,7 +233,7 @@ def submit(
     file.remove("draft")
     edited = edit.save(file)
     # An error that the draft had already must not go into the ledger with it. Another attempt's is no obstacle.
-    after = load_one(edits.root, paper, Scope.FINISHED)
+    after = edit.load(Scope.FINISHED)
     if errors := errors_among(new_problems(standing if attempt in after.judged else [], after.problems)):
         raise RecordError(errors)
     report = edits.root / attempt_folder(paper, attempt) / REPORT_FILE

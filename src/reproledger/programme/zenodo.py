@@ -8,18 +8,15 @@ from reproledger.formats.rows import ActorRow, PaperRow
 from reproledger.model.release_log import ReleaseLog
 from reproledger.model.site import Site
 from reproledger.render.paper.attempts import AttemptView
+from reproledger.render.paper.metadata import given_fields
 from reproledger.render.views import PaperView
 from reproledger.rules.v1.phrases import counted_noun
-
-
-def _given(fields: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in fields.items() if value}
 
 
 def _person(actor: ActorRow) -> dict[str, Any]:
     """The name stays as it is written, since nothing says which part of it is the family's."""
     name = actor["name"] + (" (AI agent)" if actor["kind"] == "agent" else "")
-    return _given({"name": name, "affiliation": actor.get("affiliation"), "orcid": actor["orcid"]})
+    return given_fields({"name": name, "affiliation": actor.get("affiliation"), "orcid": actor["orcid"]})
 
 
 def _paragraphs(texts: Iterable[str | None]) -> str:
@@ -46,7 +43,7 @@ def ledger_metadata(site: Site, log: ReleaseLog, papers: Sequence[PaperRow]) -> 
         else None
     )
     people = sorted(map(_person, actors.values()), key=lambda person: person["name"].casefold())
-    return _given(
+    return given_fields(
         {
             "upload_type": "dataset",
             "title": site.name,
@@ -70,7 +67,7 @@ def report_metadata(view: PaperView, attempt: AttemptView) -> dict[str, Any]:
     licence = entry.get("licence") or (entry["source"]["licence"] if entry["source"] else site.licence)
     about = f"A {entry['kind']} report on “{view.title}”. {entry['answer']}"
     reviewed = paper.doi or (paper.arxiv and f"arXiv:{paper.arxiv}") or paper.url
-    return _given(
+    return given_fields(
         {
             "upload_type": "publication",
             "publication_type": "report",

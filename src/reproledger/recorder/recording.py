@@ -13,8 +13,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from reproledger.compiler.event_logs import contradicted_digests, logged_digests, read_history
-from reproledger.compiler.freezing import redactions_among
-from reproledger.compiler.notices import read_notices
+from reproledger.compiler.notices import read_notices, redactions_among
 from reproledger.compiler.settings import read_settings
 from reproledger.errors import FetchError, LedgerError, UsageError
 from reproledger.folder.attempt_folder import AttemptFolder, read_attempt

@@ -6,8 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, cast
 
 from reproledger.canonical import sha256_hex
-from reproledger.compiler.freezing import redactions_among
-from reproledger.compiler.notices import read_notices
+from reproledger.compiler.notices import read_notices, redactions_among
 from reproledger.compiler.revisions import read_revisions, released_digests, released_rules
 from reproledger.errors import RuleError, UsageError
 from reproledger.folder.attempt_folder import read_attempt
@@ -52,8 +51,9 @@ def keep_replaceable_files(target: NoticeTarget, edits: Transaction) -> None:
     if not target.revisions:
         raise UsageError(f"{folder.name} is not released, so it needs no correction: edit it")
     number, redacted = len(target.revisions), redactions_among(read_notices(folder, target.released))
+    rules = released_rules(folder)
     for path, digest in released_digests(folder, target.revisions[-1], number).items():
-        if not is_correctable(path, released_rules(folder)) or digest in redacted:
+        if not is_correctable(path, rules) or digest in redacted:
             continue
         kept = f"{REVISIONS_FOLDER}/{number}/{path}"
         if kept in folder.files and folder.member(kept).sha256 == digest:

@@ -8,9 +8,7 @@ from reproledger.compiler.ledger import list_papers
 from reproledger.compiler.papers import load_paper
 from reproledger.compiler.settings import read_settings
 from reproledger.errors import UsageError
-from reproledger.folder.attempt_folder import AttemptFolder
-from reproledger.folder.layout import REPORTS_FOLDER
-from reproledger.folder.reading import entries
+from reproledger.folder.attempt_folder import AttemptFolder, require_attempt
 from reproledger.folder.release_log import read_release_log
 from reproledger.formats.leaves import LogEntry
 from reproledger.model.compiled import PaperListing, Settings
@@ -33,9 +31,7 @@ class NoticeTarget:
         papers = {item.id: item for item in list_papers(root, read_release_log(root), [])}
         if paper not in papers:
             raise UsageError(f"there is no paper {paper!r}. {did_you_mean(paper, papers)}".strip())
-        attempts = [item.name for item in entries(root, f"{REPORTS_FOLDER}/{paper}") if item.is_dir()]
-        if attempt not in attempts:
-            raise UsageError(f"{paper} has no attempt {attempt!r}. {did_you_mean(attempt, attempts)}".strip())
+        require_attempt(root, paper, attempt)
         return cls(root, read_settings(root, []), papers[paper], attempt)
 
     @property

@@ -6,8 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from reproledger.compiler.event_logs import logged_digests, read_history
-from reproledger.compiler.freezing import redactions_among
-from reproledger.compiler.notices import notice_file, read_notices
+from reproledger.compiler.notices import notice_file, read_notices, redactions_among
 from reproledger.compiler.revisions import released_digests, released_rules
 from reproledger.errors import UsageError
 from reproledger.folder.attempt_folder import AttemptFolder
@@ -37,10 +36,8 @@ class Removal:
 
 
 def _text_to_redact(target: NoticeTarget, name: str) -> tuple[str, str]:
-    notices, name = (
-        {one.id: one for one in read_notices(target.scan(), target.released)},
-        yaml_stem(name) or name,
-    )
+    notices = {one.id: one for one in read_notices(target.scan(), target.released)}
+    name = yaml_stem(name) or name
     if name not in notices:
         raise UsageError(f"there is no notice {name!r}. {did_you_mean(name, notices)}".strip())
     notice = notices[name]

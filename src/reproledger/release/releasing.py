@@ -67,8 +67,6 @@ class ReleaseRequest:
 class Release:
     """What a release did or, in a dry run, would do."""
 
-    pending: Sequence[PendingEntry]
-    held: Sequence[HeldAttempt]
     logged: Sequence[LedgerLeaf]
     """The entries that are neither revisions nor notices."""
     log: ReleaseLog
@@ -76,6 +74,14 @@ class Release:
     has_new_key: bool
     has_new_timestamp: bool
     found: Validation
+
+    @property
+    def pending(self) -> list[PendingEntry]:
+        return self.found.pending
+
+    @property
+    def held(self) -> list[HeldAttempt]:
+        return self.found.held
 
     @property
     def warnings(self) -> list[Problem]:
@@ -296,7 +302,7 @@ def make_release(root: Path, request: ReleaseRequest) -> Release:
         files = plans | _log_files(log, origin, leaves, request)
         has_new_key = files.get(KEYS_NAME) not in (None, format_key_periods(log.keys))
         if request.dry_run:
-            return Release(found.pending, found.held, logged, log, has_new_key, False, found)
+            return Release(logged, log, has_new_key, False, found)
         log = _write_release(root, log, found.pending, files)
         has_new_timestamp = _timestamp(root, settings, log, problems)
-        return Release(found.pending, found.held, logged, log, has_new_key, has_new_timestamp, found)
+        return Release(logged, log, has_new_key, has_new_timestamp, found)

@@ -174,10 +174,10 @@ def _validate_attempts(
         found.problems += (problems := list(report_problems(paper, attempt)))
         if any(one.code == LOST for one in problems) and name not in wishes.as_they_are:
             damaged.add(attempt.id)
-        if not (attempt.source.reviewed_by or attempt.register or attempt.revisions[0].released):
-            found.unreviewed.append(name)
         if not (attempt.register or attempt.revisions[0].released):
             found.submitted += ((paper.id, actor.id.lower()) for actor in attempt.source.by)
+            if not attempt.source.reviewed_by:
+                found.unreviewed.append(name)
     if today := wishes.today:
         found.held = holds_on(paper, settings, today, damaged)
         found.pending = list(pending_entries(paper, found.held, today.isoformat()))

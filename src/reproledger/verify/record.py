@@ -33,7 +33,7 @@ from reproledger.rules.v1.results import LogResults
 from reproledger.rules.v1.rubric import parse_rubric
 from reproledger.rules.v1.ruleset import Ruleset
 from reproledger.rules.v2.record import Record2
-from reproledger.rules.v2.registrations import amended_plan, first_run_on, registration_of
+from reproledger.rules.v2.registrations import amended_plan, first_run_on, lacks_its_seal, registration_of
 from reproledger.rules.versions import ruleset_of
 from reproledger.verify.archive import member_bytes, open_member
 from reproledger.verify.faults import (
@@ -172,8 +172,8 @@ def read_closed_log(member: Member, rules: Ruleset) -> History:
 
 def check_registered_seal(record: Record, history: History | None) -> None:
     """Check that the result of a plan that was registered with its seal comes from that very log."""
-    seal = (registration := registration_of(record)) and registration["seal"]
-    if seal and not (history and any(event.hash == seal for event in history.terms_events)):
+    registration = registration_of(record)
+    if lacks_its_seal(registration, history):
         raise IntegrityError(f"{RECORD_FILE}: the seal that was registered is not in its log")
     for key, derive in (("amended_plan", amended_plan), ("first_run_on", first_run_on)):
         stated = record.get(key) if record["rules"] > 1 else None

@@ -44,9 +44,8 @@ def check_registrations(
         if sha256_hex(fetch_bytes(files, path, MAX_JSON_BYTES)) != registration.leaf["sha256"]:
             raise IntegrityError(f"{path}: this is not the plan that was registered for {name}")
         if is_log_known:
-            fetch_bytes(
-                files, page, MAX_JSON_BYTES
-            )  # A theme may word it otherwise, but cannot leave it out.
+            # A theme may word it otherwise, but cannot leave it out.
+            fetch_bytes(files, page, MAX_JSON_BYTES)
             yield page, check_page(files, page, registration_answer(registration))
     if is_log_known and board:
         _check_board(files, board, log)

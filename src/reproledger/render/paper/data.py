@@ -54,10 +54,8 @@ def actor_row(actor: Actor, site: Site) -> ActorRow:
 
 
 def _attempt_row(attempt: CompiledAttempt, standing: AttemptStanding, settings: Settings) -> AttemptRow:
-    source, credit = (
-        attempt.register,
-        attempt.source.model_dump(include={"doi", "licence", "code_url"}, exclude_none=True),
-    )
+    source = attempt.register
+    credit = attempt.source.model_dump(include={"doi", "licence", "code_url"}, exclude_none=True)
     if attempt.source.reviewed_by and settings.format.number > 1:
         credit["reviewed_by"] = [actor_row(actor, settings.site) for actor in attempt.source.reviewed_by]
     row = {

@@ -38,19 +38,20 @@ def paper_links(paper: Paper) -> list[tuple[str, str]]:
     return links
 
 
-def _given(fields: dict[str, Any]) -> dict[str, Any]:
+def given_fields(fields: dict[str, Any]) -> dict[str, Any]:
+    """Leave out the fields of a description that have no value."""
     return {key: value for key, value in fields.items() if value}
 
 
 def _script_text(fields: dict[str, Any]) -> Markup:
     """With no `<` in it, no title can close the script element."""
-    document = orjson.dumps({"@context": "https://schema.org", **_given(fields)})
+    document = orjson.dumps({"@context": "https://schema.org", **given_fields(fields)})
     return Markup(document.replace(b"<", b"\\u003c").decode())
 
 
 def _reviewed(paper: Paper, paper_id: str) -> dict[str, Any]:
     authors = paper.authors[:_MOST_LISTED]
-    return _given(
+    return given_fields(
         {
             "@type": "ScholarlyArticle",
             "name": paper.title,
@@ -136,7 +137,7 @@ def attempt_metadata(view: PaperView, attempt: AttemptView) -> Metadata:
     entry, actors, source = attempt.entry, attempt.compiled.source.by, attempt.compiled.register
     licence, orcids = _licence_of(view, attempt), [*map(_orcid_address, actors)]
     authors = [
-        _given(
+        given_fields(
             {"@type": "Person" if author.is_person else "Organization", "name": author.name, "sameAs": orcid}
         )
         for author, orcid in zip(attempt.citation.authors, orcids or [None], strict=True)

@@ -36,6 +36,13 @@ def changed_keys(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[st
     return [key for key in sorted({*before, *after}) if before.get(key) != after.get(key)]
 
 
+def lacks_its_seal(registration: RegistrationData | None, history: History | None) -> bool:
+    """Tell whether a seal was registered that the event log does not hold."""
+    if not registration or not registration["seal"]:
+        return False
+    return not history or all(event.hash != registration["seal"] for event in history.terms_events)
+
+
 def amended_plan(registration: RegistrationData | None, history: History | None) -> PlanData | None:
     """Give the last plan of an event log, if another was registered."""
     logged = history.terms["plan"] if history and history.terms else None
