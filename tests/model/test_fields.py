@@ -16,4 +16,4 @@ def test_an_actor_is_an_id_or_a_mapping_wherever_one_is_named(actor):
     attempt = Attempt.model_validate({"by": [actor], "results": {"figure": result}})
     assert attempt.declared()["by"] == [{"id": "checker-a", "kind": "person", "model": None}]
     assert attempt.results["figure"].frozen() == result | {"by": "checker-a"}
-    assert Audit.model_validate({"auditor": actor, "score": "9"}).frozen()["auditor"] == "checker-a"
+    assert Audit.model_validate({"auditor": actor, "score": "9"}).frozen(2)["auditor"] == "checker-a"

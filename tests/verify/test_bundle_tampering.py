@@ -90,7 +90,7 @@ def test_a_removed_member_is_named_with_the_digests_made_to_fit(forged, path):
 )
 def test_an_added_member_is_named_listed_or_not(forged, path):
     forged.files[path] = b"added"
-    refused(forged, f"{path}: in the zip, but not listed")
+    refused(forged, f"{path}: in the bundle, but not listed")
     refused(forged.fitted(), f"{path}: ")
 
 

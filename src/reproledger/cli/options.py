@@ -60,7 +60,8 @@ def any_date(ctx: click.Context, param: click.Parameter, given: str | None) -> s
         raise click.BadParameter(str(error)) from None
 
 
-def _amount(ctx: click.Context, param: click.Parameter, given: str | None) -> Fraction | None:
+def bare_amount(ctx: click.Context, param: click.Parameter, given: str | None) -> Fraction | None:
+    """Read an amount in the unit of a budget."""
     try:
         number = parse_number(given) if given is not None else None
     except RuleError as error:
@@ -68,6 +69,15 @@ def _amount(ctx: click.Context, param: click.Parameter, given: str | None) -> Fr
     if number and (number.unit or number.value < 0):
         raise click.BadParameter("give a bare number of 0 or more, in the unit of the budget")
     return number.value if number else None
+
+
+def _named_paths(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> dict[str, Path]:
+    paths = {}
+    for name, _, path in (text.partition("=") for text in given):
+        if not path or not Path(path).expanduser().exists():
+            raise click.BadParameter(f"give {name}=PATH, with a file or a folder that exists")
+        paths[name] = Path(path).expanduser()
+    return paths
 
 
 def _together(*options: Callable[[Any], Any]) -> Callable[[CommandT], CommandT]:
@@ -121,21 +131,30 @@ new_attempt_options = _together(
         help="For a new attempt. Default: the one campaign whose set has the paper.",
     ),
 )
+no_sandbox_option = click.option(
+    "--no-sandbox",
+    "sandbox",
+    flag_value=False,
+    default=True,
+    help="Run without a sandbox. The attempt will say so.",
+)
+input_option = click.option(
+    "--input",
+    "supplied",
+    multiple=True,
+    metavar="NAME=PATH",
+    callback=_named_paths,
+    help="Where one of the plan's inputs lies on this machine.",
+)
 run_options = _together(
-    click.option(
-        "--no-sandbox",
-        "sandbox",
-        flag_value=False,
-        default=True,
-        help="Run without a sandbox. The attempt will say so.",
-    ),
+    no_sandbox_option,
     click.option(
         "--show",
         "shown",
         multiple=True,
         metavar="PATH",
         type=click.Path(exists=True, resolve_path=True, path_type=Path),
-        help="Let the command read this file or folder, such as a data set.",
+        help="Let the command read this path. The attempt will say so: declare data as an input.",
     ),
     click.option(
         "--pass-env",
@@ -147,14 +166,14 @@ run_options = _together(
     click.option(
         "--rate",
         metavar="N",
-        callback=_amount,
+        callback=bare_amount,
         help="Budget units used per hour, such as 4 for GPU-hours on four GPUs.",
     ),
     click.option(
         "--spent",
         "price",
         metavar="N",
-        callback=_amount,
+        callback=bare_amount,
         help="Budget units used by each run, where time is not the measure.",
     ),
 )

@@ -6,7 +6,7 @@ import dataclasses
 import json
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -126,13 +126,14 @@ class Console:
             stream.write(_COLOUR.sub("", self._decoders[name].decode(data)).translate(_CONTROL))
             stream.flush()
 
-    def print_status(self, status: dict[str, Any], runs_shown: int, ok: bool = True) -> None:
-        """Print an attempt's last runs, its claims and the next step."""
+    def print_status(self, status: dict[str, Any], runs_shown: Collection[int], ok: bool = True) -> None:
+        """Print an attempt's runs at these events, its claims and the next step."""
         if self.as_json:
             print_json({**status, "warnings": self.warnings}, ok)
             return
-        for run in status["runs"][len(status["runs"]) - runs_shown :]:
-            say(_run_line(run))
+        for run in status["runs"]:
+            if run["event"] in runs_shown:
+                say(_run_line(run))
         spent, budget = status["spent"], status["budget"]
         of_budget = f" of {budget['amount']}" if budget else ""
         say(

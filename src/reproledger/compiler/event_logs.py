@@ -86,7 +86,7 @@ def plan_drift(attempt: Document[Attempt], history: History) -> Iterator[Problem
     terms, value = history.terms, attempt.value
     assert terms is not None
     logged: dict[str, object] = {**terms["plan"], "code": terms["code"], "kind": terms["kind"]}
-    for key, written in {**value.plan(), "code": value.code, "kind": value.kind}.items():
+    for key, written in {"inputs": None, **value.plan(), "code": value.code, "kind": value.kind}.items():
         if logged.get(key) != written:
             remedy = "The log is closed: put it back, and record any new plan as a new attempt."
             yield attempt.problem((key,), "plan-changed", f"`{key}` differs from the plan in the log", remedy)

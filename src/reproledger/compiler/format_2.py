@@ -58,7 +58,11 @@ def newer_keys(attempt: Document[Attempt], rules: Ruleset) -> Iterator[Problem]:
         for key in result.keys_of_rules_2():
             what = "a source's verdict on a single claim" if key == "verdict" else f"`{key}`"
             yield _needs_format_2(attempt, ("results", claim, key), what)
+    if attempt.value.inputs:
+        yield _needs_format_2(attempt, ("inputs",), "`inputs`")
     for claim, rule in attempt.value.read.items():
+        if rule.cell or (rule.baseline and rule.baseline.cell):
+            yield _needs_format_2(attempt, ("read", claim, "cell"), "`cell`")
         for key in (*rule.statistics(), *(key for key in ("table", "variations") if getattr(rule, key))):
             yield _needs_format_2(attempt, ("read", claim, key), f"`{key}`")
 

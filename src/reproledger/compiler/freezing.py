@@ -165,7 +165,7 @@ def first_revision(
         "claims": claims,
         "results": results,
         "log": log,
-        "audit": attachments.audit.value.frozen() if attachments.audit else None,
+        "audit": attachments.audit.value.frozen(rules.version) if attachments.audit else None,
         "rubric": rules.summarise_rubric(attachments.rubric) if attachments.rubric else None,
         "corrections": [],
         "files": {},
@@ -235,7 +235,7 @@ def corrected_revision(
             inputs["report"] = report
     attachments = read_attachments(folder, present)
     if AUDIT_FILE in present or AUDIT_FILE not in digests:
-        inputs["audit"] = attachments.audit.value.frozen() if attachments.audit else None
+        inputs["audit"] = attachments.audit.value.frozen(rules.version) if attachments.audit else None
     if RUBRIC_FILE in present or RUBRIC_FILE not in digests:
         inputs["rubric"] = rules.summarise_rubric(attachments.rubric) if attachments.rubric else None
     inputs["revision"], inputs["previous"] = previous.number + 1, previous.digest

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import permutations
 from typing import Literal
 
 from reproledger.compiler.claim_lint import Doubt, label_doubts
@@ -40,6 +41,15 @@ def attempt_problems(attempt: Document[Attempt], has_log: bool) -> Iterator[Prob
         yield attempt.problem(
             ("results",), "typed-and-logged", message, "Remove `results`, or the plan and the log."
         )
+    if value.inputs and (value.results or value.source):
+        message = "`inputs` belong to a plan, and nothing checks them for typed results"
+        yield attempt.problem(("inputs",), "typed-and-logged", message, "Name the data in the report.")
+    for (name, one), (other, around) in permutations(value.inputs.items(), 2):
+        if f"{one.place}/".startswith(f"{around.place}/") and (one.place != around.place or name > other):
+            message = f"the input {name!r} lies in the place of {other!r}"
+            yield attempt.problem(
+                ("inputs", name, "place"), "bad-plan", message, "Give each a place of its own."
+            )
     if value.source and (has_log or value.steps):
         yield attempt.problem(("source",), "typed-and-logged", "an imported attempt has no plan and no log")
 

@@ -22,7 +22,7 @@ from reproledger.model.fields import (
 from reproledger.model.grids import GridEntry
 from reproledger.model.paper import Paper, Statistics
 from reproledger.model.people import ActorEntry
-from reproledger.model.plan import Command, ReadingRule, Step
+from reproledger.model.plan import Command, Input, ReadingRule, Step
 from reproledger.rules.v1.event_shapes import PlanData, Terms
 from reproledger.rules.v1.numbers import decimal_text, parse_number
 from reproledger.rules.v1.record import AmountData, Declared, QualifierCode, ResultData, SourceData
@@ -285,6 +285,8 @@ class Attempt(InputModel):
     """Marks the attempt as imported."""
     results: dict[Slug, ResultEntry] = {}
     """Typed results by claim id, where there is no log."""
+    inputs: dict[Slug, Input] = {}
+    """Format 2: the data and weights that runs read, by name."""
     setup: Command | None = None
     """The command that prepares the work folder, with the network on."""
     steps: dict[Slug, Step] = {}
@@ -333,12 +335,14 @@ class Attempt(InputModel):
 
     def plan(self) -> PlanData:
         """Give the plan as an event log holds it."""
-        return {
+        plan: PlanData = {
             "setup": self.setup,
             "steps": {name: step.frozen() for name, step in self.steps.items()},
             "read": {claim: rule.frozen() for claim, rule in self.read.items()},
             "budget": self.budget.frozen() if self.budget else None,
         }
+        inputs = {name: one.model_dump() for name, one in self.inputs.items()}
+        return cast(PlanData, {**plan, "inputs": inputs}) if inputs else plan
 
     def terms(self, paper: Paper) -> Terms:
         """Give what a seal made now would copy into the event log."""

@@ -7,10 +7,10 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from reproledger.errors import RuleError
-from reproledger.model.fields import Date, InputModel, Keyword, Line, Prose, WholeNumber
+from reproledger.model.fields import Date, InputModel, Keyword, Line, Prose, Verbatim, WholeNumber
 from reproledger.model.people import ActorEntry
-from reproledger.rules.v1.record import AuditData
 from reproledger.rules.v1.rubric import RubricNode
+from reproledger.rules.v2.record import AuditData2
 
 FlagKind = Literal[
     "hardcoded_constant",
@@ -39,6 +39,8 @@ class Flag(InputModel):
     """What shows it. A flag on a computed attempt needs this or `event`."""
     event: WholeNumber | None = None
     """The `seq` of the log event that shows it."""
+    quote: Verbatim | None = None
+    """Text that stands in that event or its evidence. It is checked."""
 
 
 class Audit(InputModel):
@@ -59,14 +61,17 @@ class Audit(InputModel):
     mode: Line | None = None
     """How the attempt turned out, in the collection's own terms, such as `scope substitution`."""
 
-    def frozen(self) -> AuditData:
-        """Give the part that is frozen."""
-        return {
+    def frozen(self, rules: int) -> AuditData2:
+        """Give the part that these rules freeze."""
+        data: AuditData2 = {
             "auditor": self.auditor.id,
             "score": self.score,
             "execution_verified": self.execution_verified,
             "flags": [{"kind": flag.kind, "severity": flag.severity} for flag in self.flags],
         }
+        if rules > 1 and self.auditor.kind == "agent":
+            data["by_model"] = True
+        return data
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self, cast
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from reproledger.canonical import SHA256_HEX
 from reproledger.formats.bundle import is_member_path
 from reproledger.limits import MAX_SEEDS
 from reproledger.model.fields import (
@@ -39,6 +40,12 @@ def _inside_work_folder(path: str) -> str:
     return path
 
 
+def _digest(text: str) -> str:
+    if not SHA256_HEX.fullmatch(text := text.lower().removeprefix("sha256:")):
+        raise ValueError("a SHA-256 digest is 64 hexadecimal digits")
+    return text
+
+
 Command = Annotated[
     list[Verbatim], Field(min_length=1), BeforeValidator(_words, json_schema_input_type=list[Verbatim] | str)
 ]
@@ -70,6 +77,17 @@ class Step(InputModel):
         return cast(StepData, self.model_dump(exclude_defaults=True))
 
 
+class Input(InputModel):
+    """Format 2: data or weights that runs read, and that the bundle does not hold. `attempt input` writes it."""
+
+    source: Line
+    """Its web address, from which a missing file is fetched, or how to get it."""
+    sha256: Annotated[str, AfterValidator(_digest)]
+    """The digest of the file or, for a folder, of its files' list in the format of `SHA256SUMS`."""
+    place: Annotated[str, AfterValidator(lambda path: _inside_work_folder(path.rstrip("/")))]
+    """Its path in the work folder."""
+
+
 class Cell(InputModel):
     """A cell of a comma-separated file with a header."""
 
@@ -92,6 +110,8 @@ class Locator(InputModel):
     """A cell."""
     match: Verbatim | None = None
     """Which of several matches: `first`, `last`, or a number from 1."""
+    cell: Line | None = None
+    """Format 2: the file is a notebook, and only what this cell printed is read. Give its tag, its id or its number from 1."""
 
     def _ways(self) -> int:
         return sum(way is not None for way in (self.regex, self.pointer, self.csv))

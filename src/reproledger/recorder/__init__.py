@@ -5,5 +5,5 @@
 - Results are read from the evidence by the plan's rules. Only a `judged` claim takes the attempter's word.
 - Private text is scrubbed from output before it is stored. A plan or an artifact cannot be scrubbed, so it is checked.
 
-Read `recording` first, then an attempt's life: `starting`, `sealing`, `runs`, `finishing`.
+Read `recording` first, then an attempt's life: `starting`, `inputs`, `sealing`, `runs` or `handing_in`, `finishing`.
 """

@@ -99,7 +99,13 @@ def _close_log(recording: Recording, restore: bool, edits: Transaction) -> None:
         )
     artifact = _settle_artifact(recording, found, restore, edits)
     judge_as_it_stands(recording)  # Whatever would stop the build must show while the event log is open.
-    cost = total_spent(recording.history, terms["plan"]["budget"])
+    # What a run elsewhere cost is known only if the attempter said so.
+    is_known = all(
+        run.ended and run.ended.data["spent"]
+        for run in recording.history.runs
+        if run.started.data.get("handed_in")
+    )
+    cost = total_spent(recording.history, terms["plan"]["budget"]) if is_known else None
     recording.event_log.append(
         "finish", {"results": found.results, "cost": cost, "artifact": artifact}, edits
     )

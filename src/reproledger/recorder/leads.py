@@ -2,28 +2,34 @@
 
 import contextlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
 from fractions import Fraction
 from itertools import islice, pairwise
+from pathlib import Path
 
 from reproledger.errors import RuleError
 from reproledger.folder.attempt_folder import AUDIT_LEADS_FILE
 from reproledger.folder.transactions import replace_file
 from reproledger.folder.yaml_text import dump_yaml
-from reproledger.limits import MAX_JSON_BYTES
+from reproledger.limits import MAX_JSON_BYTES, MIB
 from reproledger.model.audit import FlagKind
 from reproledger.model.fields import printable
 from reproledger.recorder.artifact import code_of, differing_paths
+from reproledger.recorder.inputs import files_of, supplied
 from reproledger.recorder.recording import Recording
+from reproledger.rules.v1.event_shapes import PlanData
 from reproledger.rules.v1.history import Run
 from reproledger.rules.v1.numbers import decimal_text, parse_number
 from reproledger.rules.v1.record import ClaimData, ResultData
 from reproledger.rules.v1.results import EvidenceOpener
+from reproledger.rules.v2.history import inputs_of
+from reproledger.rules.v2.qualifiers import had_undeclared_input
 from reproledger.rules.v2.values import parse_value
 
 _LITERAL = re.compile(r"(?<![\w.])(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?(?!\.?[0-9])")
 _PLACES_SHOWN = 3
+_MOST_INPUT_BYTES = 256 * MIB
 _PREAMBLE = """\
 # Leads drafted from the log by `reproledger audit`. This file is not published and changes no outcome.
 # To audit: look into each lead, keep those that stand with the severity that you find, add `auditor`,
@@ -122,6 +128,56 @@ def _preview_leads(claim: str, counted: list[Run], runs: dict[int, Run]) -> Iter
             yield Lead("cherry_picked_metric", "low", seq, words)
 
 
+def _input_texts(recording: Recording, plan: PlanData) -> Iterator[tuple[str, str]]:
+    """The text files among the inputs that are on this machine, smallest first, as far as a limit allows."""
+    files, room = dict[str, Path](), _MOST_INPUT_BYTES
+    for name, declared in inputs_of(plan).items():
+        if path := supplied(recording.root, declared["sha256"]):
+            files |= {
+                f"{declared['place']}/{inner}".rstrip("/"): file for inner, file in files_of(path).items()
+            }
+        else:
+            recording.warn(
+                f"the input {name!r} is not on this machine, so it was not searched for the values."
+            )
+    for place, file in sorted(files.items(), key=lambda item: item[1].stat().st_size):
+        if (room := room - file.stat().st_size) < 0:
+            recording.warn(
+                f"only the smallest {_MOST_INPUT_BYTES // MIB} MiB of the inputs were searched for the values."
+            )
+            return
+        if b"\0" not in (data := file.read_bytes()):
+            yield place, data.decode(errors="replace")
+
+
+def _input_leads(recording: Recording, plan: PlanData, results: Mapping[str, ResultData]) -> Iterator[Lead]:
+    """A number of one or two digits stands in almost any data, so it is passed over."""
+    wanted = {}
+    for claim, result in results.items():
+        for sample in (
+            (*result.get("samples", []), *result.get("baseline_samples", [])) if "observed" in result else ()
+        ):
+            if len(re.sub(r"[^0-9]", "", sample["value"]).lstrip("0")) > 2:
+                wanted[claim, sample["value"]] = sample["run"]
+    for place, text in _input_texts(recording, plan) if wanted else ():
+        for claim, value in [key for key in wanted if key[1] in text]:
+            if found := re.search(rf"(?<![0-9.]){re.escape(value)}(?![0-9])", text):
+                line = text.count("\n", 0, found.start()) + 1
+                words = f"A value of {claim}, {value}, already stood in an input: {printable(place)}:{line}"
+                yield Lead("stale_artifact", "med", wanted.pop((claim, value)), words)
+
+
+def _unrecorded_leads(run: Run) -> Iterator[Lead]:
+    if run.started.data.get("shows_file"):
+        yield Lead(
+            "stale_artifact", "med", run.started.seq, "This run only shows a file that no logged run wrote."
+        )
+    if had_undeclared_input(run):
+        paths = ", ".join(run.ended.data.get("undeclared", []) if run.ended else [])
+        words = f"This run could read files that are not on record: {paths or 'paths outside the attempt'}."
+        yield Lead("other_provenance_break", "med", run.started.seq, words)
+
+
 def _leads(recording: Recording) -> Iterator[Lead]:
     terms, results = recording.history.terms, recording.results().results
     runs = {run.started.seq: run for run in recording.history.runs}
@@ -133,11 +189,19 @@ def _leads(recording: Recording) -> Iterator[Lead]:
         yield from _stale_leads(claim["id"], result, runs)
         yield from _changed_code_leads(claim["id"], counted)
         yield from _preview_leads(claim["id"], counted, runs)
+        for run in counted:
+            yield from _unrecorded_leads(run)
+    yield from _input_leads(recording, terms["plan"], results) if terms else ()
+
+
+def find_leads(recording: Recording) -> list[Lead]:
+    """List the leads, in the order of their events."""
+    return sorted(dict.fromkeys(_leads(recording)), key=lambda lead: lead.event)
 
 
 def draft_leads(recording: Recording) -> list[Lead]:
     """Find the leads and write them to `audit.draft.yaml`, never to `audit.yaml`."""
-    leads = sorted(dict.fromkeys(_leads(recording)), key=lambda lead: lead.event)
+    leads = find_leads(recording)
     text = _PREAMBLE + dump_yaml({"flags": [asdict(lead) for lead in leads]})
     replace_file(recording.root, recording.folder / AUDIT_LEADS_FILE, text)
     return leads

@@ -6,7 +6,7 @@ import os
 import shutil
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
@@ -15,7 +15,7 @@ from typing import IO, Any
 from reproledger.compiler.event_logs import contradicted_digests, logged_digests, read_history
 from reproledger.compiler.notices import read_notices, redactions_among
 from reproledger.compiler.settings import read_settings
-from reproledger.errors import FetchError, LedgerError, UsageError
+from reproledger.errors import LedgerError, UsageError
 from reproledger.folder.attempt_folder import AttemptFolder, read_attempt
 from reproledger.folder.document import Document, read_document
 from reproledger.folder.layout import EVIDENCE_FOLDER, PAPERS_FOLDER, attempt_folder, find_yaml
@@ -39,7 +39,7 @@ from reproledger.rules.versions import ruleset_of_log
 
 _ROOM_TO_FINISH = 0.9
 Warn = Callable[[str], None]
-_LOCK_WAIT_SECONDS = 3
+_LOCK_WAIT_SECONDS = 3600
 
 
 def file_ref(file: Path) -> Ref:
@@ -49,7 +49,11 @@ def file_ref(file: Path) -> Ref:
 
 
 def _sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
+    if (
+        os.name == "nt" and path.is_dir()
+    ):  # Windows syncs only files, and only those that are open for writing.
+        return
+    descriptor = os.open(path, os.O_RDWR if os.name == "nt" else os.O_RDONLY)
     try:
         os.fsync(descriptor)
     finally:
@@ -141,6 +145,7 @@ class Recording:
     work: WorkFolder
     private: list[PrivateText]
     warn: Warn
+    _lock: contextlib.ExitStack = field(default_factory=contextlib.ExitStack)
 
     @property
     def name(self) -> str:
@@ -163,6 +168,17 @@ class Recording:
     def rules(self) -> Ruleset:
         """Those that the log was started under or, before it is, the ledger's."""
         return ruleset_of_log(self.history.events) if self.history.events else self.settings.format.rules
+
+    def take_lock(self, wait: float = _LOCK_WAIT_SECONDS) -> None:
+        """Take the attempt's lock, and read what others have logged meanwhile."""
+        file = state_folder(self.root) / "locks" / self.paper / f"{self.id}.lock"
+        self._lock.enter_context(exclusive(file, f"recording {self.name}", wait))
+        with ledger_lock(self.root):
+            self.event_log.history = read_history(self.scan()) or History()
+
+    def release_lock(self) -> None:
+        """Let others write, as while a command runs."""
+        self._lock.close()
 
     def scan(self) -> AttemptFolder:
         """List the attempt's files afresh."""
@@ -207,7 +223,8 @@ def read_recording(root: Path, paper: str, attempt: str, warn: Warn, actor: str 
     """Open an attempt to read it. To write to it, use `locked_recording`."""
     if actor and (fault := slug_fault(actor)):
         raise UsageError(f"--by: {fault}")
-    history = read_history(AttemptFolder.scan(root, paper, attempt)) or History()
+    with ledger_lock(root, writes=False):
+        history = read_history(AttemptFolder.scan(root, paper, attempt)) or History()
     actor = actor or (history.events[0].actor if history.events else "")
     event_log = EventLog(root, root / attempt_folder(paper, attempt), history, actor)
     work = WorkFolder(root, paper, attempt)
@@ -224,13 +241,12 @@ def locked_recording(
     wait: float = _LOCK_WAIT_SECONDS,
 ) -> Iterator[Recording]:
     """Open an attempt to write to it, holding its lock meanwhile."""
-    if os.name != "posix":
-        raise FetchError("recording needs Linux, macOS or another Unix; on Windows, use WSL")
-    lock = state_folder(root) / "locks" / paper / f"{attempt}.lock"
-    with exclusive(lock, f"recording {paper}/{attempt}", wait):
-        with ledger_lock(root):  # Not for longer, since a run can take hours.
-            recording = read_recording(root, paper, attempt, warn, actor)
+    recording = read_recording(root, paper, attempt, warn, actor)
+    try:
+        recording.take_lock(wait)
         yield recording
+    finally:
+        recording.release_lock()
 
 
 def require_started(recording: Recording) -> None:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -12,7 +13,9 @@ from reproledger.model.problems import did_you_mean
 from reproledger.recorder.recording import Recording, file_ref
 from reproledger.recorder.scrubbing import is_unpublishable, scrubbed_chunks
 from reproledger.recorder.sealing import terms_in_force, written_terms
+from reproledger.recorder.status import is_image, lacks_its_figure
 from reproledger.rules.v1.event_shapes import Ref
+from reproledger.rules.v1.record import ClaimData
 from reproledger.rules.v1.results import standing_skips
 
 
@@ -27,28 +30,50 @@ def _public_address(recording: Recording, url: str) -> str:
     return url
 
 
+def _keep_files(recording: Recording, files: Sequence[Path], counts: Counter[str]) -> dict[str, Ref]:
+    if len({file.name for file in files}) < len(files):
+        raise UsageError("two files have the same name; put them in separate notes")
+    refs = {}
+    for file in files:
+        if is_unpublishable(recording.private, file):
+            raise LedgerError(f"{file} holds private text, and a binary file cannot be scrubbed")
+        name = printable(recording.scrub(file.name, counts))
+        refs[name] = recording.event_log.keep(scrubbed_chunks(recording.private, file, counts))
+    return refs
+
+
 def note(recording: Recording, text: str, files: Sequence[Path], url: str | None) -> None:
     """Log a text, files or both. With `url`, the one file stays where it is, and only its size and digest are logged."""
     if not text.strip() and not files:
         raise UsageError("a note needs a text or a --file")
     if url and len(files) != 1:
         raise UsageError("--url goes with exactly one --file: a copy of what is kept at that address")
-    if len({file.name for file in files}) < len(files):
-        raise UsageError("two files have the same name; put them in separate notes")
-    counts, refs = Counter[str](), dict[str, Ref]()
-    for file in files:
-        name = printable(recording.scrub(file.name, counts))
-        if url:
-            refs[name] = {**file_ref(file), "url": _public_address(recording, url)}
-        elif is_unpublishable(recording.private, file):
-            raise LedgerError(f"{file} holds private text, and a binary file cannot be scrubbed")
-        else:
-            refs[name] = recording.event_log.keep(scrubbed_chunks(recording.private, file, counts))
+    counts = Counter[str]()
+    if url:
+        ref: Ref = {**file_ref(files[0]), "url": _public_address(recording, url)}
+        refs = {printable(recording.scrub(files[0].name, counts)): ref}
+    else:
+        refs = _keep_files(recording, files, counts)
     words = recording.event_log.keep_text(recording.scrub(text, counts))
     recording.event_log.append("note", {"text": words, "files": refs, "scrubbed": dict(counts)})
 
 
-def _declare(recording: Recording, event_type: str, claim: str, reason: str, fields: dict[str, str]) -> None:
+def _ask_for_figure(recording: Recording, claim: ClaimData) -> None:
+    if lacks_its_figure(recording.history, claim):
+        message = f"claim {claim['id']!r} is about a figure, and the log keeps no image. Give the one that you judged as --file."
+        if recording.rules.version > 1:
+            raise LedgerError(message)
+        recording.warn(message)
+
+
+def _declare(
+    recording: Recording,
+    event_type: str,
+    claim: str,
+    reason: str,
+    fields: dict[str, Any],
+    files: Sequence[Path] = (),
+) -> None:
     counts = Counter[str]()
     if not (reason := " ".join(printable(recording.scrub(reason, counts)).split())):
         raise UsageError("--reason is empty")
@@ -58,6 +83,10 @@ def _declare(recording: Recording, event_type: str, claim: str, reason: str, fie
     terms_in_force(recording)
     if recording.results().results.get(claim, {}).keys() & {"observed", "judged"}:
         raise LedgerError(f"claim {claim!r} already has its result, and that stands")
+    if event_type == "judge" and not any(is_image(file.name) for file in files):
+        _ask_for_figure(recording, terms["claims"][ids.index(claim)])
+    if files:
+        fields = {**fields, "files": _keep_files(recording, files, counts)}
     recording.event_log.append(
         event_type, {"claim": claim, "reason": reason, "scrubbed": dict(counts), **fields}
     )
@@ -68,9 +97,9 @@ def skip(recording: Recording, claim: str, reason: str, blocked: bool) -> None:
     _declare(recording, "skip", claim, reason, {"verdict": "blocked" if blocked else "untested"})
 
 
-def judge(recording: Recording, claim: str, judged: str, reason: str) -> None:
+def judge(recording: Recording, claim: str, judged: str, reason: str, files: Sequence[Path] = ()) -> None:
     """Log the attempter's judgement of a claim that no number decides."""
-    _declare(recording, "judge", claim, reason, {"judged": judged})
+    _declare(recording, "judge", claim, reason, {"judged": judged}, files)
     if not recording.history.seal:
         recording.warn(
             "NOT SEALED: this judgement comes before any seal, so the attempt can never count as sealed."

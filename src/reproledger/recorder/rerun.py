@@ -44,6 +44,7 @@ from reproledger.rules.v1.record import CheckData, ClaimData, Record, Verdict
 from reproledger.rules.v1.results import standing_skips
 from reproledger.rules.v1.ruleset import Ruleset
 from reproledger.rules.v2.claims import cells_of, number_of
+from reproledger.rules.v2.history import inputs_of
 from reproledger.rules.v2.phrases import observed_words
 from reproledger.rules.versions import ruleset_of
 from reproledger.verify.bundle import VerifiedBundle
@@ -174,6 +175,7 @@ def _attempt_document(
         "draft": _needs_review(original.bundle.judged),
         "rerun_of": original.bundle.name,
         "budget": budget or plan["budget"],
+        "inputs": inputs_of(plan),
         "setup": plan["setup"],
         # The event log sorts the steps by name; a reader wants them in running order.
         "steps": {

@@ -1,30 +1,43 @@
 """Make the three kinds of run (setup, exploring and scored), in the sandbox and within the budget."""
 
-import contextlib
 import os
 import shlex
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
 from fractions import Fraction
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from reproledger.errors import LedgerError, UsageError
+from reproledger.errors import FetchError, LedgerError, UsageError
+from reproledger.formats.bundle import Member
+from reproledger.model.fields import printable
 from reproledger.model.problems import did_you_mean
+from reproledger.recorder.advice import (
+    how_to_use_a_cluster,
+    is_submission,
+    may_submit,
+    only_shows_a_file,
+    warn_of_failed_readings,
+    warn_of_hidden_paths,
+)
 from reproledger.recorder.artifact import code_digest, needs_setup, read_artifact, setup_digest, snapshot
 from reproledger.recorder.budget import Meter, amount_left, is_used_up
+from reproledger.recorder.inputs import locate_inputs
+from reproledger.recorder.machine import describe_platform, job_settings
 from reproledger.recorder.process import Launch, Output, run_process
 from reproledger.recorder.recording import Recording
 from reproledger.recorder.remarks import skip_for_budget
-from reproledger.recorder.sandbox import command_environment, sandbox_fault, sandboxed
+from reproledger.recorder.sandbox import Sandbox, command_environment, own_code_on_path, sandbox_fault
 from reproledger.recorder.sealing import require_sealed_plan, terms_in_force, written_terms
-from reproledger.recorder.spool import begin_run, end_run, spool_process
-from reproledger.recorder.status import claims_of_step, pending_seeds
+from reproledger.recorder.spool import record_run, require_idle
+from reproledger.recorder.status import claims_of_step, outputs_read, pending_seeds
 from reproledger.recorder.work_folder import package_list
 from reproledger.rules.v1.event_shapes import PlanData
 from reproledger.rules.v1.history import Run, seeds_of, with_seed
+from reproledger.rules.v1.numbers import decimal_text
+from reproledger.rules.v2.history import can_run_beside, inputs_of, open_runs
 
 _PACKAGE_QUERY_SECONDS = 60
 
@@ -39,6 +52,16 @@ class RunOptions:
     passed: Sequence[str] = ()
     rate: Fraction | None = None
     price: Fraction | None = None
+
+    def words(self) -> list[str]:
+        """Write the options as they would be typed."""
+        words = [] if self.sandbox else ["--no-sandbox"]
+        for flag, values in (("--show", self.shown), ("--pass-env", self.passed)):
+            for value in values:
+                words += [flag, str(value)]
+        for flag, amount in (("--rate", self.rate), ("--spent", self.price)):
+            words += [] if amount is None else [flag, decimal_text(amount)]
+        return words
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,22 +78,6 @@ def _uses_sandbox(recording: Recording, options: RunOptions) -> bool:
             f"NO SANDBOX: {fault}. The command can reach your files and the network, and the attempt will say so."
         )
     return not fault
-
-
-def _prepare_launch(
-    recording: Recording,
-    command: Sequence[str],
-    options: RunOptions,
-    sandbox: bool,
-    network: bool,
-    seconds: float | None,
-) -> Launch:
-    if unset := [name for name in options.passed if name not in os.environ]:
-        raise UsageError(f"--pass-env: {unset[0]} is not set")
-    environment = command_environment(recording.work, network, options.passed)
-    if sandbox:
-        command = sandboxed(command, recording.root, recording.work, environment, network, options.shown)
-    return Launch(command, recording.work.path, environment, seconds)
 
 
 def _capture_stdout(launch: Launch) -> str:
@@ -108,71 +115,143 @@ def _plan(recording: Recording) -> PlanData:
     return recording.attempt_document().value.plan()
 
 
-def _files_of_step(plan: PlanData, spec: _RunSpec) -> tuple[list[str], list[str]]:
+def files_of_step(plan: PlanData, step: str | None, seed: str | None) -> tuple[list[str], list[str]]:
     """List the files that the step's rules read, and those that are only kept."""
-    if spec.step is None:
+    if step is None:
         return [], []
-    rules = [plan["read"][claim] for claim in claims_of_step(plan, spec.step)]
-    read = {rule["from"] for rule in rules} | {
-        rule["baseline"]["from"] for rule in rules if "baseline" in rule
+    read = sorted(outputs_read(plan, step) - {"stdout", "stderr"})
+    kept = plan["steps"][step].get("keep", [])
+    return [with_seed(path, seed) for path in read], [with_seed(path, seed) for path in kept]
+
+
+def _require_room_beside(
+    recording: Recording, plan: PlanData, spec: _RunSpec, code: str, sandbox: bool
+) -> None:
+    """Runs that are under way together share the work folder, so they must agree on it and keep their outputs apart."""
+    read = set(files_of_step(plan, spec.step, spec.seed)[0])
+    for other in open_runs(recording.history):
+        started = other.started.data
+        if recording.rules.version == 1 or not can_run_beside(asdict(spec), other):
+            require_idle(recording)
+        if (started["code"]["digest"], started["sandbox"]) != (code, sandbox):
+            require_idle(recording, ", with other code or another choice of sandbox")
+        if shared := read.intersection(files_of_step(plan, other.step, other.seed)[0]):
+            require_idle(
+                recording,
+                f", in a run that writes {min(shared)} too. Put {{seed}} into that name to run both at once",
+            )
+
+
+def _fill_work_folder(
+    recording: Recording,
+    plan: PlanData,
+    spec: _RunSpec,
+    artifact: Mapping[str, Member],
+    view: Sandbox,
+    mounted: bool,
+) -> None:
+    for place in view.inputs:
+        if path := next(
+            (path for path in artifact if f"{path}/".startswith(f"{place}/") or place.startswith(f"{path}/")),
+            None,
+        ):
+            raise LedgerError(
+                f"an input's place, {place}, is taken by artifact/{path}. Choose another place."
+            )
+    setup = setup_digest(recording, plan) if spec.kind == "setup" else None
+    if undone := recording.work.copy_artifact(artifact, setup):
+        recording.warn(
+            f"changes in the work folder were undone: {', '.join(undone)}. Edit artifact/ instead."
+        )
+    for place, source in view.inputs.items():
+        recording.work.make_room_for(place, source, mounted)
+    if spec.kind == "scored":
+        recording.work.require_logged_code()
+
+
+def _facts_of_rules_2(
+    recording: Recording, plan: PlanData, spec: _RunSpec, view: Sandbox, counts: Counter[str]
+) -> dict[str, Any]:
+    platform, undeclared = describe_platform(), [*view.shown, *own_code_on_path(view.environment)]
+    facts = {
+        "inputs": {name: one["sha256"] for name, one in inputs_of(plan).items()},
+        "shown": len(undeclared),  # Not the paths, which are this machine's.
+        "platform": platform != recording.history.events[0].data["platform"] and platform,
+        "settings": {
+            name: printable(recording.scrub(value, counts)) for name, value in job_settings().items()
+        },
+        "shows_file": bool(spec.step and claims_of_step(plan, spec.step))
+        and only_shows_a_file(recording, spec.command, view.inputs),
     }
-    kept = [with_seed(path, spec.seed) for path in plan["steps"][spec.step].get("keep", [])]
-    return [with_seed(path, spec.seed) for path in sorted(read - {"stdout", "stderr"})], kept
+    if undeclared:
+        recording.warn(
+            f"the run can read {', '.join(map(str, undeclared))}, which a re-run would not have, and the attempt will say so."
+        )
+    if facts["shows_file"]:
+        recording.warn(
+            f"step {spec.step!r} only shows a file that no logged run wrote, so it counts as handed in."
+        )
+    return {key: value for key, value in facts.items() if value}
+
+
+def _view(recording: Recording, plan: PlanData, options: RunOptions, network: bool) -> Sandbox:
+    if os.name != "posix":
+        raise FetchError(
+            "running needs Linux, macOS or another Unix. On Windows, use WSL, or `attempt hand-in`"
+        )
+    if unset := [name for name in options.passed if name not in os.environ]:
+        raise UsageError(f"--pass-env: {unset[0]} is not set")
+    how = f"reproledger attempt input {recording.name} {{name}} PATH"
+    inputs = locate_inputs(recording.root, inputs_of(plan), how, recording.warn)
+    environment = command_environment(recording.work, network, options.passed)
+    return Sandbox(recording.root, recording.work, environment, options.shown, inputs)
 
 
 def _run(recording: Recording, plan: PlanData, spec: _RunSpec, options: RunOptions) -> Run:
     event_log, counts, scored = recording.event_log, Counter[str](), spec.kind == "scored"
     meter = Meter.of(plan["budget"], options.rate, options.price)
     seconds, artifact = _seconds_allowed(recording, plan, meter, options), read_artifact(recording)
-    if undone := recording.work.copy_artifact(
-        artifact, setup_digest(recording, plan) if spec.kind == "setup" else None
-    ):
-        recording.warn(
-            f"changes in the work folder were undone: {', '.join(undone)}. Edit artifact/ instead."
-        )
-    sandbox = _uses_sandbox(recording, options)
-    launch = _prepare_launch(recording, spec.command, options, sandbox, not scored, seconds)
+    sandbox, view = _uses_sandbox(recording, options), _view(recording, plan, options, network=not scored)
+
+    def launch(command: Sequence[str], seconds: float | None) -> Launch:
+        words = view.around(command, network=not scored) if sandbox else command
+        return Launch(words, recording.work.path, view.environment, seconds)
+
+    if recording.history.open_run:
+        _require_room_beside(recording, plan, spec, code_digest(artifact), sandbox)
+    else:
+        _fill_work_folder(recording, plan, spec, artifact, view, sandbox)
     data: dict[str, Any] = {"kind": spec.kind, "step": spec.step, "seed": spec.seed}
     if scored:
-        recording.work.require_logged_code()
         packages = package_list(
-            recording.work,
-            spec.command,
-            lambda query: _capture_stdout(
-                _prepare_launch(recording, query, options, sandbox, False, _PACKAGE_QUERY_SECONDS)
-            ),
+            recording.work, spec.command, lambda query: _capture_stdout(launch(query, _PACKAGE_QUERY_SECONDS))
         )
         terms_in_force(recording)
-        data |= {
-            "code": snapshot(recording, artifact),
-            "packages": event_log.keep_text(recording.scrub(packages, counts)),
-        }
+        data["code"] = snapshot(recording, artifact)
+        data["packages"] = event_log.keep_text(recording.scrub(packages, counts))
     if recording.rules.version > 1:
-        if spec.kind == "exploring":
-            data["code"] = {"digest": code_digest(artifact)}
-        if options.shown:
-            data["shown"] = len(options.shown)  # Not the paths, which are this machine's.
+        data |= {"code": {"digest": code_digest(artifact)}} if spec.kind == "exploring" else {}
+        data |= _facts_of_rules_2(recording, plan, spec, view, counts)
     data["command"] = event_log.keep_text(recording.scrub(shlex.join(spec.command), counts) + "\n")
     data |= {"sandbox": sandbox, "network": not (scored and sandbox), "scrubbed": dict(counts)}
-    begin_run(recording, data, meter, *_files_of_step(plan, spec))
-    counts.clear()
-    try:
-        ending = spool_process(recording, launch, options.show, counts)
-    except BaseException:
-        with contextlib.suppress(OSError):  # On a full disk, the next command ends the run.
-            end_run(recording, None, counts)
-        raise
-    end_run(recording, ending, counts)
-    if is_used_up(recording.history, plan["budget"]):
+    recording.work.remember_options(options.words())
+    files = files_of_step(plan, spec.step, spec.seed)
+    run = record_run(recording, data, launch(spec.command, seconds), meter, files, options.show)
+    if sandbox and not run.clean:
+        warn_of_hidden_paths(recording, run, spec.command, view)
+    if is_used_up(recording.history, plan["budget"]) and not recording.history.open_run:
         recording.warn("the budget is used up, so what remains is untested.")
         skip_for_budget(recording)
-    return recording.history.runs[-1]
+    return run
 
 
 def run_setup(recording: Recording, options: RunOptions) -> Run | None:
     """Run the plan's setup command. Where there is none, only fill the work folder and return None."""
     plan = _plan(recording)
     if plan["setup"] is None:
+        _view(
+            recording, plan, options, network=True
+        )  # It fetches the inputs, where a later job may have no network.
         recording.work.copy_artifact(read_artifact(recording))
         return None
     return _run(recording, plan, _RunSpec("setup", plan["setup"]), options)
@@ -192,24 +271,30 @@ def run_exploring(recording: Recording, command: Sequence[str], options: RunOpti
     return _run(recording, plan, _RunSpec("exploring", command), options)
 
 
-def _seeds_to_run(
-    recording: Recording, plan: PlanData, step: str, chosen: Sequence[str]
-) -> Sequence[str | None]:
-    seeds = seeds_of(plan["steps"][step])
-    pending = pending_seeds(recording.history, recording.results(), plan, step)
-    if unknown := [seed for seed in chosen if seed not in seeds]:
+def require_seeds(plan: PlanData, step: str, seeds: Sequence[str]) -> None:
+    """Refuse a step or a seed that the plan does not have."""
+    if step not in plan["steps"]:
+        raise UsageError(f"the plan has no step {step!r}. {did_you_mean(step, plan['steps'])}".strip())
+    if unknown := [seed for seed in seeds if seed not in seeds_of(plan["steps"][step])]:
         raise UsageError(f"step {step!r} has no seed {unknown[0]!r}")
-    wanted = [*dict.fromkeys(chosen)] or pending or seeds
-    if claims_of_step(plan, step) and not set(wanted) <= set(pending):
+
+
+def warn_of_values_that_stand(
+    recording: Recording, plan: PlanData, step: str, seeds: Sequence[str | None]
+) -> None:
+    """Warn if any of these seeds has given its values already."""
+    pending = pending_seeds(recording.history, recording.results(), plan, step)
+    if claims_of_step(plan, step) and not set(seeds) <= set(pending):
         recording.warn(
             f"step {step!r} has already given its values. This run is logged, but the first values stand."
         )
-    return wanted
 
 
-def _warn_of_failed_steps(recording: Recording, step: str) -> None:
+def _check_earlier_steps(recording: Recording, step: str) -> None:
     last_runs = {run.step: run for run in recording.history.scored_runs}
     for earlier in takewhile(lambda name: name != step, recording.attempt_document().value.steps):
+        if any(run.step == earlier for run in open_runs(recording.history)):
+            require_idle(recording, f", in the earlier step {earlier!r}")
         if earlier in last_runs and not last_runs[earlier].clean:
             recording.warn(
                 f"step {earlier!r} failed. If {step!r} needs its output, the values below may be our error."
@@ -220,21 +305,35 @@ def run_step(recording: Recording, step: str, chosen_seeds: Sequence[str], optio
     """Score the seeds that are still to do, and stop at the first run that does not end cleanly."""
     history = recording.history
     plan = (require_sealed_plan(recording) if history.seal else written_terms(recording))["plan"]
-    if step not in plan["steps"]:
-        raise UsageError(f"the plan has no step {step!r}. {did_you_mean(step, plan['steps'])}".strip())
+    require_seeds(plan, step, chosen_seeds)
+    if is_submission(plan["steps"][step]["command"]) and recording.rules.version > 1:
+        raise LedgerError(how_to_use_a_cluster(recording, step))
+    if may_submit(plan["steps"][step]["command"], read_artifact(recording)):
+        recording.warn(how_to_use_a_cluster(recording, step))
     if needs_setup(recording, plan):
         raise LedgerError(
             f"the setup, as it is now, has not succeeded in this work folder. Run `reproledger attempt setup {recording.name}`."
         )
-    seeds, runs = _seeds_to_run(recording, plan, step, chosen_seeds), []
-    _warn_of_failed_steps(recording, step)
+    pending, runs = pending_seeds(history, recording.results(), plan, step), []
+    seeds = [*dict.fromkeys(chosen_seeds)] or pending or seeds_of(plan["steps"][step])
+    warn_of_values_that_stand(recording, plan, step, seeds)
+    _check_earlier_steps(recording, step)
     if not history.seal:
         recording.warn(
             "NOT SEALED: this scored run comes before any seal, so the attempt can never count as sealed."
         )
+    over = {run.started.seq for run in history.runs if run.ended}
     for seed in seeds:
+        # Unless it was asked for by name, a seed that another process has taken is left to it.
+        taken = {(run.step, run.seed) for run in recording.history.runs if run.started.seq not in over}
+        if (step, seed) in taken and not chosen_seeds:
+            continue
         command = [with_seed(word, seed) for word in plan["steps"][step]["command"]]
         runs.append(_run(recording, plan, _RunSpec("scored", command, step, seed), options))
         if not runs[-1].clean or is_used_up(recording.history, plan["budget"]):
             break
+    if not runs:
+        require_idle(recording)
+    if not recording.history.open_run:
+        warn_of_failed_readings(recording, step)
     return runs

@@ -1,6 +1,6 @@
 """Decide what a command can see: which environment variables and, through bubblewrap, which files.
 
-The variables are an allow-list, and are never recorded. The system is read-only, and the home folder and
+The variables are an allow-list. The system is read-only, and the home folder and
 the ledger folder are hidden.
 """
 
@@ -11,6 +11,7 @@ import re
 import shutil
 import subprocess
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from reproledger.recorder.scrubbing import SECRET_VARIABLE, own_pip_variables
@@ -18,7 +19,9 @@ from reproledger.recorder.work_folder import HOME_FOLDER, WorkFolder
 
 _ALWAYS = re.compile(
     r"LANG|LC_\w+|TZ|PYENV_(ROOT|VERSION)|JAVA_HOME|LD_LIBRARY_PATH|\w+_NUM_THREADS|(OPENBLAS|MKL|NVPL)_\w+"
-    r"|CUDA_(HOME|VISIBLE_DEVICES)"
+    r"|PYTHONPATH|R_LIBS(_USER|_SITE)?|(SLURM|PBS|LSB|SGE)_\w+|NSLOTS"
+    r"|CUDA_(HOME|DEVICE_ORDER)|(CUDA|ROCR|HIP)_VISIBLE_DEVICES|GPU_DEVICE_ORDINAL|CUBLAS_WORKSPACE_CONFIG|ROCM_PATH"
+    r"|(NCCL|HSA)_\w+"
 )
 _WITH_NETWORK = re.compile(
     r"(?!.*(_HOME|_CACHE|CACHE_DIR|CONFIG_FILE)$)(PIP|HF|UV)_\w+|(?i:(https?|all|no)_proxy)|SSL_CERT_(FILE|DIR)"
@@ -40,7 +43,14 @@ _SYSTEM_SECRETS = ("/etc/shadow*", "/etc/gshadow*", "/etc/ssh", "/etc/ssl/privat
 _GPU_DEVICES = ("/dev/nvidia*", "/dev/dri", "/dev/kfd")
 _BESIDE_BIN = ("lib", "lib64", "libexec", "include", "pyvenv.cfg")
 _NAMES_FILES = re.compile(
-    r"PIP_\w+|SSL_CERT_\w+|\w+_CA_(BUNDLE|CERTS)|GIT_SSL_CAINFO|\w+_SSL_VERIFY|(JAVA|CUDA)_HOME"
+    r"PIP_\w+|SSL_CERT_\w+|\w+_CA_(BUNDLE|CERTS)|GIT_SSL_CAINFO|\w+_SSL_VERIFY|(JAVA|CUDA)_HOME|ROCM_PATH"
+)
+_LIBRARY_PATHS = ("LD_LIBRARY_PATH", "PYTHONPATH", "R_LIBS", "R_LIBS_USER", "R_LIBS_SITE")
+_APPARMOR_SWITCH = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
+_APPARMOR_ADVICE = (
+    ". AppArmor restricts user namespaces on this system, as on Ubuntu 24.04, so bubblewrap needs a profile. As root, write "
+    "`abi <abi/4.0>, profile bwrap {program} flags=(unconfined) {{ userns, }}` to /etc/apparmor.d/bwrap, and run "
+    "`apparmor_parser -r /etc/apparmor.d/bwrap`"
 )
 
 
@@ -82,7 +92,11 @@ def _fault_of(program: str) -> str | None:
         done = subprocess.run(trial, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=30)
     except (OSError, subprocess.TimeoutExpired) as error:
         return f"bubblewrap does not start: {error}"
-    return f"bubblewrap does not work here: {done.stderr.strip()}" if done.returncode else None
+    if not done.returncode:
+        return None
+    is_restricted = _APPARMOR_SWITCH.is_file() and _APPARMOR_SWITCH.read_text().strip() == "1"
+    advice = _APPARMOR_ADVICE.format(program=program) if is_restricted else ""
+    return f"bubblewrap does not work here: {done.stderr.strip()}{advice}"
 
 
 def sandbox_fault() -> str | None:
@@ -105,12 +119,27 @@ def _installation(programs: Path) -> Iterator[Path]:
         yield python.readlink().parent.parent  # The base as the link spells it, which may be a link itself.
 
 
+def _folders_in(environment: Mapping[str, str], name: str) -> list[Path]:
+    return [Path(entry) for entry in environment.get(name, "").split(os.pathsep) if os.path.isabs(entry)]
+
+
+def own_code_on_path(environment: Mapping[str, str]) -> list[Path]:
+    """List the folders of PYTHONPATH that hold no installed package, so that no list of packages accounts for them."""
+    return [
+        folder
+        for folder in _folders_in(environment, "PYTHONPATH")
+        if folder.exists() and not any(folder.glob("*-info")) and not Path(__file__).is_relative_to(folder)
+    ]
+
+
 def _needed_paths(environment: Mapping[str, str]) -> Iterator[Path]:
     for entry in environment["PATH"].split(os.pathsep)[1:]:  # The first is the work folder's own.
         yield from _installation(Path(entry))
     for name, value in environment.items():
         for word in value.split() if _NAMES_FILES.fullmatch(name) else ():
             yield Path(word.removeprefix("file://").rstrip("/").removesuffix("/simple"))
+    for name in _LIBRARY_PATHS:
+        yield from _folders_in(environment, name)
     yield Path(os.path.realpath("/etc/resolv.conf"))
 
 
@@ -119,42 +148,66 @@ def _outermost(paths: Iterable[Path]) -> list[Path]:
     return sorted(path for path in unique if not unique.intersection(path.parents))
 
 
-def sandboxed(
-    command: Sequence[str],
-    root: Path,
-    work: WorkFolder,
-    environment: Mapping[str, str],
-    network: bool,
-    shown: Sequence[Path],
-) -> list[str]:
-    """Make the command line that runs `command` in the sandbox. `shown` are further folders to read."""
-    hidden, system = [Path.home().resolve(), root.resolve()], [Path(path) for path in _SYSTEM]
-    covered = _outermost(path for path in hidden if any(top in path.parents for top in system))
+@dataclass(frozen=True)
+class Sandbox:
+    """What one command can see of this machine."""
 
-    def is_out_of_sight(path: Path) -> bool:
-        return any(map(path.is_relative_to, covered)) or not any(map(path.is_relative_to, system))
+    root: Path
+    work: WorkFolder
+    environment: Mapping[str, str]
+    shown: Sequence[Path]
+    inputs: Mapping[str, Path]
+    """By their places in the work folder."""
 
-    needed = (
-        path
-        for path in _needed_paths(environment)
-        if path.is_absolute()
-        and os.path.exists(path)
-        and is_out_of_sight(path)
-        and not any(folder.is_relative_to(path.resolve()) for folder in hidden)
-    )
-    arguments = [*_ISOLATION, *(["--share-net"] if network else []), *_system_arguments()]
-    arguments += ["--bind", str(work.temporary), "/tmp"]
-    for device in (path for pattern in _GPU_DEVICES for path in glob.glob(pattern)):
-        arguments += ["--dev-bind", device, device]
-    for secret in (
-        path for pattern in _SYSTEM_SECRETS for path in glob.glob(pattern) if not os.path.islink(path)
-    ):
-        arguments += ["--tmpfs", secret] if os.path.isdir(secret) else ["--ro-bind", os.devnull, secret]
-    for path in covered:
-        arguments += ["--tmpfs", str(path)]
-    for path in _outermost([*needed, *shown]):
-        arguments += ["--ro-bind", str(path), str(path)]
-    arguments += ["--bind", str(work.path), str(work.path), "--chdir", str(work.path)]
-    for path in (*covered, Path("/")):
-        arguments += ["--remount-ro", str(path)]
-    return [shutil.which("bwrap") or "bwrap", *arguments, "--", *command]
+    @functools.cached_property
+    def _private(self) -> list[Path]:
+        return [Path.home().resolve(), self.root.resolve()]
+
+    @functools.cached_property
+    def _covered(self) -> list[Path]:
+        """The private folders that lie inside a system folder."""
+        return _outermost(path for path in self._private if any(Path(top) in path.parents for top in _SYSTEM))
+
+    def _is_of_the_system(self, path: Path) -> bool:
+        return any(map(path.is_relative_to, _SYSTEM)) and not any(map(path.is_relative_to, self._covered))
+
+    @functools.cached_property
+    def _readable(self) -> list[Path]:
+        needed = (
+            path
+            for path in _needed_paths(self.environment)
+            if path.is_absolute()
+            and os.path.exists(path)
+            and not self._is_of_the_system(path)
+            and not any(folder.is_relative_to(path.resolve()) for folder in self._private)
+        )
+        return _outermost([*needed, *self.shown])
+
+    def hides(self, path: Path) -> bool:
+        """Tell whether a path is on this machine, and a command cannot see it."""
+        seen = (*self._readable, self.work.path, Path("/proc"), Path("/dev"))
+        is_on_the_way = any(folder.is_relative_to(path) for folder in (*seen, Path("/tmp")))
+        is_seen = is_on_the_way or self._is_of_the_system(path) or any(map(path.is_relative_to, seen))
+        return os.path.exists(path) and not is_seen
+
+    def around(self, command: Sequence[str], network: bool) -> list[str]:
+        """Make the command line that runs `command` in here."""
+        work = str(self.work.path)
+        arguments = [*_ISOLATION, *(["--share-net"] if network else []), *_system_arguments()]
+        arguments += ["--bind", str(self.work.new_temporary()), "/tmp"]
+        for device in (path for pattern in _GPU_DEVICES for path in glob.glob(pattern)):
+            arguments += ["--dev-bind", device, device]
+        for secret in (
+            path for pattern in _SYSTEM_SECRETS for path in glob.glob(pattern) if not os.path.islink(path)
+        ):
+            arguments += ["--tmpfs", secret] if os.path.isdir(secret) else ["--ro-bind", os.devnull, secret]
+        for path in self._covered:
+            arguments += ["--tmpfs", str(path)]
+        for path in self._readable:
+            arguments += ["--ro-bind", str(path), str(path)]
+        arguments += ["--bind", work, work, "--chdir", work]
+        for place, path in self.inputs.items():
+            arguments += ["--ro-bind", str(path), f"{work}/{place}"]
+        for path in (*self._covered, Path("/")):
+            arguments += ["--remount-ro", str(path)]
+        return [shutil.which("bwrap") or "bwrap", *arguments, "--", *command]

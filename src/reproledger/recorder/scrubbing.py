@@ -21,7 +21,7 @@ _ADDRESS_VARIABLE = re.compile(
     re.IGNORECASE,
 )
 SECRET_VARIABLE = re.compile(
-    r"(^|_)(TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?|(API|ACCESS|PRIVATE)_?KEY)(_|$)"
+    r"(^|_)(TOKEN|JWT|SECRET|PASSWORD|PASSWD|CREDENTIALS?|(API|ACCESS|PRIVATE)_?KEY)(_|$)"
 )
 _NUMBER = re.compile(rb"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?[A-Za-z%/]{0,8}\.?")
 _KEY_START, _KEY_END = b"-----BEGIN ", b"-----END "

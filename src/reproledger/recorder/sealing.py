@@ -17,6 +17,8 @@ from reproledger.folder.yaml_text import Place
 from reproledger.model.attempt import Attempt
 from reproledger.model.paper import Paper
 from reproledger.model.problems import Problem, RecordError, errors_among
+from reproledger.recorder.advice import how_to_use_a_cluster, may_submit
+from reproledger.recorder.artifact import read_artifact
 from reproledger.recorder.recording import Recording
 from reproledger.recorder.scrubbing import private_matches
 from reproledger.rules.v1.assurance import anchor_message, counting_anchors
@@ -90,7 +92,10 @@ def warn_of_weak_terms(recording: Recording, terms: Terms) -> None:
             recording.warn(
                 f"claim {claim['id']!r} is in {unit}: if the output is a bare number, its rule needs `unit`."
             )
+    artifact = read_artifact(recording)
     for name, step in terms["plan"]["steps"].items():
+        if may_submit(step["command"], artifact):
+            recording.warn(how_to_use_a_cluster(recording, name))
         if len(step.get("seeds", [])) > 1 and not any("{seed}" in word for word in step["command"]):
             recording.warn(
                 f"step {name!r} has seeds, but no `{{seed}}` in its command: its runs are repeats."

@@ -1,4 +1,8 @@
-"""Keep a run's output on disk before it is shown, with all that is needed to end the run after a kill."""
+"""Keep a run's output on disk before it is shown, with all that is needed to end the run after a kill.
+
+While a command runs, its recorder holds a lock for that run in place of the attempt's. A run that is open in the log,
+and whose lock is free, has lost its recorder.
+"""
 
 import contextlib
 import json
@@ -9,18 +13,23 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypedDict
 
+from reproledger.errors import FetchError
 from reproledger.folder.layout import EVIDENCE_FOLDER
-from reproledger.folder.writing import write_atomically
+from reproledger.folder.writing import exclusive, state_folder, write_atomically
 from reproledger.limits import MIB
+from reproledger.model.fields import printable
 from reproledger.recorder.budget import Meter
 from reproledger.recorder.process import Launch, Output, ProcessExit, run_process
 from reproledger.recorder.recording import Recording
 from reproledger.recorder.scrubbing import Scrubber, is_unpublishable, scrubbed_chunks
 from reproledger.recorder.work_folder import Stamp
 from reproledger.rules.v1.event_shapes import Ref
+from reproledger.rules.v1.history import Run
+from reproledger.rules.v2.history import open_runs
 
 _STREAMS = ("stdout", "stderr")
 _LARGE_EVIDENCE_BYTES = 10 * MIB
+_MOST_UNDECLARED = 20
 
 
 class _RunState(TypedDict):
@@ -29,6 +38,7 @@ class _RunState(TypedDict):
     read: list[str]
     stamps: dict[str, Stamp]
     unlogged: dict[str, Stamp]
+    """The files of the work folder that no logged run had made."""
 
 
 def _spool(recording: Recording, seq: int, name: str) -> Path:
@@ -36,7 +46,12 @@ def _spool(recording: Recording, seq: int, name: str) -> Path:
     return recording.folder / EVIDENCE_FOLDER / f".run-{seq}.{name}.tmp"
 
 
-def begin_run(
+def _run_lock(recording: Recording, seq: int) -> contextlib.AbstractContextManager[None]:
+    file = state_folder(recording.root) / "locks" / recording.paper / f"{recording.id}.runs" / f"{seq}.lock"
+    return exclusive(file, f"recording {recording.name}")
+
+
+def _begin_run(
     recording: Recording, data: dict[str, Any], meter: Meter, read: list[str], kept: list[str]
 ) -> None:
     """Make the spool, and then log the start, so that a logged run without a spool has lost its output."""
@@ -46,7 +61,8 @@ def begin_run(
         "meter": asdict(meter),
         "read": read,
         "stamps": {path: work.stamp(path) for path in (*read, *kept)},
-        "unlogged": {path: work.stamp(path) for path in work.unlogged_code()},
+        # What a run under way has written so far is not logged yet, and that run has noted the rest.
+        "unlogged": {} if recording.history.open_run else work.unlogged_files(),
     }
     write_atomically(_spool(recording, seq, "before"), json.dumps(before))
     for name in _STREAMS:
@@ -54,9 +70,11 @@ def begin_run(
     recording.event_log.append("run_started", data)
 
 
-def spool_process(recording: Recording, launch: Launch, show: Output, counts: Counter[str]) -> ProcessExit:
+def _spool_process(
+    recording: Recording, run: Run, launch: Launch, show: Output, counts: Counter[str]
+) -> ProcessExit:
     """Run the command, and pass its output through the scrubber to the spool and then to `show`."""
-    seq = recording.history.runs[-1].started.seq
+    seq = run.started.seq
     scrubbers = {name: Scrubber(recording.private, counts) for name in _STREAMS}
     with contextlib.ExitStack() as stack:
         files = {name: stack.enter_context(open(_spool(recording, seq, name), "ab")) for name in _STREAMS}
@@ -98,13 +116,26 @@ def _file_facts(recording: Recording, before: _RunState, counts: Counter[str]) -
     return {"files": files, "stale": sorted(stale), "withheld": sorted(withheld)}
 
 
+def _undeclared(recording: Recording, before: _RunState, counts: Counter[str]) -> dict[str, list[str]]:
+    """A file that the run wrote anew was its output, and not its input."""
+    left = [path for path, stamp in before["unlogged"].items() if stamp == recording.work.stamp(path)]
+    if not left or recording.rules.version == 1:
+        return {}
+    paths = [printable(recording.scrub(path, counts)) for path in left[:_MOST_UNDECLARED]]
+    recording.warn(
+        f"the run could read {', '.join(paths)}, which a re-run would not have, and the attempt will say so. "
+        f"Remove such files from the work folder, or declare them with `reproledger attempt input {recording.name}`."
+    )
+    return {"undeclared": paths}
+
+
 def _seconds_text(seconds: float | None) -> str | None:
     return None if seconds is None else f"{seconds:.2f}"
 
 
-def end_run(recording: Recording, ending: ProcessExit | None, counts: Counter[str]) -> None:
+def _end_run(recording: Recording, run: Run, ending: ProcessExit | None, counts: Counter[str]) -> None:
     """Keep the run's output and files as evidence, and log its end. `ending` is None if the recorder was stopped."""
-    run, event_log = recording.history.runs[-1], recording.event_log
+    event_log = recording.event_log
     paths = {name: _spool(recording, run.started.seq, name) for name in (*_STREAMS, "before")}
     data: dict[str, Any] = {"stdout": None, "stderr": None, "spent": None, "files": {}}
     if all(path.is_file() for path in paths.values()):
@@ -116,6 +147,7 @@ def end_run(recording: Recording, ending: ProcessExit | None, counts: Counter[st
         data |= _file_facts(recording, before, counts)
         data["spent"] = Meter(**before["meter"]).charge(ending.wall or 0)
         if run.kind != "exploring":
+            data |= _undeclared(recording, before, counts)
             recording.work.accept_changes(before["unlogged"], run.kind == "setup" and ending.exit_code == 0)
     else:
         ending = ProcessExit("interrupted", None)
@@ -129,7 +161,8 @@ def end_run(recording: Recording, ending: ProcessExit | None, counts: Counter[st
         "scrubbed": dict(counts),
     }
     event_log.append("run_ended", data)
-    _sweep(recording)
+    for path in paths.values():
+        path.unlink(missing_ok=True)
     size = sum(ref["bytes"] for ref in (data["stdout"], data["stderr"], *data["files"].values()) if ref)
     if size > _LARGE_EVIDENCE_BYTES:
         recording.warn(
@@ -137,16 +170,46 @@ def end_run(recording: Recording, ending: ProcessExit | None, counts: Counter[st
         )
 
 
-def _sweep(recording: Recording) -> None:
-    folder = recording.folder
-    for leftover in (*folder.glob(".log.jsonl.*.tmp"), *folder.glob(f"{EVIDENCE_FOLDER}/.*.tmp")):
-        leftover.unlink()
+def record_run(
+    recording: Recording,
+    data: dict[str, Any],
+    launch: Launch,
+    meter: Meter,
+    files: tuple[list[str], list[str]],
+    show: Output,
+) -> Run:
+    """Log a run's start, run its command and log its end. `files` are those that rules read, and those only kept."""
+    position, counts, ending = len(recording.history.runs), Counter[str](), None
+    with _run_lock(recording, len(recording.history.events)):
+        _begin_run(recording, data, meter, *files)
+        try:
+            recording.release_lock()
+            ending = _spool_process(recording, recording.history.runs[position], launch, show, counts)
+        finally:
+            recording.take_lock()
+            if ending is None:
+                with contextlib.suppress(OSError):  # On a full disk, the next command ends the run.
+                    _end_run(recording, recording.history.runs[position], None, counts)
+        _end_run(recording, recording.history.runs[position], ending, counts)
+    return recording.history.runs[position]
 
 
 def recover(recording: Recording) -> None:
-    """End the run that a killed recorder left open. The caller holds the lock, so it is not running."""
-    if run := recording.history.open_run:
-        end_run(recording, None, Counter())
-        recording.warn(f"the run at event {run.started.seq} was interrupted, and is now logged as such.")
-    else:
-        _sweep(recording)
+    """End each run that a killed recorder left open. Those that are still open afterwards are under way."""
+    for run in open_runs(recording.history):
+        with contextlib.suppress(FetchError), _run_lock(recording, run.started.seq):
+            _end_run(recording, run, None, Counter())
+            recording.warn(f"the run at event {run.started.seq} was interrupted, and is now logged as such.")
+    if not recording.history.open_run:
+        folder = recording.folder
+        for leftover in (*folder.glob(".log.jsonl.*.tmp"), *folder.glob(f"{EVIDENCE_FOLDER}/.*.tmp")):
+            leftover.unlink()
+
+
+def require_idle(recording: Recording, why: str = "") -> None:
+    """Refuse an attempt with a run under way."""
+    if recording.history.open_run:
+        raise FetchError(
+            f"another process is recording {recording.name}{why}; "
+            f"try again after `reproledger attempt wait {recording.name}`"
+        )

@@ -1,12 +1,7 @@
 """Start an attempt: write its files, and the first event of its log."""
 
-import contextlib
-import os
-import platform
-import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from pathlib import Path
 
 from reproledger.compiler.format_2 import newer_keys
 from reproledger.compiler.lint import attempt_problems
@@ -15,10 +10,10 @@ from reproledger.folder.document import parse_document
 from reproledger.folder.layout import ARTIFACT_FOLDER, attempt_folder, find_yaml
 from reproledger.folder.transactions import Transaction
 from reproledger.folder.yaml_text import dump_yaml
-from reproledger.limits import KIB, MIB
 from reproledger.model.artifact import COMPONENT_LABELS, SCAFFOLDS, artifact_components
 from reproledger.model.attempt import Attempt
 from reproledger.model.problems import RecordError, errors_among
+from reproledger.recorder.machine import describe_platform
 from reproledger.recorder.recording import Recording
 from reproledger.rules.v1.members import SUMS_FILE
 from reproledger.rules.v1.ruleset import Ruleset
@@ -54,18 +49,6 @@ class Attempter:
         }
 
 
-def _describe_platform() -> dict[str, str]:
-    facts = {"system": platform.system(), "machine": platform.machine(), "cores": str(os.cpu_count())}
-    with contextlib.suppress(OSError, KeyError):
-        facts["distribution"] = platform.freedesktop_os_release()["PRETTY_NAME"]
-    with contextlib.suppress(OSError, ValueError):
-        facts["memory"] = f"{os.sysconf('SC_PHYS_PAGES') * os.sysconf('SC_PAGE_SIZE') / (KIB * MIB):.1f} GiB"
-    with contextlib.suppress(OSError):
-        if model := re.search(r"model name\s*: (.+)", Path("/proc/cpuinfo").read_text()):
-            facts["processor"] = model[1]
-    return facts
-
-
 def _write_scaffolds(recording: Recording, edits: Transaction) -> None:
     folder = recording.scan()
     members = {path: folder.member(path) for path in folder.files if path.startswith(f"{ARTIFACT_FOLDER}/")}
@@ -80,7 +63,7 @@ def open_log(recording: Recording, rules: Ruleset, edits: Transaction | None = N
     """Write the first event of an attempt whose attempt.yaml is in place. It fixes the rules for good."""
     recording.event_log.history = rules.replay([])
     recording.event_log.actor = recording.event_log.actor or recording.attempt_document().value.by[0].id
-    facts = {"format": rules.version, "tool": f"reproledger {__version__}", "platform": _describe_platform()}
+    facts = {"format": rules.version, "tool": f"reproledger {__version__}", "platform": describe_platform()}
     recording.event_log.append("start", {"paper": recording.paper, "attempt": recording.id, **facts}, edits)
 
 

@@ -1,5 +1,8 @@
 """Work out how far an attempt has come: which runs decided its results, which are still to do, and what comes next."""
 
+import re
+import shlex
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from reproledger.compiler.claim_lint import paper_problems
@@ -17,10 +20,12 @@ from reproledger.recorder.sealing import awaits_anchor
 from reproledger.rules.v1.claims import JudgedRecord
 from reproledger.rules.v1.event_shapes import PlanData
 from reproledger.rules.v1.history import History, Run, seeds_of
-from reproledger.rules.v1.members import REPORT_FILE, named_log_head
+from reproledger.rules.v1.members import IMAGE_SUFFIXES, REPORT_FILE, named_log_head
+from reproledger.rules.v1.record import ClaimData
 from reproledger.rules.v1.results import LogResults, standing_skips
 from reproledger.shapes import picked
 
+_FIGURE = re.compile(r"\b(fig|figs|figures?|plots?|charts?)\b", re.IGNORECASE)
 _RUN_FACTS = ("status", "exit_code", "wall_seconds", "cpu_seconds", "peak_memory_bytes", "spent", "scrubbed")
 _CLAIM_FACTS = (
     "claim",
@@ -47,6 +52,14 @@ def claims_of_step(plan: PlanData, step: str) -> list[str]:
     return [claim for claim, rule in plan["read"].items() if rule["step"] == step]
 
 
+def outputs_read(plan: PlanData, step: str) -> set[str]:
+    """Name the streams and files that a step's rules read, with `{seed}` left in."""
+    rules = [plan["read"][claim] for claim in claims_of_step(plan, step)]
+    return {rule["from"] for rule in rules} | {
+        rule["baseline"]["from"] for rule in rules if "baseline" in rule
+    }
+
+
 def pending_seeds(history: History, found: LogResults, plan: PlanData, step: str) -> list[str | None]:
     """List the step's seeds for which another run could still count."""
     claims = claims_of_step(plan, step)
@@ -56,6 +69,18 @@ def pending_seeds(history: History, found: LogResults, plan: PlanData, step: str
         for seed in seeds_of(plan["steps"][step])
         if (any(seed not in found.settled.get(claim, {}) for claim in claims) if claims else seed not in done)
     ]
+
+
+def lacks_its_figure(history: History, claim: ClaimData) -> bool:
+    """Tell whether a claim is about a figure, and the log keeps no image."""
+    kept = (name for event in history.events for name in event.data.get("files", {}))
+    is_figure = _FIGURE.search(f"{claim['where']} {claim['text']}") is not None
+    return is_figure and not any(map(is_image, kept))
+
+
+def is_image(name: str) -> bool:
+    """Tell whether a file can show a figure."""
+    return name.lower().endswith((*IMAGE_SUFFIXES, ".pdf", ".eps", ".ipynb"))
 
 
 def deciding_runs(history: History, found: LogResults) -> list[Run]:
@@ -96,16 +121,21 @@ def _run_facts(run: Run) -> dict[str, Any]:
 def _next_run(recording: Recording, attempt: Attempt, found: LogResults) -> NextStep | None:
     history, plan, name = recording.history, attempt.plan(), recording.name
     skipped = standing_skips(history)
+    options = "".join(f" {shlex.quote(word)}" for word in recording.work.last_options)
     if is_used_up(history, plan["budget"]) or (plan["read"].keys() <= skipped.keys() and plan["read"]):
         return None
     for step in plan["steps"]:
         claims, pending = claims_of_step(plan, step), pending_seeds(history, found, plan, step)
         if not pending or (claims and all(claim in skipped for claim in claims)):
             continue
+        if history.scored_runs and history.scored_runs[-1].started.data.get("handed_in"):
+            seed = f" --seed {pending[0]}" if pending[0] else ""
+            why = f"Step {step!r} still lacks output. If what was handed in holds the value, amend the reading rule."
+            return NextStep("hand-in", f"reproledger attempt hand-in {name} --step {step}{seed} FILE...", why)
         if needs_setup(recording, plan):
             why = "Prepare the work folder. If the paper's materials make that impossible, skip each claim as --blocked."
-            return NextStep("setup", f"reproledger attempt setup {name}", why)
-        command = f"reproledger attempt run {name} --step {step}"
+            return NextStep("setup", f"reproledger attempt setup {name}{options}", why)
+        command = f"reproledger attempt run {name} --step {step}{options}"
         if any(run.step == step and run.seed in pending for run in history.scored_runs):
             why = "If its output holds the value, amend the reading rule. If not, fix artifact/ and run it again, or skip."
             return NextStep("repair", command, f"Step {step!r} ran, but is not done. {why}")
@@ -128,7 +158,7 @@ def _next_step(recording: Recording, attempt: JudgedRecord) -> NextStep:
             "the result does not show. Write the guide, then check.",
         )
     if history.open_run:
-        return NextStep("wait", f"reproledger attempt status {name}", "Another process is running a command.")
+        return NextStep("wait", f"reproledger attempt wait {name}", "Another process is running a command.")
     judged = [
         claim.id
         for claim in attempt.claims.values()
@@ -151,6 +181,7 @@ def _next_step(recording: Recording, attempt: JudgedRecord) -> NextStep:
         return step
     if claim := next((claim for claim in judged if claim not in attempt.record["results"]), None):
         command = f"reproledger attempt judge {name} {claim} held|missed --reason TEXT"
+        command += " --file IMAGE" if lacks_its_figure(history, attempt.claims[claim].claim) else ""
         return NextStep("judge", command, f"Claim {claim!r} needs a judgement.")
     return NextStep("finish", f"reproledger attempt finish {name}", "Nothing is left to run.")
 
@@ -171,4 +202,13 @@ def status_of(recording: Recording) -> dict[str, Any]:
         "runs": [_run_facts(run) for run in history.runs],
         "claims": [picked(row, _CLAIM_FACTS) for row in claim_rows(standing)],
         "next": _next_step(recording, judged)._asdict(),
+    }
+
+
+def shortened(status: dict[str, Any], runs: Collection[int], claims: Collection[str]) -> dict[str, Any]:
+    """Keep of a status only these runs and claims, and of each qualifier only its code and its claim."""
+    return status | {
+        "qualifiers": [picked(item, ("code", "claim")) for item in status["qualifiers"]],
+        "runs": [run for run in status["runs"] if run["event"] in runs],
+        "claims": [row for row in status["claims"] if row["claim"] in claims],
     }

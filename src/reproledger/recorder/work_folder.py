@@ -8,6 +8,7 @@ import json
 import os
 import re
 import shutil
+import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TypedDict
@@ -25,7 +26,8 @@ _CODE_FILE = re.compile(
 _NOT_CODE = ("node_modules", "site-packages", "__pycache__")
 _NO_PACKAGES = (".git", ".cache", "pkgs", "node_modules", "__pycache__")
 _PYTHON_QUERY = (
-    "import importlib.metadata as m, platform\n"
+    "import importlib.metadata as m, os, platform, sys\n"
+    "sys.path += filter(None, os.environ.get('PYTHONPATH', '').split(os.pathsep))\n"
     "print('python==' + platform.python_version())\n"
     "print(*sorted({f'{d.name}=={d.version}' for d in m.distributions()}, key=str.lower), sep='\\n')"
 )
@@ -38,7 +40,7 @@ class _State(TypedDict):
     copied: dict[str, str]
     """The digest of each artifact file when it was last copied."""
     stamps: dict[str, Stamp]
-    """Those files and all code files, as the recorder or a logged run last left them."""
+    """Those files and all others outside environments, as the recorder or a logged run last left them."""
     rewritten: list[str]
     setup: str | None
     """The digest of the last setup that was begun."""
@@ -56,13 +58,28 @@ class WorkFolder:
     def __init__(self, root: Path, paper: str, attempt: str) -> None:
         self.path = root / STATE_FOLDER / "work" / paper / attempt
         private = root / STATE_FOLDER / "recorder" / paper / attempt
-        self.temporary, self._state_file = private / "tmp", private / "work.json"
+        self._temporary, self._state_file = private / "tmp", private / "work.json"
+        self._options_file, self.detached = private / "options.json", private / "detached"
 
     def _state(self) -> _State:
         if not (self.path.is_dir() and self._state_file.is_file()):
             return {"copied": {}, "stamps": {}, "rewritten": [], "setup": None, "set_up": False}
         state: _State = json.loads(self._state_file.read_bytes())
         return state
+
+    @property
+    def last_options(self) -> list[str]:
+        """The options with which the last command was run here."""
+        return list(json.loads(self._options_file.read_bytes())) if self._options_file.is_file() else []
+
+    def remember_options(self, words: Sequence[str]) -> None:
+        """Note a run's options, since the next run will need them too."""
+        write_atomically(self._options_file, json.dumps(words))
+
+    def new_temporary(self) -> Path:
+        """Make an empty folder to be one command's `/tmp`."""
+        self._temporary.mkdir(parents=True, exist_ok=True)
+        return Path(tempfile.mkdtemp(dir=self._temporary))
 
     def is_set_up_by(self, setup: str) -> bool:
         """Tell whether the last setup here had this digest, and succeeded."""
@@ -79,15 +96,14 @@ class WorkFolder:
         found = file.stat() if (file := self.file(path)) else None
         return [found.st_size, found.st_mtime_ns, found.st_ctime_ns] if found else None
 
-    def _code_files(self) -> Iterator[str]:
+    def _files(self) -> Iterator[str]:
         for folder, folders, names in os.walk(self.path):
             folders[:] = [
                 name
                 for name in folders
                 if not (name.startswith(".") or name in _NOT_CODE or _is_environment(Path(folder, name)))
             ]
-            code = filter(_CODE_FILE.fullmatch, names)
-            yield from (Path(folder, name).relative_to(self.path).as_posix() for name in code)
+            yield from (Path(folder, name).relative_to(self.path).as_posix() for name in names)
 
     def _clear(self, path: str) -> Path:
         """Free the place for a file, without following a link on the way there."""
@@ -109,14 +125,24 @@ class WorkFolder:
         if next(member.chunks(), b"").startswith((b"#!", b"\x7fELF")):
             target.chmod(0o755)
 
+    def make_room_for(self, place: str, path: Path, mounted: bool) -> None:
+        """Make the point at which the sandbox mounts an input or, without one, a link to it."""
+        target = self._clear(place)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        if not mounted:
+            target.symlink_to(path)
+        elif path.is_dir():
+            target.mkdir()
+        else:
+            target.touch()
+
     def copy_artifact(self, artifact: Mapping[str, Member], setup: str | None = None) -> list[str]:
         """Copy what changed, or before a setup everything. Returns the files whose unlogged changes were undone."""
         state, undone = self._state(), []
         if not self.path.is_dir():
             self._state_file.unlink(missing_ok=True)
         (self.path / HOME_FOLDER).mkdir(parents=True, exist_ok=True)
-        shutil.rmtree(self.temporary, ignore_errors=True)
-        self.temporary.mkdir(parents=True, exist_ok=True)
+        shutil.rmtree(self._temporary, ignore_errors=True)
         for path in state["copied"].keys() - artifact.keys():
             self._clear(path)
         for path, member in artifact.items():
@@ -134,14 +160,23 @@ class WorkFolder:
         write_atomically(self._state_file, json.dumps(state))
         return undone
 
-    def unlogged_code(self) -> list[str]:
-        """List the code files that come from neither the artifact nor a setup or scored run."""
-        stamps = self._state()["stamps"]
-        return sorted(path for path in self._code_files() if stamps.get(path) != self.stamp(path))
+    def unlogged_files(self) -> dict[str, Stamp]:
+        """Stamp the files, empty ones apart, that come from neither the artifact nor a setup or scored run."""
+        logged = self._state()["stamps"]
+        stamps = {path: self.stamp(path) for path in sorted(self._files())}
+        return {
+            path: stamp for path, stamp in stamps.items() if stamp and stamp[0] and stamp != logged.get(path)
+        }
+
+    def was_written_by_a_run(self, path: str) -> bool:
+        """Tell whether a file is as a setup or scored run made it."""
+        state = self._state()
+        is_copy = path in state["copied"] and path not in state["rewritten"]
+        return not is_copy and state["stamps"].get(path, []) == self.stamp(path)
 
     def require_logged_code(self) -> None:
         """Refuse a work folder with code that a re-run would not have."""
-        if unlogged := self.unlogged_code():
+        if unlogged := list(filter(_CODE_FILE.fullmatch, self.unlogged_files())):
             more = f" and {len(unlogged) - 5} more" if len(unlogged) > 5 else ""
             raise LedgerError(
                 f"the work folder holds code that a re-run would not have: {', '.join(unlogged[:5])}{more}. "
@@ -154,11 +189,11 @@ class WorkFolder:
         return [path for path in state["rewritten"] if path in state["copied"]]
 
     def accept_changes(self, unlogged: Mapping[str, Stamp], set_up: bool) -> None:
-        """Take note of what a setup or scored run changed. `unlogged` is the code that was out of place before it."""
+        """Take note of what a setup or scored run changed. `unlogged` are the files that were out of place before it."""
         if not self.path.is_dir():
             return
         state = self._state()
-        stamps = {path: self.stamp(path) for path in {*state["copied"], *self._code_files()}}
+        stamps = {path: self.stamp(path) for path in {*state["copied"], *self._files()}}
         changed = (path for path in state["copied"] if stamps[path] != state["stamps"].get(path))
         state["rewritten"] = sorted({*state["rewritten"], *changed})
         state["stamps"] = {path: stamp for path, stamp in stamps.items() if unlogged.get(path, []) != stamp}

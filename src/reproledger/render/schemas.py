@@ -31,7 +31,8 @@ from reproledger.model.audit import Audit
 from reproledger.model.notice import Notice
 from reproledger.model.paper import Paper
 from reproledger.model.site import Collection, Site
-from reproledger.rules.v1.event_shapes import EVENT_DATA, EventLine
+from reproledger.rules.v1.event_shapes import EventLine
+from reproledger.rules.v2.history import EVENT_DATA_2
 from reproledger.rules.v2.record import WholeRecord
 from reproledger.rules.versions import NEWEST_FORMAT, NEWEST_RULES
 from reproledger.shapes import fields_of, is_shape
@@ -91,8 +92,9 @@ _PUBLISHED_NAMES = {
     "WholeJudgement": "Judgement", "WholeClaimJudgement": "ClaimJudgement", "VariationData": "FrozenVariation", "CellRow": "TableCell",
     "LedgerFile": "Ledger", "ClaimsFile": "Claims", "ConditionComparison": "Comparison", "EventLine": "Event",
     "ActorData": "FrozenActor", "AmountData": "FrozenAmount", "SourceData": "FrozenSource", "ClaimData": "FrozenClaim",
-    "AuditData": "FrozenAudit", "FlagData": "FrozenFlag", "LogData": "LogSummary", "RubricData": "RubricSummary",
+    "AuditData2": "FrozenAudit", "FlagData": "FrozenFlag", "LogData": "LogSummary", "RubricData": "RubricSummary",
     "NoticeData2": "Notice", "BoardFile": "Board", "QualifierData": "Mark", "ReadingData": "ReadingRule",
+    "RunStartedEvent2": "RunStartedData", "RunEndedEvent2": "RunEndedData", "JudgeEvent2": "JudgeData",
 }  # fmt: skip
 _JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean"}
 _SCALAR_TYPES = ["string", "number", "boolean"]
@@ -229,7 +231,7 @@ def _output_schema(shape: Any) -> Schema:
                 "if": {"properties": {"type": {"const": event_type}}},
                 "then": {"properties": {"data": _type_schema(data, definitions)}},
             }
-            for event_type, data in EVENT_DATA.items()
+            for event_type, data in EVENT_DATA_2.items()
         ]
     return {**schema, "$defs": definitions} if definitions else schema
 

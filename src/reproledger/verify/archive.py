@@ -1,4 +1,4 @@
-"""Read a bundle's zip, in memory or in place: nothing is unpacked, inflated or run.
+"""Read a bundle's zip, in memory or in place, or a folder that holds its files. Nothing is unpacked, inflated or run.
 
 A bundle has one spelling. So its members are read, the zip is written again around them, and every byte
 must agree. No byte can hide between members, and no other zip reader can see different files.
@@ -18,8 +18,10 @@ from pathlib import Path
 from typing import IO, Any
 
 from reproledger.errors import FetchError, IntegrityError
+from reproledger.formats.addresses import MANIFEST_PATH
 from reproledger.formats.bundle import Member, bundle_chunks, is_member_path
 from reproledger.limits import MAX_BUNDLE_MEMBERS, MAX_ZIP_BYTES, MIB
+from reproledger.rules.v1.members import RECORD_FILE, REDACTIONS_FILE, SUMS_FILE, is_bundled
 
 _LOCAL_HEADER = struct.Struct("<4s4xH4xLL4xHH")
 _MEMBER_SIGNATURE = b"PK\x03\x04"
@@ -35,6 +37,7 @@ class Archive:
 
     members: dict[str, Member]
     sha256: str
+    """Of the zip. It is empty, and `size` is 0, for a bundle that was read from a folder."""
     size: int
 
 
@@ -119,12 +122,48 @@ def read_archive(source: Path | bytes) -> Archive:
             raise IntegrityError(f"the zip is too large: a bundle is at most {MAX_ZIP_BYTES // MIB} MiB")
         if isinstance(source, bytes):
             return _read_members(io.BytesIO(source), size, None)
+        if is_unpacked_bundle(source):
+            return _read_unpacked(source)
         if not source.is_file():
             raise FetchError(f"{source} is not a plain file")
         with open(source, "rb") as stream:
             return _read_members(stream, size, source if size > HELD_IN_MEMORY else None)
     except OSError as error:
         raise FetchError(f"could not read {source!s}: {error.strerror}") from None
+
+
+def is_unpacked_bundle(folder: Path) -> bool:
+    """Tell a bundle's folder from a site's."""
+    return (folder / SUMS_FILE).is_file() and not os.path.lexists(folder / MANIFEST_PATH)
+
+
+def _unpacked_member(folder: Path, path: str) -> Member:
+    file = (folder / path).resolve()
+    if not file.is_relative_to(folder.resolve()) or not file.is_file():
+        raise FetchError(f"{path} is not a plain file inside the folder, so it was not read")
+    if (size := file.stat().st_size) > MAX_ZIP_BYTES:
+        raise IntegrityError(f"{path}: too large for a bundle")
+    digest, crc32 = hashlib.sha256(), 0
+    with open(file, "rb") as stream:
+        for chunk in _spans(stream, size):
+            digest.update(chunk)
+            crc32 = zlib.crc32(chunk, crc32)
+    return Member(
+        path, digest.hexdigest(), size, crc32, partial(_read_again, file, 0, size, digest.hexdigest())
+    )
+
+
+def _read_unpacked(folder: Path) -> Archive:
+    """Files that no bundle could hold, and those that systems leave behind, are passed over."""
+    members = {}
+    for place, _, names in os.walk(folder):
+        for name in set(names) - {".DS_Store", "Thumbs.db"}:
+            path = Path(place, name).relative_to(folder).as_posix()
+            if is_bundled(path) or path in (SUMS_FILE, RECORD_FILE, REDACTIONS_FILE):
+                members[path] = _unpacked_member(folder, path)
+            if len(members) > MAX_BUNDLE_MEMBERS + _OWN_FILES:
+                raise IntegrityError(f"a bundle holds at most {MAX_BUNDLE_MEMBERS} files")
+    return Archive(members, "", 0)
 
 
 class _ChunkReader(io.RawIOBase):

@@ -109,7 +109,7 @@ def _check_contents(members: Mapping[str, Member]) -> tuple[dict[str, str], list
     digests = parse_sums(member_bytes(members[SUMS_FILE], MAX_JSON_BYTES))
     for path in members:
         if path not in digests and path not in (SUMS_FILE, REDACTIONS_FILE):
-            raise IntegrityError(f"{path}: in the zip, but not listed in {SUMS_FILE}")
+            raise IntegrityError(f"{path}: in the bundle, but not listed in {SUMS_FILE}")
     redactions = _redactions_in(members, digests)
     redacted = {notice["sha256"] for notice in redactions}
     for path, digest in digests.items():
@@ -146,9 +146,12 @@ def verify_archive(
     """
     members = archive.members
     digests, redactions = _check_contents(members)
-    checked = [
-        f"{counted_noun(len(members.keys() & digests), 'file')} against {SUMS_FILE}; the zip holds nothing else"
-    ]
+    rest = (
+        "the zip holds nothing else"
+        if archive.size
+        else "any file in the folder that no bundle could hold was not read"
+    )
+    checked = [f"{counted_noun(len(members.keys() & digests), 'file')} against {SUMS_FILE}; {rest}"]
     record, rules = read_record(members[RECORD_FILE], unknown)
     for path in digests:  # Only now: later rules may bundle other files.
         if path != RECORD_FILE and not is_bundled(path):

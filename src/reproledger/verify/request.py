@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 import urllib.parse
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -22,7 +22,7 @@ from reproledger.shapes import picked
 from reproledger.tlog.checkpoints import Checkpoint, parse_checkpoint
 from reproledger.tlog.notes import parse_verifier_key
 from reproledger.tlog.proofs import InclusionProof
-from reproledger.verify.archive import read_archive
+from reproledger.verify.archive import is_unpacked_bundle, read_archive
 from reproledger.verify.bundle import VerifiedBundle, verify_archive
 from reproledger.verify.deposit import BUNDLE_NAME, PROOF_NAME, ArchivedSite, is_archive
 from reproledger.verify.faults import naming, require_all_known
@@ -32,7 +32,7 @@ from reproledger.verify.release_log import Trust, check_proof, checkpoint_facts,
 from reproledger.verify.site import Progress, verify_site
 from reproledger.verify.timestamps import Authority
 
-VERIFY_HELP = """Check a bundle, an archive, a built site's folder or a site's address, and recompute every verdict.
+VERIFY_HELP = """Check a bundle, zipped or unpacked, an archive, a built site's folder or a site's address, and recompute every verdict.
 
 Nothing in a bundle is run or unpacked. Exit codes: 0 verified; 1 tampered with or wrong; 2 wrong usage; \
 3 not known: it could not be read or reached, or it needs a newer verifier."""
@@ -269,6 +269,20 @@ def _run_on_report(request: VerifyRequest, files: SiteFiles, trust: Trust, proof
     return findings
 
 
+@contextlib.contextmanager
+def bundle_at(target: str) -> Iterator[Path | bytes]:
+    """Give a bundle by its path or its web address. A large one that was fetched is on disk for the time being."""
+    if (url := _web_address(target)) is None:
+        yield Path(target)
+        return
+    folder, _, name = url.rpartition("/")
+    try:
+        with WebSite(f"{folder}/").fetched(urllib.parse.unquote(name), MAX_ZIP_BYTES) as content:
+            yield content
+    except AbsentError:
+        raise FetchError(f"could not fetch {url}: the site has no such file") from None
+
+
 def _run_on_bundle(request: VerifyRequest, url: str | None, trust: Trust) -> Findings:
     if url is None and not os.path.lexists(request.target):
         raise FetchError(f"there is no file or folder {request.target!r}")
@@ -278,14 +292,8 @@ def _run_on_bundle(request: VerifyRequest, url: str | None, trust: Trust) -> Fin
             "with a bundle, --key and --require-released need --proof: the zip alone does not show that it was released"
         )
     proof = None if request.proof is None else read_small_file(request.proof)
-    if url is None:
-        return _verify_single_bundle(Path(request.target), trust, proof)
-    folder, _, name = url.rpartition("/")
-    try:
-        with WebSite(f"{folder}/").fetched(urllib.parse.unquote(name), MAX_ZIP_BYTES) as content:
-            return _verify_single_bundle(content, trust, proof)
-    except AbsentError:
-        raise FetchError(f"could not fetch {url}: the site has no such file") from None
+    with bundle_at(request.target) as content:
+        return _verify_single_bundle(content, trust, proof)
 
 
 def run_verification(
@@ -296,7 +304,7 @@ def run_verification(
     files: SiteFiles
     if url and not urllib.parse.urlsplit(url).path.endswith(".zip"):
         files = WebSite(url.removesuffix("index.html").rstrip("/") + "/")
-    elif not url and os.path.isdir(request.target):
+    elif not url and os.path.isdir(request.target) and not is_unpacked_bundle(Path(request.target)):
         files = FolderSite(os.path.realpath(request.target))
     elif not url and is_archive(request.target):
         files = ArchivedSite(os.path.realpath(request.target))

@@ -7,12 +7,13 @@ from typing import Any
 
 import click
 
-from reproledger.cli.options import attempter_options, json_option, run_options
+from reproledger.cli.options import attempter_options, input_option, json_option, run_options
 from reproledger.cli.printing import Console, print_json, say
 from reproledger.errors import FetchError, UsageError
 from reproledger.folder.layout import SITE_FILE, find_root, find_yaml
 from reproledger.model.identifiers import attempt_id_fault
 from reproledger.recorder.artifact import warn_of_files_outside_git
+from reproledger.recorder.inputs import is_fetchable, locate_inputs, supply_by_name
 from reproledger.recorder.recording import locked_recording
 from reproledger.recorder.rerun import (
     OriginalAttempt,
@@ -27,7 +28,9 @@ from reproledger.recorder.sandbox import sandbox_fault
 from reproledger.recorder.starting import Attempter
 from reproledger.recorder.status import judge_as_it_stands, status_of
 from reproledger.rules.v1.phrases import counted_noun
+from reproledger.rules.v2.history import inputs_of
 from reproledger.verify.bundle import verify_bundle
+from reproledger.verify.request import bundle_at
 
 
 def _root_or_here(given: Path | None) -> Path:
@@ -46,6 +49,9 @@ def _confirm(original: OriginalAttempt, root: Path, sandbox: bool, yes: bool) ->
         f"{original.bundle.name} verifies. That does not show that its code ({files} in artifact/) is safe.",
         err=True,
     )
+    for name, declared in inputs_of(original.plan).items():
+        fetched = ", from where it is fetched if it is not here" if is_fetchable(declared) else ""
+        say(f"It needs the input {name!r}. Its source: {declared['source']!r}{fetched}.", err=True)
     say(f"These commands will run {where}:", err=True)
     for item in original.commands():
         network = "on" if item["network"] or not sandbox else "off"
@@ -73,7 +79,7 @@ def _print_rerun(rerun: dict[str, Any]) -> None:
 
 
 @click.command("rerun")
-@click.argument("bundle", type=click.Path(path_type=Path))
+@click.argument("bundle")
 @click.option(
     "--root",
     type=click.Path(path_type=Path, file_okay=False),
@@ -97,10 +103,11 @@ def _print_rerun(rerun: dict[str, Any]) -> None:
     is_flag=True,
     help="Run nothing; print the `reference` checks that this ledger's re-runs give.",
 )
+@input_option
 @run_options
 @json_option
 def rerun_command(
-    bundle: Path,
+    bundle: str,
     root: Path | None,
     wanted: str | None,
     by: str,
@@ -113,11 +120,13 @@ def rerun_command(
     times: int,
     keep_open: bool,
     reference: bool,
+    supplied: dict[str, Path],
     as_json: bool,
     **options: Any,
 ) -> int:
     """Verify a bundle, replay its commands in a fresh sandboxed folder, and compare each value.
 
+    BUNDLE is a zip, its web address, or the folder that it was unpacked into.
     The re-run becomes a new attempt with `rerun_of`. Exits with 0 whatever the verdicts, and with 1 if the
     replay stopped early.
     """
@@ -126,10 +135,13 @@ def rerun_command(
     ):
         raise UsageError(f"--as: {fault}")
     console, root = Console(as_json), _root_or_here(root)
-    original = OriginalAttempt.of(verify_bundle(bundle, head=head))
+    content = click.get_current_context().with_resource(bundle_at(bundle))
+    original = OriginalAttempt.of(verify_bundle(content, head=head))
     record, reruns, complete = original.bundle.record, list[dict[str, Any]](), True
     if not reference:
         _confirm(original, root, options["sandbox"], yes)
+        supply_by_name(root, inputs_of(original.plan), supplied)
+        locate_inputs(root, inputs_of(original.plan), "--input {name}=PATH", console.warn)
     while complete and not reference and len(reruns) < times:
         attempt = free_attempt_id(root, record["paper"], wanted)
         write_rerun_files(root, original, attempt, Attempter(by, name, agent, model), budget, console.warn)

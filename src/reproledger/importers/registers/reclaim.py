@@ -207,7 +207,7 @@ def _checked_verdict(run: _Run, audit: Data | None, row: Row, batch: Batch) -> s
     if audit is None:
         batch.warn(row, f"run {run.id} has no score from 0 to 10, so it has no verdict")
         return None
-    recomputed = judge_audit(validate_at(Audit, audit, row.file, row.line).frozen())["verdict"]
+    recomputed = judge_audit(validate_at(Audit, audit, row.file, row.line).frozen(rules=1))["verdict"]
     verdict = source_verdict(run.audit.verdict, row, batch)
     if verdict and source_outcome(verdict) != source_outcome(recomputed):
         message = f"run {run.id} is listed as {verdict}, but its score and flags give {recomputed}"

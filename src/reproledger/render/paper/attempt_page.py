@@ -10,7 +10,7 @@ from reproledger.formats.addresses import archive_path, proof_path
 from reproledger.formats.bundle import bundle_chunks
 from reproledger.limits import MIB
 from reproledger.model.artifact import ambiguity_table, artifact_components
-from reproledger.model.compiled import Revision
+from reproledger.model.compiled import CompiledAttempt, Revision
 from reproledger.render.files import Output
 from reproledger.render.markdown import phrase
 from reproledger.render.paper.attempts import AttemptView, person
@@ -22,6 +22,7 @@ from reproledger.render.paper.rubrics import percent, rubric_view
 from reproledger.render.paper.timeline import imported_steps, timeline
 from reproledger.render.views import PaperView
 from reproledger.rules.v1.members import REPORT_FILE, RUBRIC_FILE, TRACE_FILE
+from reproledger.rules.v2.history import InputData, inputs_of
 from reproledger.rules.v2.members import NOTEBOOK_FILE, PDF_FILE
 from reproledger.rules.versions import released_label
 
@@ -40,9 +41,10 @@ class ComponentView(NamedTuple):
 
 
 class ArtifactView(NamedTuple):
-    """An artifact's components, and its guide's table of ambiguities."""
+    """An artifact's components, the plan's inputs, and the guide's table of ambiguities."""
 
     components: list[ComponentView]
+    inputs: dict[str, InputData]
     header: list[Markup]
     rows: list[list[Markup]]
 
@@ -56,9 +58,9 @@ class Download(NamedTuple):
     proof: str | None
 
 
-def _artifact_view(revision: Revision, files: LinkedFiles) -> ArtifactView | None:
-    members = revision.members
-    if not any(path.startswith("artifact/") for path in members):
+def _artifact_view(attempt: CompiledAttempt, files: LinkedFiles) -> ArtifactView | None:
+    members, inputs = attempt.latest.members, inputs_of(attempt.source.plan())
+    if not inputs and not any(path.startswith("artifact/") for path in members):
         return None
 
     def listed(path: str) -> tuple[str, str | None]:
@@ -73,7 +75,7 @@ def _artifact_view(revision: Revision, files: LinkedFiles) -> ArtifactView | Non
     header, *rows = (
         [phrase(cell, resolve) for cell in row] for row in ((table.header, *table.rows) if table else [()])
     )
-    return ArtifactView(components, header, rows)
+    return ArtifactView(components, inputs, header, rows)
 
 
 def _zip_size(revision: Revision) -> int:
@@ -109,7 +111,7 @@ def attempt_files(view: PaperView, attempt: AttemptView) -> Iterator[Output]:
         report=report and report.html,
         pdf=pdf and {"address": PDF_NAME, "size": size_words(pdf.size)},
         is_report_redacted=not {REPORT_FILE, NOTEBOOK_FILE, PDF_FILE}.isdisjoint(compiled.latest.redacted),
-        artifact=_artifact_view(compiled.latest, files),
+        artifact=_artifact_view(compiled, files),
         timeline=timeline(compiled.history, EvidenceViewer(compiled, files)) if compiled.history else None,
         imported_steps=imported_steps(compiled.trace) if compiled.trace else None,
         trace_file=files.address(members[TRACE_FILE]) if compiled.trace else None,

@@ -19,6 +19,7 @@ _KEY_WORDS = {
     "by": "who ran it",
     "benchmark": "part of a benchmark",
     "read": "the rules for reading values",
+    "inputs": "the digests of its inputs",
     "check": "the check",
     "published": "the published value",
     "where": "its place in the paper",

@@ -78,8 +78,25 @@ def _replacements(*events: dict[str, Any]) -> list[str]:
     return _paths(counts, "replaced before hashing")
 
 
+def _surroundings(started: dict[str, Any], ended: dict[str, Any]) -> list[str]:
+    """Where a run was made, and what it could read."""
+    facts = _paths(
+        [f"{name} {value}" for name, value in _mapping(started.get("platform")).items()], "on another machine"
+    )
+    facts += [printable(f"{name}={value}") for name, value in _mapping(started.get("settings")).items()]
+    facts += _paths(list(_mapping(started.get("inputs"))), "inputs")
+    facts += _paths(ended.get("undeclared"), "could read undeclared files")
+    if type(shown := started.get("shown")) is int:
+        facts.append(f"could read {counted_noun(shown, 'undeclared path')}")
+    return facts + (["only shows a file that no logged run wrote"] if started.get("shows_file") else [])
+
+
 def _run_facts(run: Run) -> list[str]:
     started, ended = run.started.data, run.ended.data if run.ended else {}
+    if started.get("handed_in"):
+        said = ["run elsewhere: the command, the code and the machine are the attempter’s word"]
+        said += ["a file was older than the seal"] if started.get("older_than_seal") else []
+        return [*said, *_amount(ended.get("spent"), "said to have spent"), *_replacements(started, ended)]
     facts = ["exit code 0"] if run.clean else []
     facts += [
         f"{ended[key]} s{words}"
@@ -101,7 +118,7 @@ def _run_facts(run: Run) -> list[str]:
     facts += _paths(code.get("rewritten"), "changed by an earlier run")
     facts += _paths(ended.get("stale"), "not written by this run")
     facts += _paths(ended.get("withheld"), "withheld")
-    return facts + _replacements(started, ended)
+    return facts + _surroundings(started, ended) + _replacements(started, ended)
 
 
 def _trouble(run: Run) -> str | None:
@@ -134,6 +151,7 @@ def _plan_changes(old: Terms, new: Terms) -> list[str]:
         *differing(before, after, "claim"),
         *differing(old["plan"]["steps"], new["plan"]["steps"], "step"),
         *differing(old["plan"]["read"], new["plan"]["read"], "the rule for reading"),
+        *differing(_mapping(old["plan"].get("inputs")), _mapping(new["plan"].get("inputs")), "the input"),
         *differing(next(rest), next(rest), "the"),
     ]
 
@@ -180,11 +198,12 @@ def _kept_files(data: dict[str, Any], evidence: EvidenceViewer, run: int | None)
 def _run_item(run: Run, time: str, evidence: EvidenceViewer, packages: object) -> TimelineItem:
     seq, ended = run.started.seq, run.ended.data if run.ended else {}
     title = (
-        _RUN_TITLES[run.kind]
+        ("Handed in" if run.started.data.get("handed_in") else _RUN_TITLES[run.kind])
         + (f": {run.step}" if run.step else "")
         + (f", seed {run.seed}" if run.seed else "")
     )
     outputs = [
+        evidence.view("Where it ran, in the attempter’s words", run.started.data.get("where")),
         evidence.view("Output", ended.get("stdout"), seq),
         evidence.view("Error output", ended.get("stderr"), seq),
     ]

@@ -9,7 +9,8 @@ They hold to four things:
 
 From one attempt to the answer, read:
 
-1. `record`, `results`, `corrections`, `registrations`: what a record holds, how it is read or mended, and what was planned.
+1. `record`, `history`, `results`, `notebooks`: what a record and its log hold, and how a value is read.
+   `corrections`, `registrations`: how a record is mended, and what was planned.
 2. `values`, `measurements`, `estimates`, `distributions`: from a printed value to an estimate with its noise.
 3. `checks`, `statistical_checks`, `tables`, `claims`: one result against one claim.
 4. `imported`, `judge`, `qualifiers`: the judgement that is frozen into `record.json`.

@@ -20,7 +20,7 @@ from reproledger.rules.v2.counts import (
     uncounted_doubts,
     verdict_counts,
 )
-from reproledger.rules.v2.judge import FINDINGS, audit_verdict
+from reproledger.rules.v2.judge import FINDINGS, audit_verdict, is_audited_by_model
 from reproledger.rules.v2.labels import OUTCOME_TERMS
 from reproledger.rules.v2.phrases import claim_name, listed, result_against_published
 from reproledger.rules.v2.qualifiers import QUALIFIERS, distance, held_values
@@ -37,9 +37,9 @@ _OPENINGS: dict[Outcome, str] = {
 }
 WHICH_DATA = {"reproduction": "with the paper's data", "replication": "on new data"}
 _AUDIT_CLAUSES = {
-    "disqualified": "an audit found a serious fault in the attempt",
-    "unverifiable": "an audit could not confirm that the code ran",
-    "not_reproduced": "an audit did not accept the attempt as a test of the paper",
+    "disqualified": "found a serious fault in the attempt",
+    "unverifiable": "could not confirm that the code ran",
+    "not_reproduced": "did not accept the attempt as a test of the paper",
 }
 _HOW_SET_ASIDE = {
     "correction": "a correction took that away",
@@ -61,6 +61,10 @@ def _opening(question: Question) -> str:
     return _OPENINGS.get(question.outcome, OUTCOME_TERMS[question.outcome].label)
 
 
+def _whose_audit(attempts: Sequence[AttemptReading]) -> str:
+    return "an AI agent's audit" if all(is_audited_by_model(one.record) for one in attempts) else "an audit"
+
+
 def _uncounted_clause(question: Question) -> str:
     (attempt,) = question.attempts
     run = (
@@ -70,9 +74,11 @@ def _uncounted_clause(question: Question) -> str:
     )
     audit = audit_verdict(attempt.judged) or ""
     if not attempt.record["benchmark"]:
-        return f"{_AUDIT_CLAUSES[audit]}, so it says nothing about the paper"
+        return f"{_whose_audit([attempt])} {_AUDIT_CLAUSES[audit]}, so it says nothing about the paper"
     if audit in ("disqualified", "unverifiable"):
-        return f"{_AUDIT_CLAUSES[audit]} ({run}), so it says nothing about the paper"
+        return (
+            f"{_whose_audit([attempt])} {_AUDIT_CLAUSES[audit]} ({run}), so it says nothing about the paper"
+        )
     if attempt.reading == "no_verdict":
         return f"{run} has no verdict"
     return f"{run} did not fully succeed, which tests whoever ran it and not the paper"
@@ -176,18 +182,17 @@ def _qualifier_clauses(
     """What bears on the results comes first, and then what has happened since."""
     holds = [hold.judged for question in questions for claim in question.claims for hold in claim.holds]
     farthest = max((one for hold in holds for one in held_values(hold)), key=distance, default=None)
-    has_partial_credit = any(
-        audit_verdict(attempt.judged) == "partial" and question.is_counted
-        for question in questions
-        for attempt in question.attempts
-    )
+    counted = (attempt for question in questions if question.is_counted for attempt in question.attempts)
+    with_partial_credit = [attempt for attempt in counted if audit_verdict(attempt.judged) == "partial"]
     for code in sorted(in_the_answer(qualifiers, questions), key=lambda code: QUALIFIERS[code].is_mark):
         if code == "far_from_published" and farthest and distance(farthest) > 1:
             yield f"{claim_name(farthest.claim)} passed its check, but gave {result_against_published(farthest)}"
         elif code == "finding_set_aside" and hides_failure:
             yield "an earlier report's negative finding was set aside"
-        elif code != "audit_lowered" or has_partial_credit:  # Any other audit has been told of already.
+        elif code != "audit_lowered":
             yield QUALIFIERS[code].clause or f"the report notes: {QUALIFIERS[code].label}"
+        elif with_partial_credit:  # Any other audit has been told of already.
+            yield f"{_whose_audit(with_partial_credit)} gave only partial credit"
 
 
 def _sentence(clauses: Sequence[str]) -> str:

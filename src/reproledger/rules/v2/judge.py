@@ -91,6 +91,11 @@ def audit_verdict(judged: JudgedRecord) -> AuditVerdict | None:
     return audit["verdict"] if audit else None
 
 
+def is_audited_by_model(inputs: Inputs) -> bool:
+    """Tell whether a record says that its auditor was an AI agent."""
+    return inputs["rules"] > 1 and bool(inputs["audit"] and inputs["audit"].get("by_model"))
+
+
 def reading_of(judged: JudgedRecord) -> Outcome:
     """Give the outcome that this table makes of a record's frozen verdicts. For rules 2, that is its own."""
     return after_audit(unaudited_outcome(judged.record, judged.claims.values()), audit_verdict(judged))

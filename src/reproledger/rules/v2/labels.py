@@ -81,7 +81,16 @@ QUESTION_TERMS = {
     "replication": Term("Replication", "The paper's claim was tested anew, on new data."),
 }
 
-ASSURANCE_TERMS = v1.ASSURANCE_TERMS
+# Weakest first.
+ASSURANCE_TERMS = {
+    **{level: v1.ASSURANCE_TERMS[level] for level in ("external", "reported")},
+    "handed_in": Term(
+        "Handed in",
+        "The plan was sealed first, but the runs were made elsewhere. Their output was read by the sealed rules.",
+        "Where, when and on what they ran is the attempter's word.",
+    ),
+    **{level: v1.ASSURANCE_TERMS[level] for level in ("legacy", "sealed", "anchored")},
+}
 BASIS_TERMS = v1.BASIS_TERMS
 CHECK_TERMS = {kind: Term(check.label, check.means) for kind, check in CHECK_KINDS.items()}
 NOTICE_TERMS = {kind: Term(rule.label, rule.means) for kind, rule in NOTICE_KINDS.items()}

@@ -16,7 +16,7 @@ from reproledger.rules.v1.phrases import as_sentence
 from reproledger.rules.v1.record import Inputs, QualifierCode, QualifierData, Record
 from reproledger.rules.v2.claims import assessment_of, cells_of, shows_an_error, variations_of, width
 from reproledger.rules.v2.corrections import adds_credit
-from reproledger.rules.v2.judge import reports_an_error
+from reproledger.rules.v2.judge import is_audited_by_model, reports_an_error
 from reproledger.rules.v2.phrases import claim_name, result_against_published
 from reproledger.rules.v2.registrations import amendments, registration_of
 
@@ -96,6 +96,21 @@ def _authors_are_owed_contact(state: NoticeState, judged: JudgedRecord) -> bool:
 
 def _is_typed_and_unregistered(inputs: Inputs) -> bool:
     return v1._is_computed(inputs) and inputs["log"] is None and registration_of(inputs) is None
+
+
+def _judged_by_an_agent(inputs: Inputs) -> list[str]:
+    agents = {actor["id"] for actor in inputs["declared"]["by"] if actor["kind"] == "agent"}
+    return [claim for claim, result in inputs["results"].items() if result.get("by") in agents]
+
+
+def _had_output_before_seal(log: LogReading) -> bool:
+    is_older = any(run.started.data.get("older_than_seal") for run in log.history.runs)
+    return is_older or log.was_sealed_after_output()
+
+
+def had_undeclared_input(run: Run) -> bool:
+    """Tell whether a run could read something that is neither in the bundle nor a declared input."""
+    return bool(run.started.data.get("shown") or (run.ended and run.ended.data.get("undeclared")))
 
 
 def _code_digest(run: Run) -> str | None:
@@ -223,6 +238,7 @@ _TABLE = (
     _kept(
         "registered_after_output", "checks set after seeing output",
         means="Output had been seen before the checks were fixed.",
+        on_log=_had_output_before_seal,
         rank="answer", clause="output had been seen before the checks were fixed",
     ),
     RankedQualifier(
@@ -266,6 +282,13 @@ _TABLE = (
         "judged", "by opinion",
         rank="answer", clause="a verdict is a judge's opinion", can_be_made_up_for=True,
     ),
+    RankedQualifier(
+        "judged_by_model", "judged by an AI agent", "A verdict is the opinion of an AI agent.",
+        on_attempt=_judged_by_an_agent,
+        claim_sentence=_of_claim("the verdict on {} is the opinion of an AI agent"),
+        declarable=False,
+        rank="answer", clause="that judge was an AI agent", can_be_made_up_for=True,
+    ),
     _kept(
         "broad_bound", "generous check",
         means="The check on a headline claim would accept a result over 20% from the published value.",
@@ -293,7 +316,12 @@ _TABLE = (
     _kept("evidence_redacted", "evidence redacted"),
     RankedQualifier(
         "undeclared_input", "undeclared input", "A run could read files from outside the attempt, which are not on record.",
-        on_log=lambda log: any(run.started.data.get("shown") for run in log.history.runs),
+        on_log=lambda log: any(map(had_undeclared_input, log.history.runs)),
+    ),
+    RankedQualifier(
+        "audited_by_model", "audited by an AI agent", "The audit is the judgement of an AI agent, not of an expert.",
+        on_attempt=is_audited_by_model,
+        declarable=False,
     ),
     _kept("plan_amended", "plan amended"),
     _kept("repeated_runs", "repeated runs"),

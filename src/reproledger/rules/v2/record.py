@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal, TypedDict
 from reproledger.rules.v1.event_shapes import PlanData
 from reproledger.rules.v1.record import (
     ActorData,
+    AuditData,
     CheckData,
     ClaimData,
     ClaimJudgement,
@@ -156,6 +157,13 @@ class RegistrationData(TypedDict):
     """For a logged attempt, the hash of the event that held these terms."""
 
 
+class AuditData2(AuditData):
+    """The audit's inputs to the rules."""
+
+    by_model: NotRequired[bool]
+    """Rules 2: present if the auditor was an AI agent."""
+
+
 class ReportData(TypedDict):
     """How a report presents itself."""
 
@@ -229,5 +237,7 @@ class WholeRecord(Record2):
     """The paper's claims. In a sealed attempt, the seal's copy."""
     results: dict[str, ResultData2]  # type: ignore[misc]
     """The results, by claim id."""
+    audit: AuditData2 | None  # type: ignore[misc]
+    """The audit, if there is one."""
     judgement: WholeJudgement  # type: ignore[misc]
     """The verdicts, the outcome, the assurance and the qualifiers."""

@@ -10,6 +10,7 @@ from reproledger.rules.v1.event_shapes import PlanData
 from reproledger.rules.v1.history import History
 from reproledger.rules.v1.record import CorrectionData, Inputs
 from reproledger.rules.v2.corrections import apply_corrections
+from reproledger.rules.v2.history import inputs_of
 from reproledger.rules.v2.record import Record2, RegistrationData
 
 # Each of these decides whether a miss counts, or for which question.
@@ -59,7 +60,11 @@ def first_run_on(registration: RegistrationData | None, history: History | None)
 def _how_values_are_read(plan: PlanData) -> dict[str, Any]:
     """A step's command is left out: it can be repaired, as the code that it runs can."""
     seeds = {name: [step.get("seeds"), step.get("take")] for name, step in plan["steps"].items()}
-    return {"read": plan["read"], "seeds": {name: given for name, given in seeds.items() if any(given)}}
+    return {
+        "read": plan["read"],
+        "seeds": {name: given for name, given in seeds.items() if any(given)},
+        "inputs": sorted(one["sha256"] for one in inputs_of(plan).values()),
+    }
 
 
 def _changes_to_the_attempt(inputs: Inputs, registration: RegistrationData) -> list[Amendment]:

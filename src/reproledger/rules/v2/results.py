@@ -13,7 +13,7 @@ from fractions import Fraction
 from typing import Any, cast
 
 from reproledger.errors import RuleError
-from reproledger.rules.v1.event_shapes import LocatorData, Terms
+from reproledger.rules.v1.event_shapes import Terms
 from reproledger.rules.v1.history import History, Run, seeds_of, with_seed
 from reproledger.rules.v1.numbers import parse_number
 from reproledger.rules.v1.phrases import counted_noun
@@ -26,13 +26,13 @@ from reproledger.rules.v1.results import (
     _declared_results,
     _EvidenceGoneError,
     _rules_since,
-    _sample,
     _was_read_late,
     _with_values_seen,
 )
 from reproledger.rules.v2.claims import JudgedClaim2, checks_of, judge_claim, what_it_reads
 from reproledger.rules.v2.grids import label_key, rows_in, tidy_grid
 from reproledger.rules.v2.measurements import PublishedValue, measure
+from reproledger.rules.v2.notebooks import CellOutput, read_sample
 from reproledger.rules.v2.record import ClaimData2, Grid, ResultData2, VariationData
 from reproledger.rules.v2.seeds import combined_table, combined_value
 from reproledger.rules.v2.statistical_checks import StatisticalCheck
@@ -77,6 +77,12 @@ def _picked_cells(run: Run, found: Grid, published: Grid) -> Grid:
     return picked
 
 
+def _beside(rule: Rule, locator: Rule) -> Rule:
+    """A statistic or a variation is read from its value's output and, unless it names another, from the same cell."""
+    cell = {"cell": rule["cell"]} if "cell" in rule else {}
+    return {**cell, **locator, "from": rule["from"]}
+
+
 def _numbers_in(texts: Sequence[str]) -> set[Fraction]:
     numbers = set()
     for text in texts:
@@ -111,7 +117,10 @@ class _ClaimReader:
     def _table(self, run: Run, rule: Rule, cut_short: bool) -> tuple[Sample, Grid]:
         if (ref := run.output(with_seed(rule["from"], run.seed))) is None:
             raise NoValueError(f"the run left no {rule['from']}")
-        if (stream := self.open_evidence(ref["sha256"])) is None:
+        opener = self.open_evidence
+        if "cell" in rule:
+            opener = CellOutput(opener, rule["from"], rule["cell"])
+        if (stream := opener(ref["sha256"])) is None:
             raise _EvidenceGoneError
         with stream:
             text = _whole_text(stream)
@@ -128,16 +137,14 @@ class _ClaimReader:
     def _main(self, run: Run, rule: Rule, cut_short: bool) -> tuple[Sample, Grid | None]:
         if rule.get("table"):
             return self._table(run, rule, cut_short)
-        return _sample(run, cast(LocatorData, rule), self.open_evidence, cut_short), None
+        return read_sample(run, rule, self.open_evidence, cut_short), None
 
-    def _text(self, run: Run, source: str, locator: Rule) -> str:
-        return _sample(
-            run, cast(LocatorData, {**locator, "from": source}), self.open_evidence, not run.clean
-        )["value"]
+    def _text(self, run: Run, locator: Rule) -> str:
+        return read_sample(run, locator, self.open_evidence, not run.clean)["value"]
 
-    def _statistics(self, run: Run, source: str, rule: Rule) -> dict[str, Any]:
+    def _statistics(self, run: Run, rule: Rule) -> dict[str, Any]:
         found: dict[str, Any] = {
-            key: self._text(run, source, rule[key]) for key in READ_STATISTICS if key in rule
+            key: self._text(run, _beside(rule, rule[key])) for key in READ_STATISTICS if key in rule
         }
         if "ci" in found:
             found["ci"] = interval_ends(found["ci"])
@@ -151,9 +158,9 @@ class _ClaimReader:
         for rule in reversed(rules):
             for locator in rule.get("variations", []):
                 with contextlib.suppress(NoValueError):
-                    text = self._text(run, rule["from"], locator)
+                    text = self._text(run, _beside(rule, locator))
                     found[locator["label"]] = text, {}  # The value stands even if a statistic is not there.
-                    found[locator["label"]] = text, self._statistics(run, rule["from"], locator)
+                    found[locator["label"]] = text, self._statistics(run, _beside(rule, locator))
         return found
 
     def _require_a_number(self, sample: Sample, baseline: Sample | None, rule: Rule) -> None:
@@ -175,12 +182,14 @@ class _ClaimReader:
     def _read_run(self, run: Run, rule: Rule, rules: Sequence[Rule]) -> _RunResult:
         sample, table = self._main(run, rule, not run.clean)
         baseline = (
-            _sample(run, rule["baseline"], self.open_evidence, not run.clean) if "baseline" in rule else None
+            read_sample(run, rule["baseline"], self.open_evidence, not run.clean)
+            if "baseline" in rule
+            else None
         )
         if table is None:
             self._require_a_number(sample, baseline, rule)
         try:
-            statistics = self._statistics(run, rule["from"], rule)
+            statistics = self._statistics(run, rule)
             found = _RunResult(run, rule, sample, baseline, table, statistics, self._variations(run, rules))
             # One seed of several has no noise yet, so only all of them together can be tried.
             if len(seeds_of(self.terms["plan"]["steps"][rule["step"]])) == 1:

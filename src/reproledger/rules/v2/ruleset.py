@@ -11,8 +11,8 @@ from reproledger.errors import RuleError
 from reproledger.rules.v1.badge import BadgeText
 from reproledger.rules.v1.checks import ClaimChecks
 from reproledger.rules.v1.claims import JudgedClaim, JudgedRecord
-from reproledger.rules.v1.events import Event, LogError
-from reproledger.rules.v1.history import TERMS_EVENTS, History, blaming_malformed, terms_in
+from reproledger.rules.v1.events import Event
+from reproledger.rules.v1.history import History
 from reproledger.rules.v1.judge import frozen_qualifiers, judge_audit
 from reproledger.rules.v1.record import (
     AuditVerdict,
@@ -21,6 +21,7 @@ from reproledger.rules.v1.record import (
     Declared,
     Inputs,
     Judgement,
+    LogData,
     NoticeData,
     Outcome,
     QualifierData,
@@ -32,6 +33,7 @@ from reproledger.rules.v1.ruleset import Edition, Ruleset
 from reproledger.rules.v1.standing import AttemptStanding, Standing
 from reproledger.rules.v2 import answers, badge, corrections, judge, labels, results
 from reproledger.rules.v2.claims import CHECK_KINDS, checks_of, judge_claim
+from reproledger.rules.v2.history import History2, assurance_of
 from reproledger.rules.v2.imported import require_sound_verdicts, verdicts_in
 from reproledger.rules.v2.notices import NOTICE_KINDS
 from reproledger.rules.v2.qualifiers import QUALIFIERS, qualifier_sentence
@@ -39,26 +41,6 @@ from reproledger.rules.v2.questions import AttemptReading
 from reproledger.rules.v2.record import RECORD_FORMAT, ClaimData2, Record2, ResultData2, WholeRecord
 from reproledger.rules.v2.standing import PooledStanding, paper_standing
 from reproledger.shapes import KnownCodes
-
-
-class History2(History):
-    """An event log that was started under rules 2.
-
-    Its `run_started` events also hold the digest of the code for an exploring run, and `shown`: how many paths from
-    outside the attempt the run could read.
-    """
-
-    formats = (2,)
-
-    def add(self, event: Event) -> None:
-        if event.type in TERMS_EVENTS and self.terms and not self.finish:
-            with blaming_malformed([event]):
-                refusal = results.dropped_part(
-                    self.terms, terms_in(event), {run.step for run in self.scored_runs}
-                )
-            if refusal:
-                raise LogError(event.seq + 1, refusal)
-        super().add(event)
 
 
 class Edition2(Edition):
@@ -108,7 +90,12 @@ class Ruleset2(Ruleset):
 
     @cached_property
     def codes(self) -> KnownCodes:
-        return {**super().codes, "verdict": labels.VERDICT_TERMS, "outcome": labels.OUTCOME_TERMS}
+        return {
+            **super().codes,
+            "verdict": labels.VERDICT_TERMS,
+            "outcome": labels.OUTCOME_TERMS,
+            "assurance": labels.ASSURANCE_TERMS,
+        }
 
     def checks_of(self, claim: ClaimData) -> ClaimChecks:
         return checks_of(cast(ClaimData2, claim))
@@ -161,6 +148,10 @@ class Ruleset2(Ruleset):
 
     def read_results(self, history: History, open_evidence: EvidenceOpener) -> LogResults:
         return results.read_results(history, open_evidence)
+
+    def log_facts(self, history: History, open_evidence: EvidenceOpener) -> tuple[LogData, LogResults]:
+        facts, found = super().log_facts(history, open_evidence)
+        return {**facts, "assurance": assurance_of(history)}, found
 
     def apply_corrections(
         self,

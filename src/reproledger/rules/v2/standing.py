@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 from reproledger.rules.v1 import qualifiers as v1
 from reproledger.rules.v1.claims import JudgedRecord
-from reproledger.rules.v1.labels import ASSURANCE_TERMS
 from reproledger.rules.v1.notices import NoticeState, state_after
 from reproledger.rules.v1.qualifiers import applied, by_weight
 from reproledger.rules.v1.record import NoticeData, QualifierData
 from reproledger.rules.v1.standing import Standing
 from reproledger.rules.v2.imported import verdicts_in
 from reproledger.rules.v2.judge import is_pooled, reading_of, unaudited_outcome
+from reproledger.rules.v2.labels import ASSURANCE_TERMS
 from reproledger.rules.v2.notices import NOTICE_KINDS
 from reproledger.rules.v2.qualifiers import QUALIFIERS
 from reproledger.rules.v2.questions import KINDS, AttemptReading, Question, question_of

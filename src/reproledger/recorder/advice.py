@@ -1,0 +1,116 @@
+"""Recognise commands that do their work elsewhere, and explain a failed run where the recorder knows more than its error says."""
+
+import contextlib
+import os
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from reproledger.formats.bundle import Member
+from reproledger.limits import KIB
+from reproledger.recorder.recording import Recording
+from reproledger.recorder.sandbox import Sandbox
+from reproledger.rules.v1.event_shapes import ReadingData, Ref
+from reproledger.rules.v1.history import Run, with_seed
+from reproledger.rules.v1.reading import NoValueError
+from reproledger.rules.v2.notebooks import read_sample
+
+_SHOWS_FILES = ("cat", "head", "tail", "grep", "tac", "cp")
+_SUBMITTERS = ("sbatch", "qsub", "bsub", "condor_submit")
+_SUBMITS = re.compile(rf"^[^#\n]*\b({'|'.join(_SUBMITTERS)})\s", re.MULTILINE)
+_PATH = re.compile(r"""(?:<\w+>|\.\.)?/[^\s'"`:,;()]+""")
+_QUOTED = re.compile(r"""['"‘]([^'"’\n]*/[^'"’\n]*)['"’]""")
+_TAIL_BYTES, _SHOWN_CHARS = 8 * KIB, 200
+
+
+def _tail(recording: Recording, ref: Ref | None) -> str:
+    if ref is None or (stream := recording.event_log.open_evidence(ref["sha256"])) is None:
+        return ""
+    with stream:
+        stream.seek(max(ref["bytes"] - _TAIL_BYTES, 0))
+        return stream.read().decode(errors="replace")
+
+
+def is_submission(command: Sequence[str]) -> bool:
+    """Tell whether a command hands a job to a scheduler."""
+    return Path(command[0]).name in _SUBMITTERS
+
+
+def may_submit(command: Sequence[str], artifact: Mapping[str, Member]) -> bool:
+    """Tell whether a command, or a script that it names, seems to hand a job to a scheduler."""
+    named = (artifact[path] for word in command if (path := word.removeprefix("./")) in artifact)
+    scripts = [next(member.chunks(), b"").decode(errors="replace") for member in named]
+    return any(map(_SUBMITS.search, [f"{' '.join(command)} ", *scripts]))
+
+
+def only_shows_a_file(recording: Recording, command: Sequence[str], inputs: Collection[str]) -> bool:
+    """Tell a command such as `cat job.out`, where no logged run wrote that file."""
+    is_shell = len(command) > 2 and command[1] == "-c"
+    parts = [part.split() for part in re.split(r"[|;&\n]+", command[2].strip())] if is_shell else [command]
+    # With -c, grep counts.
+    if not all(words and Path(words[0]).name in _SHOWS_FILES and "-c" not in words for words in parts):
+        return False
+    program, *arguments = parts[0]
+    for path in map(os.path.normpath, arguments[:-1] if program == "cp" else arguments):
+        is_input = any(f"{path}/".startswith(f"{place}/") for place in inputs)
+        if is_input or (
+            os.path.isfile(recording.work.path / path) and not recording.work.was_written_by_a_run(path)
+        ):
+            return True
+    return False
+
+
+def how_to_use_a_cluster(recording: Recording, step: str) -> str:
+    """Say what to do in place of submitting a job from a step."""
+    return (
+        f"step {step!r} submits a job, which the recorder cannot follow. Submit the recorder itself, as in "
+        f"`sbatch --wrap 'reproledger attempt run {recording.name} --step {step}'`, with the job's own command as the "
+        f"step's. Or run the job yourself, and then `reproledger attempt hand-in {recording.name} --step {step} FILE...`."
+    )
+
+
+def _paths_meant(recording: Recording, text: str) -> Iterator[Path]:
+    """Undo the scrubbing. To a command, `~` is a folder inside the work folder."""
+    folders = {
+        "<work>/.home": Path.home(),
+        "<work>": recording.work.path,
+        "<ledger>": recording.root,
+        "<home>": Path.home(),
+    }
+    for written in (*_QUOTED.findall(text), *_PATH.findall(text)):
+        for mark, folder in folders.items():
+            written = written.replace(mark, str(folder))
+        if "\0" not in written:
+            yield Path(os.path.realpath(recording.work.path / written))
+
+
+def warn_of_hidden_paths(recording: Recording, run: Run, command: Sequence[str], sandbox: Sandbox) -> None:
+    """Name what a failed run seems to have looked for, if it is on this machine and the sandbox hid it."""
+    text = "\n".join(
+        [*command, _tail(recording, run.output("stderr")), _tail(recording, run.output("stdout"))]
+    )
+    if hidden := sorted({str(path) for path in _paths_meant(recording, text) if sandbox.hides(path)}):
+        declare = f"`reproledger attempt input {recording.name} NAME PATH --source TEXT --place PLACE`, and read it from that place"
+        remedy = f"Declare it with {declare}" if recording.rules.version > 1 else "Give --show PATH"
+        recording.warn(f"the sandbox hid {', '.join(hidden[:3])} from this run. {remedy}.")
+
+
+def _text_seen(recording: Recording, run: Run, rule: ReadingData) -> str | None:
+    if not (ending := _tail(recording, run.output(with_seed(rule["from"], run.seed)))):
+        return None
+    if not rule.get("table"):
+        with contextlib.suppress(NoValueError):
+            taken = read_sample(run, rule, recording.event_log.open_evidence, cut_short=False)["value"]
+            return f"its rule took {taken[:_SHOWN_CHARS]!r} from {rule['from']}"
+    return f"{rule['from']} ends in {ending[-_SHOWN_CHARS:]!r}"
+
+
+def warn_of_failed_readings(recording: Recording, step: str | None = None) -> None:
+    """Show the text that a rule took, or else how the output ends, for each claim that a step gave no value for."""
+    terms, found = recording.history.terms, recording.results()
+    for claim, rule in terms["plan"]["read"].items() if terms else ():
+        runs = [run for run in recording.history.scored_runs if run.step == rule["step"] and run.clean]
+        runs = [run for run in runs if run.seed not in found.settled.get(claim, {})] or runs
+        has_failed = step in (None, rule["step"]) and runs and "unsupported" in found.results.get(claim, {})
+        if has_failed and (seen := _text_seen(recording, runs[-1], rule)):
+            recording.warn(f"{claim!r} has no value: {seen}.")
