@@ -36,6 +36,7 @@ _COMMANDS = {
     "serve": ("build", "serve_command"),
     "status": ("status", "status_command"),
     "submit": ("programme", "submit_command"),
+    "task": ("task", "task_group"),
     "upgrade": ("upgrade", "upgrade_command"),
     "verify": ("verify", "verify_command"),
     "want": ("programme", "want_command"),

@@ -80,7 +80,9 @@ def _named_paths(ctx: click.Context, param: click.Parameter, given: tuple[str, .
     return paths
 
 
-def _together(*options: Callable[[Any], Any]) -> Callable[[CommandT], CommandT]:
+def together(*options: Callable[[Any], Any]) -> Callable[[CommandT], CommandT]:
+    """Make one decorator of several options."""
+
     def decorate(function: CommandT) -> CommandT:
         for option in reversed(options):
             function = option(function)
@@ -102,17 +104,17 @@ jobs_option = click.option(
     "--jobs", type=click.IntRange(1, 61), metavar="N", help="How many processes to use. Default: every core."
 )
 attempt_argument = click.argument("target", metavar="PAPER/ATTEMPT", callback=paper_and_attempt)
-attempter_options = _together(
+attempter_options = together(
     click.option("--name", metavar="TEXT", help="The name to show."),
     click.option("--agent", is_flag=True, help="This is an AI agent."),
     click.option("--model", metavar="TEXT", help="The agent's model."),
 )
-person_options = _together(
+person_options = together(
     attempter_options,
     click.option("--orcid", metavar="ID", help="An ORCID iD."),
     click.option("--affiliation", metavar="TEXT", help="Where they work or study."),
 )
-new_attempt_options = _together(
+new_attempt_options = together(
     click.option("--by", metavar="ID", help="For a new attempt: who runs it."),
     person_options,
     click.option(
@@ -146,7 +148,7 @@ input_option = click.option(
     callback=_named_paths,
     help="Where one of the plan's inputs lies on this machine.",
 )
-run_options = _together(
+run_options = together(
     no_sandbox_option,
     click.option(
         "--show",

@@ -1,9 +1,12 @@
 """Read the report, audit, rubrics and trace among a revision's files."""
 
+import contextlib
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
+
+from pydantic import ValidationError
 
 from reproledger.canonical import parse_strict_json
 from reproledger.errors import RuleError
@@ -14,6 +17,7 @@ from reproledger.formats.bundle import Member
 from reproledger.limits import MAX_JSON_BYTES, MAX_MARKDOWN_BYTES, MAX_YAML_BYTES
 from reproledger.model.audit import Audit, rubric_agreement
 from reproledger.model.markdown_text import LIVE_FIELDS, live_value, placeholders
+from reproledger.model.people import Actor
 from reproledger.model.problems import Problem, did_you_mean
 from reproledger.model.trace import Trace
 from reproledger.rules.v1.claims import JudgedRecord
@@ -36,6 +40,7 @@ class Attachments:
     audit: Document[Audit] | None
     rubric: RubricNode | None
     reference_rubric: RubricNode | None
+    grader: Actor | None
     trace: Trace | None
 
 
@@ -61,6 +66,14 @@ def _rubric_in(
     return tree
 
 
+def _grader_of(folder: AttemptFolder, member: Member | None) -> Actor | None:
+    """A rubric may hold any further keys, so one that names nobody is no error."""
+    if member and b'"graded_by"' in member.read():
+        with contextlib.suppress(ValidationError):
+            return Actor.model_validate(_json_in(folder, member).get("graded_by"))
+    return None
+
+
 def read_attachments(folder: AttemptFolder, members: Mapping[str, Member]) -> Attachments:
     """Parse the report, the audit, the rubrics and the trace. Raises RecordError."""
     report, audit, trace = members.get(REPORT_FILE), members.get(AUDIT_FILE), members.get(TRACE_FILE)
@@ -72,6 +85,7 @@ def read_attachments(folder: AttemptFolder, members: Mapping[str, Member]) -> At
         else None,
         rubric=rubric,
         reference_rubric=_rubric_in(folder, members.get(REFERENCE_RUBRIC_FILE), rubric),
+        grader=_grader_of(folder, members.get(RUBRIC_FILE)),
         trace=validate(Trace, _json_in(folder, trace), folder.shown(TRACE_FILE), "") if trace else None,
     )
 
@@ -79,7 +93,7 @@ def read_attachments(folder: AttemptFolder, members: Mapping[str, Member]) -> At
 def attachment_problems(
     folder: AttemptFolder, attachments: Attachments, judged: JudgedRecord, finished: bool
 ) -> Iterator[Problem]:
-    """Find where a report or an audit does not fit its attempt's record."""
+    """Find where a report does not fit its attempt's record."""
     record = judged.record
     file, report, log = folder.shown(REPORT_FILE), attachments.report, record["log"]
     yield from null_byte_problems(report or "", file)
@@ -99,14 +113,3 @@ def attachment_problems(
             yield Problem(
                 file, line, "unknown-claim", f"{{{{ {claim}.{field} }}}} has no value in this attempt", remedy
             )
-    audit = attachments.audit
-    if audit and audit.value.execution_verified is None and not record["declared"]["source"]:
-        yield audit.problem((), "missing-key", "`execution_verified` is missing", "Add it, as true or false.")
-    for index, flag in enumerate(audit.value.flags if audit and not record["declared"]["source"] else []):
-        assert audit is not None
-        if flag.evidence is None and flag.event is None:
-            yield audit.problem(
-                ("flags", index), "missing-key", "a flag must cite its `evidence` or an `event`"
-            )
-        elif flag.event is not None and flag.event >= (log["events"] if log else 0):
-            yield audit.problem(("flags", index, "event"), "bad-value", f"the log has no event {flag.event}")

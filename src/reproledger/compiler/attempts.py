@@ -6,6 +6,7 @@ from enum import Enum
 from typing import Any
 
 from reproledger.compiler.attachments import Attachments, attachment_problems, read_attachments
+from reproledger.compiler.audits import Citations, audit_problems
 from reproledger.compiler.claim_lint import paper_problems
 from reproledger.compiler.event_logs import anchor_problems, claim_drift, plan_drift, read_history
 from reproledger.compiler.format_2 import newer_credit, newer_keys, newer_log
@@ -256,6 +257,8 @@ def compile_attempt(
         context.require(too_new)
         revisions, attachments = _unreleased(context, folder, attempt, history, notices, plan)
     latest = revisions[-1]
+    if attachments.audit and not latest.released and not value.source:
+        context.require(audit_problems(attachments.audit, latest.record, Citations(history, latest.members)))
     context.require(
         [
             *(
@@ -304,6 +307,7 @@ def _compiled(
         rubric=attachments.rubric,
         reference_rubric=attachments.reference_rubric,
         trace=attachments.trace,
+        grader=attachments.grader,
     )
 
 

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from reproledger.errors import RuleError
-from reproledger.model.fields import Date, InputModel, Keyword, Line, Prose, Verbatim, WholeNumber
+from reproledger.model.fields import Date, InputModel, Keyword, Line, Prose, WholeNumber
 from reproledger.model.people import ActorEntry
 from reproledger.rules.v1.rubric import RubricNode
 from reproledger.rules.v2.record import AuditData2
@@ -39,7 +39,7 @@ class Flag(InputModel):
     """What shows it. A flag on a computed attempt needs this or `event`."""
     event: WholeNumber | None = None
     """The `seq` of the log event that shows it."""
-    quote: Verbatim | None = None
+    quote: Prose | None = None
     """Text that stands in that event or its evidence. It is checked."""
 
 

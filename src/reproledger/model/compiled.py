@@ -140,6 +140,8 @@ class CompiledAttempt:
     rubric: RubricNode | None
     reference_rubric: RubricNode | None
     trace: Trace | None
+    grader: Actor | None = None
+    """Who graded the rubric, if it says."""
 
     @property
     def latest(self) -> Revision:

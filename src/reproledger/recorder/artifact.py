@@ -7,7 +7,7 @@ from typing import Any
 from reproledger.canonical import canonical_json, sha256_hex
 from reproledger.errors import LedgerError
 from reproledger.folder.attempt_folder import AttemptFolder
-from reproledger.folder.layout import ARTIFACT_FOLDER, attempt_folder
+from reproledger.folder.layout import ARTIFACT_FOLDER, SITE_FILE, attempt_folder
 from reproledger.folder.reading import case_collisions, file_chunks
 from reproledger.folder.transactions import Transaction
 from reproledger.folder.writing import state_folder
@@ -143,6 +143,8 @@ def restore_code(
 def warn_of_files_outside_git(recording: Recording) -> None:
     """Warn of bundled files that git would leave out, which breaks the build in every other clone."""
     folder = recording.folder
+    if ignored_among(recording.root, [SITE_FILE]):  # Git holds none of this ledger, as in a task's folder.
+        return
     if ignored := ignored_among(folder, map(path_in_folder, filter(is_bundled, recording.scan().files))):
         more = f" and {len(ignored) - 5} more" if len(ignored) > 5 else ""
         recording.warn(

@@ -21,6 +21,13 @@ def _per_second(unit: str) -> Fraction | None:
     )
 
 
+def seconds_in(amount: str) -> float | None:
+    """Read a length of time, such as `90 minutes`. A bare number is in seconds. Raises RuleError."""
+    number = parse_number(amount)
+    per_second = _per_second(number.unit or "seconds")
+    return float(number.value / per_second) if per_second else None
+
+
 def _spent_by(run: Run, unit: str) -> Fraction:
     data = run.ended.data if run.ended else {}
     if (spent := data.get("spent")) and spent["unit"] == unit:

@@ -248,15 +248,14 @@ def compare_records(original: JudgedRecord, rerun: JudgedRecord) -> list[Compare
     return rows
 
 
-def _comparison_report(name: str, digest: str, rows: Sequence[ComparedClaim]) -> str:
+def comparison_report(opening: str, rows: Sequence[ComparedClaim]) -> str:
     """Draft the re-run's report, as a table of the comparison."""
 
     def cell(text: str | None) -> str:
         return literal(" ".join((text or "none").split()), also="!{}")  # Braces could make a live value.
 
     lines = [
-        f"A replay of `{name}`, from its bundle with the revision digest `{digest}`.",
-        "The plan and the artifact are that bundle's.",
+        opening,
         "",
         "| Claim | Original | This re-run | Difference | Original verdict | Verdict now |",
         "|---|--:|--:|--:|---|---|",
@@ -335,12 +334,16 @@ def _run_all(recording: Recording, original: OriginalAttempt, options: RunOption
 
 
 def replay_bundle(
-    recording: Recording, original: OriginalAttempt, options: RunOptions, keep_open: bool
+    recording: Recording,
+    original: OriginalAttempt,
+    options: RunOptions,
+    keep_open: bool,
+    what: str = "A replay",
 ) -> bool:
     """Record the re-run, whose files are in place. Returns False if it stopped early: then its event log stays open."""
     bundle = original.bundle
     open_log(recording, bundle.rules)
-    note(recording, f"A replay of {bundle.name}: revision {bundle.digest}, log head {bundle.head}.", [], None)
+    note(recording, f"{what} of {bundle.name}: revision {bundle.digest}, log head {bundle.head}.", [], None)
     seal(recording, earlier_results_known=True)
     anchor_if_possible(recording)
     if not _run_all(recording, original, options):
@@ -348,7 +351,11 @@ def replay_bundle(
     _carry_over_skips(recording, original)
     if not keep_open:
         rows = compare_records(bundle.judged, judge_as_it_stands(recording))
-        finish(recording, restore=False, draft=_comparison_report(bundle.name, bundle.digest, rows))
+        opening = (
+            f"A replay of `{bundle.name}`, from its bundle with the revision digest `{bundle.digest}`.\n"
+            "The plan and the artifact are that bundle's."
+        )
+        finish(recording, restore=False, draft=comparison_report(opening, rows))
     return True
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from pathlib import Path
 
 from reproledger.compiler.claim_lint import paper_problems
 from reproledger.compiler.event_logs import plan_drift, read_history
@@ -130,16 +131,21 @@ def _has_results(folder: AttemptFolder) -> bool:
     return bool(typed or (attempt.source and attempt.source.verdict) or (history and history.scored_runs))
 
 
+def attempts_with_results(root: Path, paper: str, besides: str) -> list[str]:
+    """List a paper's other attempts that show a result."""
+    others = (item.name for item in entries(root, f"{REPORTS_FOLDER}/{paper}") if item.name != besides)
+    return [name for name in others if _has_results(AttemptFolder.scan(root, paper, name))]
+
+
 def seal(recording: Recording, earlier_results_known: bool) -> None:
     """Log the written terms as the seal, with whether earlier results were known."""
     if recording.history.seal:
         raise LedgerError(
             f"the plan is already sealed. To change it: `reproledger attempt amend {recording.name} --reason TEXT`."
         )
-    terms, root, paper = written_terms(recording), recording.root, recording.paper
-    others = (item.name for item in entries(root, f"{REPORTS_FOLDER}/{paper}") if item.name != recording.id)
+    terms = written_terms(recording)
     # Otherwise a new attempt would be a free re-roll.
-    earlier = [name for name in others if _has_results(AttemptFolder.scan(root, paper, name))]
+    earlier = attempts_with_results(recording.root, recording.paper, recording.id)
     recording.event_log.append(
         "seal", {"terms": terms, "earlier_results_known": earlier_results_known or bool(earlier)}
     )

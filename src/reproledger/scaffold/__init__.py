@@ -82,6 +82,11 @@ def _packaged(name: str) -> str:
     return resources.files(__package__).joinpath("files", name).read_text(encoding="utf-8")
 
 
+def recorder_guide() -> str:
+    """Give the steps of recording, as a new ledger's AGENTS.md and a task's brief tell them."""
+    return _packaged("recorder.md")
+
+
 def _site_yaml(name: str, base_url: str) -> str:
     try:
         site = Site(name=name, base_url=base_url)
@@ -98,6 +103,7 @@ def _site_yaml(name: str, base_url: str) -> str:
 
 def _new_ledger_files(root: Path) -> dict[str, bytes]:
     files = {path: _packaged(template) for template, path in _COPIED.items()}
+    files["AGENTS.md"] = _packaged("agents.md").replace("{recorder}\n", recorder_guide())
     files |= {
         f"{folder}/.gitkeep": ""
         for folder in (PAPERS_FOLDER, COLLECTIONS_FOLDER, REPORTS_FOLDER, STATIC_FOLDER)

@@ -18,7 +18,7 @@ from reproledger.render.paper.evidence import EvidenceViewer
 from reproledger.render.paper.linked_files import PDF_NAME, LinkedFiles, rendered_report, size_words
 from reproledger.render.paper.markdown_copies import attempt_markdown
 from reproledger.render.paper.metadata import attempt_metadata
-from reproledger.render.paper.rubrics import percent, rubric_view
+from reproledger.render.paper.rubrics import percent, rubric_view, with_formulas
 from reproledger.render.paper.timeline import imported_steps, timeline
 from reproledger.render.views import PaperView
 from reproledger.rules.v1.members import REPORT_FILE, RUBRIC_FILE, TRACE_FILE
@@ -117,6 +117,8 @@ def attempt_files(view: PaperView, attempt: AttemptView) -> Iterator[Output]:
         trace_file=files.address(members[TRACE_FILE]) if compiled.trace else None,
         auditor=person(compiled.audit.auditor, site, compiled.register is None) if compiled.audit else None,
         rubric=rubric_view(compiled.rubric, compiled.reference_rubric) if compiled.rubric else None,
+        grader=compiled.grader and person(compiled.grader, site),
+        with_formulas=with_formulas,
         rubric_file=files.address(members[RUBRIC_FILE]) if compiled.rubric else None,
         percent=percent,
         released_label=released_label,

@@ -108,11 +108,15 @@ def _claim_changes(
     return changes if any(changes) else None
 
 
+def _if_by_a_model(judge: Actor | None) -> str:
+    return " (a model’s judgement)" if judge and judge.kind == "agent" else ""
+
+
 def _scores(attempt: CompiledAttempt) -> Iterator[tuple[str, str]]:
     if attempt.audit and (audit := attempt.record["judgement"]["audit"]):
-        yield "audit", f"audit {audit['score']} of 10"
+        yield "audit", f"audit {audit['score']} of 10{_if_by_a_model(attempt.audit.auditor)}"
     if attempt.rubric and attempt.rubric.score is not None:
-        yield "rubric", f"rubric {percent(attempt.rubric.score)}"
+        yield "rubric", f"rubric {percent(attempt.rubric.score)}{_if_by_a_model(attempt.grader)}"
 
 
 def attempt_views(view: PaperView) -> list[AttemptView]:

@@ -1,17 +1,24 @@
 """A rubric for readers: scores by category, where the points were lost, and the tree."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import count
 from typing import NamedTuple
 
+from markupsafe import Markup
+
 from reproledger.model.audit import Agreement, rubric_agreement
 from reproledger.model.fields import printable
+from reproledger.render.markdown import no_files, phrase
 from reproledger.rules.v1.rubric import CODE_CATEGORY, RubricNode, only_category
 
 _MOST_BRANCHES = 12
 _EXPLANATION_CHARS = 500
+_FORMULA = re.compile(
+    r"(\$\$[^$]{1,999}\$\$|\$(?! )[^$]{1,999}(?<! )\$(?![0-9])|\\\([^$]{1,999}?\\\)|\\\[[^$]{1,999}?\\\])"
+)
 
 
 def percent(share: Fraction | None) -> str:
@@ -22,6 +29,24 @@ def percent(share: Fraction | None) -> str:
         return f"{share * 100}%"
     hundredths = float(share) * 100
     return "<0.1%" if hundredths < 0.05 else f"{min(hundredths, 99.9):.1f}%"
+
+
+def with_formulas(text: str, most_chars: int | None = None) -> Markup:
+    """Typeset the LaTeX in a requirement, and leave the rest as text. A formula is never cut."""
+    shown, room = Markup(), most_chars or len(text)
+    for index, piece in enumerate(_FORMULA.split(text)):
+        if piece and room <= 0:
+            return shown + "…"
+        if index % 2:
+            shown += phrase(
+                f"${piece.strip('$').strip() if piece[0] == '$' else piece[2:-2].strip()}$", no_files
+            )
+        elif len(piece) > room:
+            return shown + f"{piece[:room]}…"
+        else:
+            shown += piece
+        room -= len(piece)
+    return shown
 
 
 @dataclass(slots=True)
