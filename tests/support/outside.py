@@ -31,7 +31,7 @@ def program(name) -> str:
     """Find a program on the PATH or among those that .ci/run installs."""
     if name not in _EVERYDAY_PROGRAMS:
         require_marker(name)
-    search = os.pathsep.join([os.environ.get("PATH", ""), str(REPOSITORY / ".tools/conda/bin")])
+    search = os.pathsep.join([os.environ.get("PATH", ""), str(REPOSITORY / ".tools/conda/bin"), "/usr/sbin"])
     return require(shutil.which(name, path=search), f"the program {name}; .ci/run installs it")
 
 

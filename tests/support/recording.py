@@ -96,3 +96,11 @@ class Recorded:
     def bundle(self) -> Path:
         self.do("finish")
         return self.ledger.build() / "bundles" / f"{self.name}.zip"
+
+
+def codes(status) -> list[str]:
+    return [item["code"] for item in status["qualifiers"]]
+
+
+def warned(status, words) -> bool:
+    return any(words in warning for warning in status["warnings"])

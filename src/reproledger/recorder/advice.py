@@ -87,7 +87,7 @@ def _paths_meant(recording: Recording, text: str) -> Iterator[Path]:
 def warn_of_hidden_paths(recording: Recording, run: Run, command: Sequence[str], sandbox: Sandbox) -> None:
     """Name what a failed run seems to have looked for, if it is on this machine and the sandbox hid it."""
     text = "\n".join(
-        [*command, _tail(recording, run.output("stderr")), _tail(recording, run.output("stdout"))]
+        [*command, _tail(recording, run.output("stderr")) or _tail(recording, run.output("stdout"))]
     )
     if hidden := sorted({str(path) for path in _paths_meant(recording, text) if sandbox.hides(path)}):
         declare = f"`reproledger attempt input {recording.name} NAME PATH --source TEXT --place PLACE`, and read it from that place"

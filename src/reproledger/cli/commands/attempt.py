@@ -126,7 +126,7 @@ def _on_open_log(act: Callable[..., Collection[str] | None]) -> Callable[..., in
 def attempt_group() -> None:
     """Record an attempt: seal its plan, run its commands, and have its values read from their output.
 
-    The usual order is start, seal, setup, run, finish. Every command ends by saying what to do next.
+    The usual order is start, setup, seal, run, finish. Every command ends by saying what to do next.
     """
 
 
