@@ -5,7 +5,7 @@ import random
 import pytest
 
 from reproledger.model.problems import RecordError
-from tests.support.ledgers import CHECKER, PAPER, MadeUpLedger, claim
+from tests.support.ledgers import PAPER, MadeUpLedger, claim
 from tests.support.releases import FOLDER, errors, notice, release
 
 MISS = {"error": "0.9"}
@@ -46,7 +46,7 @@ def test_clearing_where_the_paper_states_it_leaves_a_mark(missed):
 def test_a_late_audit_leaves_a_mark(missed):
     missed.attempt("second")
     notice(missed, "correction")
-    missed.write(f"{FOLDER}/audit.yaml", {"auditor": CHECKER, "score": "3", "execution_verified": "true"})
+    missed.write(f"{FOLDER}/audit.yaml", {"auditor": "checker-b", "score": "3", "execution_verified": "true"})
     assert "an audit took that away" in set_aside_sentence(published(missed))
     assert missed.badge() == "reproduced: 1 of 1 claim held; negative finding set aside; report corrected"
 
@@ -124,7 +124,7 @@ def random_step(ledger, chance, attempts):
             "notice", "correction", *target, "--claim", chance.choice("abc"), "--field", field, "--new", new
         )
     elif ledger.cli("notice", "correction", *target).code == 0:
-        audit = {"auditor": CHECKER, "score": chance.choice("379"), "execution_verified": "true"}
+        audit = {"auditor": "checker-b", "score": chance.choice("379"), "execution_verified": "true"}
         ledger.write(f"reports/{target[0]}/audit.yaml", audit)
 
 

@@ -1,11 +1,14 @@
 """Audits and gradings by scripted agents: good, slow, crashing and lying."""
 
 import json
+import re
 import shlex
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
+from reproledger.model.audit import FlagKind
 from tests.support.ledgers import PAPER, tree
 from tests.support.releases import release
 
@@ -171,3 +174,8 @@ def test_check_holds_a_written_audit_to_the_same_rules(finished):
     audit = {**SOUND, "auditor": "checker-a", "flags": [FLAG | {"quote": "not there"}]}
     finished.ledger.write(f"reports/{PAPER}/first/audit.yaml", audit)
     assert sorted(problem["code"] for problem in finished.ledger.problems()) == ["bad-value", "self-review"]
+
+
+def test_the_auditors_brief_explains_each_kind_of_flag(task):
+    brief = Path(task("audit", "--by", "agent-b", "--json").json["folder"], "BRIEF.md").read_text()
+    assert set(re.findall(r"^\| `(\w+)` \|", brief, re.MULTILINE)) == {"kind", *get_args(FlagKind)}

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, get_args
+from typing import Annotated
 
 from pydantic import Field
 
@@ -12,7 +12,7 @@ from reproledger.compiler.audits import SHORTEST_QUOTE, Citations
 from reproledger.errors import LedgerError
 from reproledger.folder.document import Document
 from reproledger.folder.yaml_text import dump_yaml
-from reproledger.model.audit import Flag, FlagKind
+from reproledger.model.audit import Flag
 from reproledger.model.compiled import CompiledAttempt
 from reproledger.model.fields import InputModel, Prose, WholeNumber
 from reproledger.model.people import Actor
@@ -73,7 +73,7 @@ def issue_audit(root: Path, paper: str, attempt: str, by: Actor, out: Path | Non
             [asdict(lead) for lead in find_leads(read_recording(root, paper, attempt, warn))],
         )
         (folder / ANSWER_FILE).write_bytes(_FORM.encode())
-        write_brief(folder, order, kinds=get_args(FlagKind), shortest_quote=SHORTEST_QUOTE)
+        write_brief(folder, order, shortest_quote=SHORTEST_QUOTE)
 
     return issue(root, order, out, fill)
 
