@@ -217,3 +217,44 @@ def test_a_refinement_that_does_not_give_the_values_files_nothing(finished, agen
     before, limit = tree(finished.folder.parent), "1 s" if "sleep" in script else "1 min"
     ran = finished.ledger.cli("task", "refine", finished.name, *agent(script), "--time-limit", limit)
     assert ran.code == 1 and words in json.dumps(ran.json) and tree(finished.folder.parent) == before
+
+
+@pytest.mark.outside
+def test_a_refinement_falls_with_its_original(finished, agent):
+    require_sandbox()
+    ledger = finished.ledger
+    ledger.ok("task", "refine", finished.name, *agent(REFINE))
+    assert "had a part" in ledger.cli("task", "audit", f"{finished.name}-refinement", "--by", "checker-a").err
+    ledger.write(
+        f"reports/{finished.name}/audit.yaml",
+        {"auditor": "checker-b", "score": "0", "execution_verified": "no"},
+    )
+    assert ledger.entry()["outcome"] == "inconclusive" and ledger.verify().code == 0
+    assert (
+        "no refined artifact"
+        in ledger.cli("task", "attempt", PAPER, "--by", "agent-c", "--condition", "refined").err
+    )
+
+
+@pytest.mark.parametrize("again", [False, True])
+def test_a_miss_that_was_left_unfiled_shows_on_the_attempt_that_follows(ledger, agent, tmp_path, again):
+    folder = ledger.cli("task", "attempt", PAPER, *agent(f"{GOOD.replace('102', '180')}exit 1")).json[
+        "folder"
+    ]
+    if again:
+        Path(folder).rename(tmp_path / "away")
+        assert "--again" in ledger.cli("task", "attempt", PAPER, *agent("true")).json["error"]
+    target = (PAPER, "--again") if again else (f"{PAPER}/second",)
+    ledger.ok("task", "attempt", *target, *agent(f"{GOOD}pwd >> reports/$A/report.md"))
+    (report,) = (file.read_text() for file in ledger.root.glob("reports/*/*/report.md"))
+    assert "## Earlier tries" in report and str(tmp_path) not in report
+    assert "earlier_results_known" in json.dumps(ledger.entry()["qualifiers"])
+
+
+def test_an_agent_gets_no_signing_key_and_materials_cannot_hold_their_task(ledger, agent, monkeypatch):
+    assert (
+        "own folder"
+        in ledger.cli("task", "attempt", PAPER, "--by", "agent-b", "--materials", ledger.root).err
+    )
+    monkeypatch.setenv("REPROLEDGER_SIGNING_KEY", "made-up")
+    assert "key=;" in ledger.cli("task", "attempt", PAPER, *agent('echo "key=$REPROLEDGER_SIGNING_KEY;"')).err

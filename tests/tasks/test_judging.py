@@ -126,6 +126,12 @@ BAD_ANSWERS = [
     ("audit", SOUND | {"flags": [FLAG | {"event": 99}]}, "no event 99"),
     ("audit", SOUND | {"flags": [FLAG | {"quote": "e r"}]}, "at least 6"),
     ("audit", SOUND | {"flags": [{**FLAG, "quote": None}]}, "`quote`"),
+    ("audit", SOUND | {"flags": [FLAG | {"quote": "sha256"}]}, "is not in event 3"),
+    (
+        "audit",
+        SOUND | {"score": 2, "flags": [FLAG | {"severity": "low", "quote": '"exit_code": 0'}]},
+        "above `low`",
+    ),
     ("audit", SOUND | {"score": 2}, "needs a flag"),
     ("audit", SOUND | {"execution_verified": False}, "needs a flag"),
     ("audit", SOUND | {"score": 11}, "`score`"),

@@ -40,8 +40,10 @@ class Citations:
             self._texts[member.sha256] = _without_layout(member.read().decode(errors="replace"))
         return self._texts[member.sha256]
 
-    def _texts_of(self, event: Event) -> Iterator[str]:
-        yield _without_layout(canonical_json(event.data).decode())
+    def _texts_of(self, event: Event, quote: str) -> Iterator[str]:
+        # Every run's event has the same keys, so there a quote must reach from a key to its value.
+        if '":' in quote.rstrip(":") or not event.type.startswith("run_"):
+            yield _without_layout(canonical_json(event.data).decode())
         for ref in refs_in(event):
             if member := self._members.get(evidence_path(ref["sha256"])):
                 yield self._text(member)
@@ -54,7 +56,9 @@ class Citations:
             return None
         if len(wanted := _without_layout(quote)) < SHORTEST_QUOTE:
             return f"a quote needs at least {SHORTEST_QUOTE} characters, apart from spaces"
-        texts = (text for event in _events_meant(self._history, seq) for text in self._texts_of(event))
+        texts = (
+            text for event in _events_meant(self._history, seq) for text in self._texts_of(event, wanted)
+        )
         if not any(wanted in text for text in texts):
             return f"the quote {quote[:80]!r} is not in event {seq} or its evidence"
         return None

@@ -155,7 +155,7 @@ def _next_step(recording: Recording, attempt: JudgedRecord) -> NextStep:
             "report",
             "reproledger check",
             "The log is closed. In report.md, name the code, the data, each departure from the paper and what "
-            "the result does not show. Write the guide, then check.",
+            "the result does not show. See that the guide is written, then check.",
         )
     if history.open_run:
         return NextStep("wait", f"reproledger attempt wait {name}", "Another process is running a command.")
@@ -208,6 +208,7 @@ def status_of(recording: Recording) -> dict[str, Any]:
 def shortened(status: dict[str, Any], runs: Collection[int], claims: Collection[str]) -> dict[str, Any]:
     """Keep of a status only these runs and claims, and of each qualifier only its code and its claim."""
     return status | {
+        "answer": ("" if status["state"] == "finished" else "If it ended now: ") + status["answer"],
         "qualifiers": [picked(item, ("code", "claim")) for item in status["qualifiers"]],
         "runs": [run for run in status["runs"] if run["event"] in runs],
         "claims": [row for row in status["claims"] if row["claim"] in claims],

@@ -18,10 +18,10 @@ from reproledger.recorder.recording import Warn
 from reproledger.recorder.runs import RunOptions
 from reproledger.render.paper.rubrics import percent
 from reproledger.rules.v1.members import LOG_FILE
-from reproledger.tasks.attempting import AttemptTerms, accept_attempt, issue_attempt, note_failures
+from reproledger.tasks.attempting import AttemptTerms, accept_attempt, issue_attempt
 from reproledger.tasks.auditing import accept_audit
 from reproledger.tasks.grading import accept_grading
-from reproledger.tasks.orders import Order, find_order, finished_attempt, order_lock, run_agent
+from reproledger.tasks.orders import Order, Place, find_order, finished_attempt, order_lock, run_agent
 from reproledger.tasks.refining import accept_refinement, refinement_id
 
 
@@ -49,7 +49,7 @@ class TaskOutcome:
 
 def _file(root: Path, order: Order, warn: Warn, options: RunOptions) -> Edited:
     if order.kind == "attempt":
-        return accept_attempt(root, order)
+        return accept_attempt(root, order, warn)
     if order.kind == "refine":
         return accept_refinement(root, order, options, warn)
     return (accept_audit if order.kind == "audit" else accept_grading)(root, order, warn)
@@ -102,15 +102,13 @@ class Assignment:
     by: Actor
     command: str | None
     seconds: float
-    out: Path | None
+    place: Place
     warn: Warn
     show: Output
 
     def carry_out(self, order: Order) -> TaskOutcome:
         """Run the agent and accept its answer. With no agent, the task stays open."""
         with order_lock(self.root, order):
-            if order.kind == "attempt":
-                note_failures(order, self.warn)
             if self.command is None:
                 return TaskOutcome(order.name, "open", order.folder)
             if failure := run_agent(self.root, order, self.command, self.seconds, self.show):
@@ -123,7 +121,7 @@ class Assignment:
         name = Order(kind="attempt", paper=paper, attempt=attempt, by=self.by).name
         if (root / attempt_folder(paper, attempt) / LOG_FILE).exists():
             return TaskOutcome(name, "done")
-        if (earlier := find_order(root, name)) and earlier.state == "failed":
+        if (earlier := find_order(root, name)) and earlier.state == "failed" and not self.place.again:
             why = f"{earlier.failures[-1]}. To take it up again, name its paper, with --collection"
             return TaskOutcome(name, "failed", earlier.folder, error=why)
         own = terms.materials and terms.materials / paper
@@ -132,7 +130,12 @@ class Assignment:
             own = None
         try:
             order = issue_attempt(
-                root, require_paper(root, paper), attempt, replace(terms, materials=own), self.out, self.warn
+                root,
+                require_paper(root, paper),
+                attempt,
+                replace(terms, materials=own),
+                self.place,
+                self.warn,
             )
         except LedgerError as error:
             return TaskOutcome.of_error(name, None, error)

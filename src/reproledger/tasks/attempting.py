@@ -1,6 +1,7 @@
 """The `attempt` task: a ledger of one paper in which an agent records, and the filing of what it recorded."""
 
 import shutil
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,11 +22,12 @@ from reproledger.folder.layout import (
     SITE_FILE,
     attempt_folder,
 )
-from reproledger.folder.reading import entries, file_chunks
+from reproledger.folder.reading import decode_text, entries, file_chunks
 from reproledger.folder.transactions import Transaction, transaction
 from reproledger.folder.writing import Content
 from reproledger.folder.yaml_edits import YamlFile
 from reproledger.folder.yaml_text import dump_yaml
+from reproledger.limits import MAX_MARKDOWN_BYTES
 from reproledger.model.attempt import Attempt
 from reproledger.model.compiled import CompiledAttempt
 from reproledger.model.paper import Paper
@@ -34,27 +36,27 @@ from reproledger.model.problems import Problem, RecordError, did_you_mean, error
 from reproledger.programme.editing import Edited, PaperEdit, load_one
 from reproledger.recorder.inputs import share_whereabouts
 from reproledger.recorder.recording import Warn, locked_recording
-from reproledger.recorder.remarks import note
+from reproledger.recorder.scrubbing import private_texts, scrub_text
 from reproledger.recorder.sealing import attempts_with_results
-from reproledger.recorder.spool import recover
 from reproledger.recorder.starting import Attempter, start
 from reproledger.rules.v1.history import History, terms_in
 from reproledger.rules.v1.members import (
     AUDIT_FILE,
     LOG_FILE,
     REFERENCE_RUBRIC_FILE,
+    REPORT_FILE,
     RUBRIC_FILE,
     TRACE_FILE,
     is_bundled,
 )
 from reproledger.rules.v2.history import inputs_of
+from reproledger.rules.v2.judge import DISCREDITING_AUDITS, audit_verdict
 from reproledger.rules.v2.members import path_in_folder
+from reproledger.rules.v2.standing import REFINEMENT
 from reproledger.scaffold import recorder_guide
-from reproledger.tasks.orders import Order, issue, write_brief
+from reproledger.tasks.orders import Order, Place, issue, unfiled_attempts, write_brief
 
 CONDITIONS = {"raw": "raw code", "refined": "refined artifact"}
-REFINEMENT = "refinement"
-"""The `condition` of an attempt that holds a refined artifact."""
 _PLAN_KEYS = {"inputs", "setup", "steps", "read"}
 _FREE_KEYS = {*_PLAN_KEYS, "code", "title", "abstract", "self_report", "caveats", "paper_version"}
 _PAPER_KEYS = {"title", "authors", "year", "arxiv", "doi", "url", "venue", "version", "code_url", "claims"}
@@ -92,14 +94,18 @@ def write_one_paper_ledger(
 
 
 def _refinement(loaded: LoadedPaper) -> CompiledAttempt:
-    """The newest that still counts."""
-    pairs = loaded.compiled.attempts_with_standing() if loaded.compiled else ()
+    """The newest that still stands, and whose original does."""
+    sound = {
+        f"{loaded.listing.id}/{one.id}": one
+        for one, standing in (loaded.compiled.attempts_with_standing() if loaded.compiled else ())
+        if standing.status == "current" and audit_verdict(one.latest.judged) not in DISCREDITING_AUDITS
+    }
     found = [
-        one for one, standing in pairs if one.source.condition == REFINEMENT and standing.status == "current"
+        one for one in sound.values() if one.source.condition == REFINEMENT and one.source.rerun_of in sound
     ]
     if not found:
         raise LedgerError(
-            f"{loaded.listing.id} has no refined artifact. Make one with `reproledger task refine`."
+            f"{loaded.listing.id} has no refined artifact of an attempt that still stands. Make one with `reproledger task refine`."
         )
     return found[-1]
 
@@ -149,8 +155,21 @@ def _declared(root: Path, paper: str, terms: AttemptTerms, registered: Attempt |
     return fields
 
 
+def _copy_materials(materials: Path, to: Path) -> None:
+    if to.is_relative_to(materials.resolve()):
+        raise UsageError(
+            f"--materials: {materials} holds the task's own folder. Name a folder with only the paper and its code."
+        )
+    try:
+        shutil.copytree(materials, to, ignore=shutil.ignore_patterns(".git"))
+    except shutil.Error as error:
+        raise UsageError(
+            f"--materials: {error.args[0][0][0]} could not be copied. Is it a link to nothing?"
+        ) from None
+
+
 def issue_attempt(
-    root: Path, paper: str, attempt: str, terms: AttemptTerms, out: Path | None, warn: Warn
+    root: Path, paper: str, attempt: str, terms: AttemptTerms, place: Place, warn: Warn
 ) -> Order:
     """Give out an attempt, with its log already open."""
     loaded = load_one(root, paper, Scope.DRAFTS)
@@ -193,7 +212,7 @@ def issue_attempt(
             start(recording, Attempter(None), None, edits)
             order.event = recording.history.events[0].hash
         if terms.materials:
-            shutil.copytree(terms.materials, folder / "materials", ignore=shutil.ignore_patterns(".git"))
+            _copy_materials(terms.materials, folder / "materials")
         if method := registered and registered.registration and registered.registration.method:
             (folder / "method.md").write_bytes(f"{method}\n".encode())
         guide = recorder_guide().replace("PAPER/ATTEMPT", order.target)
@@ -207,17 +226,7 @@ def issue_attempt(
             guide=guide,
         )
 
-    return issue(root, order, out, fill)
-
-
-def note_failures(order: Order, warn: Warn) -> None:
-    """Log what became of earlier tries, so that the attempt does not pass for a first one."""
-    with locked_recording(order.folder, order.paper, order.attempt, warn) as recording:
-        if order.failures and recording.history.events and not recording.history.finish:
-            recover(recording)
-            note(
-                recording, f"The task was taken up again. Before that: {'; '.join(order.failures)}.", [], None
-            )
+    return issue(root, order, place, fill)
 
 
 def _broken_terms(order: Order, attempt: Document[Attempt], history: History) -> Iterator[Problem]:
@@ -248,12 +257,16 @@ def _broken_terms(order: Order, attempt: Document[Attempt], history: History) ->
         )
 
 
-def file_attempt(edit: PaperEdit, recorded: AttemptFolder, changes: Mapping[str, Any]) -> Edited:
-    """Copy a finished attempt from another ledger folder, with some keys of its attempt.yaml set."""
+def file_attempt(
+    edit: PaperEdit, recorded: AttemptFolder, changes: Mapping[str, Any], report: str | None = None
+) -> Edited:
+    """Copy a finished attempt from another ledger folder, with some keys of its attempt.yaml set, and any new report."""
     files = {path_in_folder(path): on_disk for path, on_disk in recorded.files.items() if is_bundled(path)}
     files["attempt.yaml"] = recorded.files[recorded.attempt_file()]
     recorded.require_room([path for path in recorded.files if is_bundled(path)])
     edit.edits.write_all({recorded.shown(path): file_chunks(on_disk) for path, on_disk in files.items()})
+    if report is not None:
+        edit.edits.write(recorded.shown(REPORT_FILE), report)
     file = YamlFile(edit.edits.root, recorded.shown("attempt.yaml"))
     for key, value in changes.items():
         file.remove(key)
@@ -261,39 +274,62 @@ def file_attempt(edit: PaperEdit, recorded: AttemptFolder, changes: Mapping[str,
     return Edited([attempt_folder(recorded.paper, recorded.id)], edit.save(file).warnings)
 
 
-def accept_attempt(root: Path, order: Order) -> Edited:
-    """Check that the attempt was finished on the task's terms, and file it."""
-    recorded = AttemptFolder.scan(order.folder, order.paper, order.attempt)
-    attempt, history = read_attempt(recorded), read_history(recorded)
-    if history is None or history.finish is None:
-        raise LedgerError(
-            f"the attempt is not finished. In the task's folder, see `reproledger attempt status {order.target}`."
-        )
-    problems = list(_broken_terms(order, attempt, history))
-    others = [
-        one.name
-        for one in entries(order.folder, f"{REPORTS_FOLDER}/{order.paper}")
-        if one.name != order.attempt
-    ]
-    for other in (
-        name for name in others if (order.folder / attempt_folder(order.paper, name) / LOG_FILE).exists()
-    ):
-        message = "the task was for one attempt, and filing that alone would hide this one"
-        problems.append(
-            Problem(f"{attempt_folder(order.paper, other)}/{LOG_FILE}", 1, "task-changed", message, "")
-        )
-    for path in (path for path in recorded.files if path.startswith(_NOT_THE_ATTEMPTERS)):
-        problems.append(
-            Problem(
+def _stray_work(order: Order, recorded: AttemptFolder) -> Iterator[Problem]:
+    for other in entries(order.folder, f"{REPORTS_FOLDER}/{order.paper}"):
+        log = f"{attempt_folder(order.paper, other.name)}/{LOG_FILE}"
+        if other.name != order.attempt and (order.folder / log).exists():
+            yield Problem(
+                log,
+                1,
+                "task-changed",
+                "the task was for one attempt, and filing that alone would hide this one",
+                "",
+            )
+    for path in recorded.files:
+        if path.startswith(_NOT_THE_ATTEMPTERS):
+            yield Problem(
                 recorded.shown(path),
                 1,
                 "task-changed",
                 "this file is not the attempter's to write",
                 "Remove it.",
             )
+
+
+def _unfiled_tries(root: Path, order: Order) -> list[str]:
+    """The paper's other tasks whose folder shows a result or is gone."""
+    return [
+        one.attempt
+        for one in unfiled_attempts(root, order.paper)
+        if one.name != order.name
+        and (not one.folder.is_dir() or attempts_with_results(one.folder, one.paper, ""))
+    ]
+
+
+def _report_to_file(root: Path, order: Order, recorded: AttemptFolder, unfiled: list[str]) -> str:
+    """The attempter's report, without this machine's paths, and with what only the ledger knows of earlier tries."""
+    written = recorded.read(recorded.member(REPORT_FILE), MAX_MARKDOWN_BYTES)
+    report = scrub_text(private_texts(root, order.folder), decode_text(written), Counter())
+    before = [
+        *order.failures,
+        *(f"the task for the attempt `{name}` may have a result, and was not filed" for name in unfiled),
+    ]
+    if before:
+        report += f"\n## Earlier tries\n\nAdded when this attempt was accepted: {'; '.join(before)}.\n"
+    return report
+
+
+def accept_attempt(root: Path, order: Order, warn: Warn) -> Edited:
+    """Check that the attempt was finished on the task's terms, and file it."""
+    recorded = AttemptFolder.scan(order.folder, order.paper, order.attempt)
+    attempt, history = read_attempt(recorded), read_history(recorded)
+    if history is None or history.finish is None or REPORT_FILE not in recorded.files:
+        raise LedgerError(
+            f"the attempt is not finished. In the task's folder, see `reproledger attempt status {order.target}`."
         )
-    if problems:
+    if problems := [*_broken_terms(order, attempt, history), *_stray_work(order, recorded)]:
         raise RecordError(problems)
+    unfiled = _unfiled_tries(root, order)
     with transaction(root) as edits:
         edit = PaperEdit(edits, order.paper)
         changes: dict[str, Any] = {"date": history.finish.time[:10]}
@@ -302,9 +338,17 @@ def accept_attempt(root: Path, order: Order) -> Edited:
             plan = YamlFile(root, waiting.shown(waiting.attempt_file()))
             changes["registration"] = plan.data["registration"]
             edits.move(plan.file, None)
-        # Whoever gave out the task knew them, even if the agent did not.
-        if attempts_with_results(root, order.paper, order.attempt):
+        # Whoever gave out the task could know them, even if the agent did not.
+        if order.is_begun_again or unfiled or attempts_with_results(root, order.paper, order.attempt):
             changes["caveats"] = sorted({*attempt.value.caveats, "earlier_results_known"})
-        filed = file_attempt(edit, recorded, changes)
+        filed = file_attempt(edit, recorded, changes, _report_to_file(root, order, recorded, unfiled))
     share_whereabouts(order.folder, root, inputs_of(attempt.value.plan()))
+    if unfiled:
+        warn(
+            f"these attempts at the paper were given out too, and are not filed: {', '.join(unfiled)}. Accept any that is finished."
+        )
+    if blocked := [claim for claim, result in history.finish.data["results"].items() if "blocked" in result]:
+        warn(
+            f"the attempt blames the paper's materials for {', '.join(blocked)}. Have that audited before the release."
+        )
     return filed

@@ -29,9 +29,9 @@ from reproledger.tasks.exhibits import (
     write_claims,
     write_evidence,
 )
-from reproledger.tasks.orders import ANSWER_FILE, Order, issue, write_brief, write_json
+from reproledger.tasks.orders import ANSWER_FILE, Order, Place, issue, write_brief, write_json
 
-_LOWEST_SOUND_SCORE = 8
+_LOWEST_SOUND_SCORE, _LOWEST_PARTIAL_SCORE = 8, 6
 _FORM = """\
 score:                # a whole number from 0 to 10
 execution_verified:   # true or false
@@ -60,7 +60,7 @@ def _unaudited(root: Path, order: Order) -> CompiledAttempt:
     return attempt
 
 
-def issue_audit(root: Path, paper: str, attempt: str, by: Actor, out: Path | None, warn: Warn) -> Order:
+def issue_audit(root: Path, paper: str, attempt: str, by: Actor, place: Place, warn: Warn) -> Order:
     """Give out the audit of a finished attempt."""
     order = Order(kind="audit", paper=paper, attempt=attempt, by=by)
     audited = _unaudited(root, order)
@@ -75,7 +75,7 @@ def issue_audit(root: Path, paper: str, attempt: str, by: Actor, out: Path | Non
         (folder / ANSWER_FILE).write_bytes(_FORM.encode())
         write_brief(folder, order, shortest_quote=SHORTEST_QUOTE)
 
-    return issue(root, order, out, fill)
+    return issue(root, order, place, fill)
 
 
 def _problems(answer: Document[_Answer], citations: Citations) -> Iterator[Problem]:
@@ -89,6 +89,14 @@ def _problems(answer: Document[_Answer], citations: Citations) -> Iterator[Probl
     if (value.score < _LOWEST_SOUND_SCORE or not value.execution_verified) and not value.flags:
         message = f"a score below {_LOWEST_SOUND_SCORE}, or an execution that is not verified, needs a flag that shows why"
         yield answer.problem(("score",), "missing-key", message)
+    elif (value.score < _LOWEST_PARTIAL_SCORE or not value.execution_verified) and all(
+        flag.severity == "low" for flag in value.flags
+    ):
+        yield answer.problem(
+            ("score",),
+            "bad-value",
+            "this would wipe out the attempt's findings, and needs a flag above `low`",
+        )
 
 
 def accept_audit(root: Path, order: Order, warn: Warn) -> Edited:

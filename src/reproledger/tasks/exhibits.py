@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from reproledger.errors import LedgerError, UsageError
+from reproledger.folder.attempt_folder import AttemptFolder, read_attempt
 from reproledger.folder.document import Document, parse_document
 from reproledger.folder.layout import attempt_folder
 from reproledger.folder.reading import read_limited, require_inside
@@ -18,6 +19,7 @@ from reproledger.folder.writing import write_atomically
 from reproledger.formats.bundle import is_member_path
 from reproledger.limits import MAX_YAML_BYTES
 from reproledger.model.compiled import CompiledAttempt
+from reproledger.model.identifiers import slug_fault
 from reproledger.programme.editing import Edited, PaperEdit
 from reproledger.recorder.recording import read_paper
 from reproledger.release.notices import write_notice
@@ -104,8 +106,15 @@ def attempt_to_judge(root: Path, order: Order) -> CompiledAttempt:
         *(actor.id for actor in attempt.source.by),
         *(event.actor for event in attempt.history.events),
     }
+    paper, _, original = (attempt.source.rerun_of or "").rpartition("/")
+    if (
+        paper == order.paper
+        and not slug_fault(original)
+        and (folder := AttemptFolder.scan(root, paper, original)).files
+    ):
+        took_part |= {actor.id for actor in read_attempt(folder).value.by}  # A re-run holds their code.
     if order.by.id.lower() in map(str.lower, took_part):
-        raise UsageError(f"{order.by.id} ran {order.target}, and so cannot judge it")
+        raise UsageError(f"{order.by.id} had a part in {order.target}, and so cannot judge it")
     if order.event not in ("", head := attempt.history.events[-1].hash):
         raise LedgerError(f"{order.target} has another log than when this task was given out")
     order.event = head

@@ -30,7 +30,7 @@ from reproledger.tasks.exhibits import (
     write_claims,
     write_evidence,
 )
-from reproledger.tasks.orders import ANSWER_FILE, Order, issue, write_brief, write_json
+from reproledger.tasks.orders import ANSWER_FILE, Order, Place, issue, write_brief, write_json
 
 _UNGRADED_KEYS = ("id", "requirements", "weight", "task_category", "finegrained_task_category")
 Tree = dict[str, Any]
@@ -86,7 +86,7 @@ def issue_grading(
     by: Actor,
     rubric: Path | None,
     reference: Path | None,
-    out: Path | None,
+    place: Place,
 ) -> Order:
     """Give out the grading of a finished attempt. The rubric is the one given, else the attempt's, else the reference's."""
     order = Order(kind="grade", paper=paper, attempt=attempt, by=by)
@@ -114,7 +114,7 @@ def issue_grading(
         (folder / ANSWER_FILE).write_bytes(dump_yaml({"leaves": form}).encode())
         write_brief(folder, order, shortest_quote=SHORTEST_QUOTE)
 
-    return issue(root, order, out, fill)
+    return issue(root, order, place, fill)
 
 
 def _problems(answer: Document[_Answer], rubric: RubricNode, citations: Citations) -> Iterator[Problem]:

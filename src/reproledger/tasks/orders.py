@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from importlib import resources
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import jinja2
 import orjson
@@ -27,6 +27,7 @@ from reproledger.model.people import Actor
 from reproledger.model.problems import RecordError, errors_among
 from reproledger.programme.editing import load_one
 from reproledger.recorder.process import Launch, Output, run_process
+from reproledger.release.signing import KEY_VARIABLE
 
 TASKS_FOLDER = "tasks"
 BRIEF_FILE, TICKET_FILE, ANSWER_FILE = "BRIEF.md", "task.json", "answer.yaml"
@@ -50,6 +51,7 @@ class Order(BaseModel):
     state: Literal["open", "failed", "accepted"] = "open"
     failures: list[str] = []
     """What became of each try that filed nothing."""
+    is_begun_again: bool = False
 
     @property
     def target(self) -> str:
@@ -72,6 +74,13 @@ class Order(BaseModel):
         self.save(root)
 
 
+class Place(NamedTuple):
+    """Where to make a task's folder, and whether it may take the place of one that was given out before."""
+
+    out: Path | None = None
+    again: bool = False
+
+
 class _Ticket(BaseModel):
     task: str
     token: str
@@ -87,6 +96,13 @@ def find_order(root: Path, name: str) -> Order | None:
     return Order.model_validate_json(file.read_bytes()) if file.is_file() else None
 
 
+def unfiled_attempts(root: Path, paper: str) -> list[Order]:
+    """List the orders for attempts at a paper that have not been accepted."""
+    files = sorted(_order_file(root, "").parent.glob(f"attempt--{paper}--*.json"))
+    orders = (Order.model_validate_json(file.read_bytes()) for file in files)
+    return [order for order in orders if order.paper == paper and order.state != "accepted"]
+
+
 def order_of(root: Path, folder: Path) -> Order:
     """Find the order that a folder answers, wherever that folder is now."""
     try:
@@ -99,7 +115,7 @@ def order_of(root: Path, folder: Path) -> Order:
     order = find_order(root, ticket.task) if is_name else None
     if order is None or order.token != ticket.token:
         raise UsageError(
-            f"the ledger in {root} did not give out this folder. Run this in the one that did, or give --root."
+            f"the ledger in {root} did not give out this folder, or has given it up. Run this in the one that did, or give --root."
         )
     order.folder = folder.resolve()
     return order
@@ -138,19 +154,31 @@ def _new_folder(place: Path) -> Iterator[Path]:
         folder.rename(place)
 
 
-def issue(root: Path, order: Order, out: Path | None, fill: Callable[[Path], None]) -> Order:
+def issue(root: Path, order: Order, place: Place, fill: Callable[[Path], None]) -> Order:
     """Make a task's folder with `fill`, and keep its order. A task that is still open goes on in the folder that it has."""
     earlier = find_order(root, order.name)
     if earlier and earlier.state != "accepted" and (earlier.folder / TICKET_FILE).is_file():
-        if (earlier.target, earlier.by, earlier.terms) != (order.target, order.by, order.terms):
+        if place.again or (earlier.target, earlier.by, earlier.terms) != (
+            order.target,
+            order.by,
+            order.terms,
+        ):
             raise UsageError(
-                f"this task is open in {earlier.folder}, on other terms. Give the same options to go on with it, "
-                "or delete that folder to begin again."
+                f"this task is open in {earlier.folder}, on other terms. Give the same options to go on with it. "
+                "To give that work up, move its folder away and add --again."
             )
         return earlier
+    if earlier and not place.again:
+        raise UsageError(
+            f"this task was given out before, as {earlier.folder}. If that folder was sent away, `task accept` takes it "
+            "when it is back. To give that work up, add --again."
+        )
     if earlier:
-        order.failures = [*earlier.failures, "an earlier folder for this task was given up"]
-    order.folder = (out / order.name if out else root / TASKS_FOLDER / order.name).resolve()
+        order.failures, order.is_begun_again = (
+            [*earlier.failures, "an earlier folder for this task was given up"],
+            True,
+        )
+    order.folder = ((place.out or root / TASKS_FOLDER) / order.name).resolve()
     order.token = secrets.token_hex(8)
     with _new_folder(order.folder) as folder:
         fill(folder)
@@ -181,7 +209,10 @@ def run_agent(root: Path, order: Order, command: str, seconds: float, show: Outp
         raise FetchError("--with needs Linux, macOS or another Unix. Elsewhere, run the agent yourself")
     # So that the agent finds `reproledger` even if its environment was not activated.
     search = os.pathsep.join([*os.get_exec_path(), str(Path(sys.executable).parent)])
-    launch = Launch(["/bin/sh", "-c", command], order.folder, {**os.environ, "PATH": search}, seconds)
+    environment = {name: value for name, value in os.environ.items() if name != KEY_VARIABLE} | {
+        "PATH": search
+    }
+    launch = Launch(["/bin/sh", "-c", command], order.folder, environment, seconds)
     with open(_order_file(root, order.name).with_suffix(".txt"), "ab", buffering=0) as transcript:
 
         def keep_and_show(name: str, data: bytes) -> None:
@@ -190,6 +221,8 @@ def run_agent(root: Path, order: Order, command: str, seconds: float, show: Outp
 
         ending = run_process(launch, keep_and_show)
     if ending.status == "interrupted":
+        order.failures = [*order.failures, "the agent was interrupted"]
+        order.save(root)
         raise KeyboardInterrupt
     if ending.status == "budget":
         return f"the agent was stopped at the time limit, after {seconds:g} s"

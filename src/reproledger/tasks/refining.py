@@ -46,9 +46,18 @@ from reproledger.rules.v1.claims import JudgedClaim, JudgedRecord
 from reproledger.rules.v1.members import REPORT_FILE
 from reproledger.rules.v2.claims import cells_of, number_of, variations_of
 from reproledger.rules.v2.history import inputs_of
-from reproledger.tasks.attempting import REFINEMENT, file_attempt, write_one_paper_ledger
+from reproledger.rules.v2.standing import REFINEMENT
+from reproledger.tasks.attempting import file_attempt, write_one_paper_ledger
 from reproledger.tasks.exhibits import read_answer, write_claims, write_evidence
-from reproledger.tasks.orders import ANSWER_FILE, Order, finished_attempt, issue, write_brief, write_json
+from reproledger.tasks.orders import (
+    ANSWER_FILE,
+    Order,
+    Place,
+    finished_attempt,
+    issue,
+    write_brief,
+    write_json,
+)
 from reproledger.verify.archive import Archive
 from reproledger.verify.bundle import verify_archive
 
@@ -81,7 +90,7 @@ def refinement_id(order: Order) -> str:
 
 
 def issue_refinement(
-    root: Path, paper: str, attempt: str, by: Actor, within: Fraction, out: Path | None
+    root: Path, paper: str, attempt: str, by: Actor, within: Fraction, place: Place
 ) -> Order:
     """Give out a finished attempt's artifact. `within` is the share by which a replayed number may differ."""
     order = Order(kind="refine", paper=paper, attempt=attempt, by=by, terms={"within": str(within)})
@@ -103,7 +112,7 @@ def issue_refinement(
         (folder / ANSWER_FILE).write_bytes(dump_yaml(form).encode())
         write_brief(folder, order, within=f"{float(within * 100):g}%", inputs=inputs_of(plan))
 
-    return issue(root, order, out, fill)
+    return issue(root, order, place, fill)
 
 
 def _refined_artifact(order: Order) -> dict[str, Member]:

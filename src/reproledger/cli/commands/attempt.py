@@ -182,6 +182,7 @@ def seal(recording: Recording, known: bool, dry_run: bool) -> None:
     read_artifact(recording)
     if dry_run:
         sealing.warn_of_weak_terms(recording, sealing.written_terms(recording))
+        say("The plan can be sealed as it is. Nothing was sealed.", err=True)
     else:
         sealing.seal(recording, known)
         sealing.anchor_if_possible(recording)

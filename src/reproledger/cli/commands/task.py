@@ -1,5 +1,6 @@
 """The `task` commands, which give work out as a folder and take the answer back."""
 
+import contextlib
 import shlex
 from collections.abc import Mapping
 from dataclasses import replace
@@ -84,6 +85,9 @@ _task_options = together(
         metavar="DIR",
         help="Where to make the folder.",
     ),
+    click.option(
+        "--again", is_flag=True, help="Give up an earlier folder for this task. An attempt will say so."
+    ),
     json_option,
 )
 
@@ -96,7 +100,13 @@ def _assignment(given: Mapping[str, Any]) -> tuple[Assignment, Console]:
         **actor_fields({"id": given["by"], "name": given["name"], "kind": kind, "model": given["model"]})
     )
     return Assignment(
-        given["root"], by, given["command"], given["time_limit"], given["out"], console.warn, console.show
+        given["root"],
+        by,
+        given["command"],
+        given["time_limit"],
+        orders.Place(given["out"], given["again"]),
+        console.warn,
+        console.show,
     ), console
 
 
@@ -188,6 +198,9 @@ def attempt(ctx: click.Context, /, target: str, **given: Any) -> int:
         **{key: given[key] for key in ("budget", "condition", "tier", "kind", "collection", "materials")},
     )
     paper, name = find_paper(work.root, yaml_files(work.root, PAPERS_FOLDER, []), target), terms.attempt_id
+    with contextlib.suppress(RuleError):
+        if work.command and (seconds_in(terms.budget) or 0) > work.seconds:
+            console.warn("the agent will be stopped before its budget is used up. Raise --time-limit.")
     if (
         paper is None
         and (collection := target.removeprefix("collections/")) in read_settings(work.root, []).collections
@@ -198,7 +211,7 @@ def attempt(ctx: click.Context, /, target: str, **given: Any) -> int:
     paper = require_paper(work.root, paper or target)
     if terms.materials and (terms.materials / paper).is_dir():
         terms = replace(terms, materials=terms.materials / paper)
-    order = attempting.issue_attempt(work.root, paper, name, terms, work.out, console.warn)
+    order = attempting.issue_attempt(work.root, paper, name, terms, work.place, console.warn)
     return _conclude(console, work.carry_out(order))
 
 
@@ -220,7 +233,7 @@ def refine(target: tuple[str, str], within: Fraction, **given: Any) -> int:
     """
     work, console = _assignment(given)
     return _conclude(
-        console, work.carry_out(refining.issue_refinement(work.root, *target, work.by, within, work.out))
+        console, work.carry_out(refining.issue_refinement(work.root, *target, work.by, within, work.place))
     )
 
 
@@ -233,7 +246,7 @@ def audit(target: tuple[str, str], **given: Any) -> int:
     Each flag must cite an event and quote text that is really there. The auditor is never the attempter.
     """
     work, console = _assignment(given)
-    order = auditing.issue_audit(work.root, *target, work.by, work.out, console.warn)
+    order = auditing.issue_audit(work.root, *target, work.by, work.place, console.warn)
     return _conclude(console, work.carry_out(order))
 
 
@@ -252,7 +265,7 @@ def audit(target: tuple[str, str], **given: Any) -> int:
 def grade(target: tuple[str, str], rubric: Path | None, reference: Path | None, **given: Any) -> int:
     """Have a rubric's leaves marked from an attempt's evidence, and compared with any reference grading."""
     work, console = _assignment(given)
-    order = grading.issue_grading(work.root, *target, work.by, rubric, reference, work.out)
+    order = grading.issue_grading(work.root, *target, work.by, rubric, reference, work.place)
     return _conclude(console, work.carry_out(order))
 
 

@@ -20,6 +20,8 @@ from reproledger.rules.v2.questions import KINDS, AttemptReading, Question, ques
 from reproledger.rules.v2.robustness import Robustness, robustness_of
 from reproledger.rules.v2.set_aside import SetAside, drops_an_open_claim, set_aside
 
+REFINEMENT = "refinement"
+"""The `condition` of a re-run that holds its original's refined artifact."""
 _ASSURANCE_LEVELS = tuple(ASSURANCE_TERMS)
 _NEW_ON_CLAIMS = [one for one in QUALIFIERS.values() if one.on_claim and one.code not in v1.QUALIFIERS]
 
@@ -115,6 +117,17 @@ def _verdicts(attempt: AttemptReading) -> set[tuple[str, str | None, str]]:
     }
 
 
+def _only_repeats(attempt: AttemptReading, readings: Sequence[AttemptReading]) -> bool:
+    """A refinement was made to give its original's values. So it is no further evidence, and falls with that attempt."""
+    declared = attempt.record["declared"]
+    return declared["condition"] == REFINEMENT and any(
+        declared["rerun_of"] == f"{one.record['paper']}/{one.id}"
+        and one.record["declared"]["condition"] != REFINEMENT
+        and _verdicts(attempt) <= _verdicts(one)
+        for one in readings
+    )
+
+
 def _lives_on(attempt: AttemptReading, readings: Sequence[AttemptReading]) -> bool:
     """Whether a current attempt, after any number of successors, gives every verdict that a superseded one gave."""
     by_name, heir = {(one.record["paper"], one.id): one for one in readings}, attempt
@@ -158,14 +171,15 @@ def paper_standing(
 ) -> PooledStanding:
     """Weigh a paper's attempts, each with its notices. The order in which they come does not matter."""
     readings = _readings(attempts)
-    current = [attempt for attempt in readings if attempt.status == "current"]
+    weighed = [attempt for attempt in readings if not _only_repeats(attempt, readings)]
+    current = [attempt for attempt in weighed if attempt.status == "current"]
     questions: list[Question] = []
     outranked: list[Question] = []
     for question in _ranked_questions(current):
         is_answered = any(other.kind == question.kind for other in questions)
         (outranked if is_answered else questions).append(question)
 
-    taken_away = tuple(set_aside(readings))
+    taken_away = tuple(set_aside(weighed))
     qualified = tuple(_from_attempts(questions, readings))
     found = [item for item, _ in qualified]
     if any(item["code"] == "author_replied" for item in found):
@@ -175,7 +189,7 @@ def paper_standing(
         "id_changed", any(one["kind"] == "id_change" for _, notices in attempts for one in notices)
     )
     found += applied(
-        "open_claim_dropped", any(drops_an_open_claim(question, readings) for question in questions)
+        "open_claim_dropped", any(drops_an_open_claim(question, weighed) for question in questions)
     )
     found += applied("records_merged", len({attempt.record["paper"] for attempt in readings}) > 1)
 
