@@ -125,7 +125,7 @@ def test_an_unpacked_bundle_is_verified_and_replayed(ledger_2, tmp_path):
     attempt = Recorded(ledger_2)
     attempt.run()
     zipfile.ZipFile(attempt.bundle()).extractall(folder := tmp_path / "unpacked")
-    (folder / "artifact/.DS_Store").write_text("litter")
+    (folder / "artifact/._fit.sh").write_text("litter")
     assert cli("verify", folder).out.startswith(f"Verified: {PAPER}/first")
     assert rerun(folder, tmp_path / "again").json["reruns"][0]["same_verdicts"]
     (folder / "artifact/added.py").write_text("added")
@@ -158,14 +158,18 @@ def test_a_file_put_into_the_work_folder_is_undeclared_unless_the_run_writes_it(
 
 
 @pytest.mark.parametrize(
-    "command", [["cat", "slurm-4412.out"], ["sh", "-c", "grep error slurm-4412.out | tail -1"]]
+    "command",
+    [["cat", "slurm-4412.out"], ["sh", "fit.sh"], ["sh", "-c", "grep error slurm-4412.out | tail -1"]],
 )
 def test_a_step_that_only_shows_a_jobs_output_counts_as_handed_in(ledger_2, command):
-    attempt = Recorded(ledger_2, "true", steps={"fit": {"command": command}})
+    attempt = Recorded(ledger_2, "#!/bin/sh\nset -e\ncat slurm-*.out", steps={"fit": {"command": command}})
     attempt.do("setup")
     (attempt.work / "slurm-4412.out").write_text("error=0.51\n")
+    os.utime(attempt.work / "slurm-4412.out", (0, 0))
     status = attempt.run()
-    assert status["assurance"] == "handed_in" and "undeclared_input" in codes(status)
+    assert status["assurance"] == "handed_in" and {"undeclared_input", "registered_after_output"} <= set(
+        codes(status)
+    )
     assert [("only shows a file" in text, "slurm-4412.out" in text) for text in leads(attempt)] == [
         (True, False),
         (False, True),
@@ -224,3 +228,18 @@ def test_a_sandbox_that_apparmor_stops_names_the_profile(ledger_2, tmp_path, mon
     monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setattr(sandbox, "_APPARMOR_SWITCH", tmp_path / "switch")
     assert warned(Recorded(ledger_2).run(), "/etc/apparmor.d/bwrap")
+
+
+def test_an_input_cannot_be_swapped_once_a_run_counts(ledger_2, data):
+    attempt = declared(ledger_2, data, "data")
+    attempt.run()
+    (data / "count").write_text("100\n")
+    attempt.do("input", "counts", data, "--source", "Made up", "--place", "data")
+    assert "same digest" in attempt.do("amend", "--reason", "Other data", code=1)["error"]
+
+
+def test_an_input_does_not_replace_what_a_run_left_in_its_place(ledger_2, data):
+    attempt = Recorded(ledger_2, seal=False, setup=["sh", "-c", "mkdir data; echo made > data/prepared"])
+    attempt.do("setup")
+    attempt.do("input", "counts", data, "--source", "Made up", "--place", "data")
+    assert "place is taken" in attempt.run(code=1)["error"] and (attempt.work / "data/prepared").exists()

@@ -234,7 +234,13 @@ def test_what_cannot_be_handed_in_leaves_the_log_alone(ledger_2, output):
     attempt = Recorded(ledger_2, seal=False, steps=SEEDS, read=FROM_FILES)
     assert "seal the plan first" in attempt.do("hand-in", "--step", "fit", output, code=1)["error"]
     attempt.do("seal")
-    assert "out/1.txt=FILE" in attempt.do("hand-in", "--step", "fit", output, code=2)["error"]
+    assert "no seed's out/{seed}.txt" in attempt.do("hand-in", "--step", "fit", output, code=2)["error"]
+    other = output.with_name("1.txt")
+    other.write_text("error=0.51")
+    assert (
+        "not of seed 2"
+        in attempt.do("hand-in", "--step", "fit", "--seed", "2", f"out/1.txt={other}", code=2)["error"]
+    )
     assert "no file" in attempt.do("hand-in", "--step", "fit", "absent.txt", code=2)["error"]
     assert not attempt.history.runs
 
@@ -330,3 +336,53 @@ def test_replies_are_short_under_rules_2_and_whole_under_rules_1(ledger):
         assert noted.keys() == whole.keys() and len(whole["claims"]) == 10
         sizes[format] = len(noted["claims"]), len(noted["runs"])
     assert sizes == {"1": (10, 1), "2": (0, 0)}
+
+
+@pytest.mark.parametrize(
+    ("file", "outcome"), [("model.pt", "inconclusive"), ("model-$1.pt", "could_not_reproduce")]
+)
+def test_a_miss_does_not_count_if_seeds_may_have_overwritten_a_file(ledger_2, file, outcome):
+    script = f"echo 0.9$1 > {file}; {UNTIL_TOLD} > /dev/null; echo error=$(cat {file})"
+    attempt = Recorded(ledger_2, script, steps=SEEDS)
+    jobs = side_by_side(attempt, "1", "2", "3")
+    (attempt.work / "go").touch()
+    assert [job.wait() for job in jobs] == [0, 0, 0] and cli("verify", attempt.bundle()).code == 0
+    entry = ledger_2.entry()
+    assert entry["outcome"] == outcome and ("in runs that shared files" in entry["answer"]) == (
+        file == "model.pt"
+    )
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "*** JOB 7 CANCELLED AT 2026-03-09 DUE TO TIME LIMIT ***",
+        "Traceback (most recent call last):",
+        "job.sh: 12 Killed",
+    ],
+)
+def test_output_that_shows_a_failure_needs_an_exit_code(ledger_2, output, ending):
+    output.write_text(f"error=0.9\n{ending}\n")
+    attempt = Recorded(ledger_2, read={"error": RULE | {"match": "last"}})
+    assert (
+        "--exit-code" in attempt.do("hand-in", "--step", "fit", output, code=2)["error"]
+        and not attempt.history.runs
+    )
+    assert (
+        attempt.do("hand-in", "--step", "fit", output, "--exit-code", "1", code=1)["claims"][0]["verdict"]
+        == "unsupported"
+    )
+
+
+def test_another_machines_home_folders_are_scrubbed(ledger_2, output):
+    output.write_text("/home/made-up/run.py C:\\Users\\made-up\\run.py data/home/list\nerror=0.51\n")
+    attempt = Recorded(ledger_2)
+    attempt.do("hand-in", "--step", "fit", output)
+    assert attempt.output().startswith("<home>/run.py <home>\\run.py data/home/list")
+
+
+def test_a_detached_recorder_imports_nothing_from_the_current_folder(ledger_2, monkeypatch):
+    attempt = Recorded(ledger_2, files={"json.py": "raise SystemExit(9)"})
+    monkeypatch.chdir(attempt.folder / "artifact")
+    attempt.run("--detach")
+    assert attempt.do("wait")["claims"][0]["verdict"] == "held"

@@ -136,8 +136,9 @@ class Console:
                 say(_run_line(run))
         spent, budget = status["spent"], status["budget"]
         of_budget = f" of {budget['amount']}" if budget else ""
+        handed_in = ", with runs handed in" if status["assurance"] == "handed_in" else ""
         say(
-            f"{status['attempt']}: {status['state']}; {float(spent['amount']):.4g}{of_budget} {spent['unit']} spent"
+            f"{status['attempt']}: {status['state']}{handed_in}; {float(spent['amount']):.4g}{of_budget} {spent['unit']} spent"
         )
         if status["state"] != "unsealed" or any(run["kind"] == "scored" for run in status["runs"]):
             for claim in status["claims"]:

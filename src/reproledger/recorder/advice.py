@@ -1,9 +1,11 @@
 """Recognise commands that do their work elsewhere, and explain a failed run where the recorder knows more than its error says."""
 
 import contextlib
+import glob
 import os
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
 from pathlib import Path
 
 from reproledger.formats.bundle import Member
@@ -20,6 +22,7 @@ _SUBMITTERS = ("sbatch", "qsub", "bsub", "condor_submit")
 _SUBMITS = re.compile(rf"^[^#\n]*\b({'|'.join(_SUBMITTERS)})\s", re.MULTILINE)
 _PATH = re.compile(r"""(?:<\w+>|\.\.)?/[^\s'"`:,;()]+""")
 _QUOTED = re.compile(r"""['"‘]([^'"’\n]*/[^'"’\n]*)['"’]""")
+_CLOCKS_DIFFER_SECONDS = 300
 _TAIL_BYTES, _SHOWN_CHARS = 8 * KIB, 200
 
 
@@ -43,21 +46,46 @@ def may_submit(command: Sequence[str], artifact: Mapping[str, Member]) -> bool:
     return any(map(_SUBMITS.search, [f"{' '.join(command)} ", *scripts]))
 
 
-def only_shows_a_file(recording: Recording, command: Sequence[str], inputs: Collection[str]) -> bool:
-    """Tell a command such as `cat job.out`, where no logged run wrote that file."""
-    is_shell = len(command) > 2 and command[1] == "-c"
-    parts = [part.split() for part in re.split(r"[|;&\n]+", command[2].strip())] if is_shell else [command]
+def _commands_in(command: Sequence[str], artifact: Mapping[str, Member]) -> list[list[str]]:
+    """Split a shell's `-c`, or the script that it is given, into simple commands."""
+    is_shell = Path(command[0]).name in ("sh", "bash") and len(command) > 1
+    script = command[is_shell].removeprefix("./")
+    if is_shell and command[1] == "-c":
+        text = " ".join(command[2:3])
+    elif script in artifact:
+        text = next(artifact[script].chunks(), b"").decode(errors="replace")
+    else:
+        return [list(command)]
+    parts = (part.split() for part in re.split(r"[|;&\n]+", re.sub(r"(?m)^\s*#.*", "", text)))
+    return [[word.strip("'\"") for word in words] for words in parts if words and words[0] != "set"]
+
+
+def files_only_shown(
+    recording: Recording, command: Sequence[str], artifact: Mapping[str, Member], inputs: Mapping[str, Path]
+) -> list[Path]:
+    """For a command such as `cat job.out`, list the files that it shows and that no logged run wrote."""
+    parts, work, shown = _commands_in(command, artifact), recording.work, []
     # With -c, grep counts.
-    if not all(words and Path(words[0]).name in _SHOWS_FILES and "-c" not in words for words in parts):
-        return False
-    program, *arguments = parts[0]
-    for path in map(os.path.normpath, arguments[:-1] if program == "cp" else arguments):
-        is_input = any(f"{path}/".startswith(f"{place}/") for place in inputs)
-        if is_input or (
-            os.path.isfile(recording.work.path / path) and not recording.work.was_written_by_a_run(path)
-        ):
-            return True
-    return False
+    if not all(Path(words[0]).name in _SHOWS_FILES and "-c" not in words for words in parts):
+        return []
+    for program, *arguments in parts:
+        for word in map(os.path.normpath, arguments[:-1] if program == "cp" else arguments):
+            shown += [path for place, path in inputs.items() if f"{word}/".startswith(f"{place}/")]
+            paths = (path for path in glob.glob(word, root_dir=work.path) if (work.path / path).is_file())
+            shown += [work.path / path for path in paths if not work.was_written_by_a_run(path)]
+    return shown
+
+
+def is_older_than_seal(recording: Recording, files: Iterable[Path]) -> bool:
+    """Tell whether any of some output files was last changed before the seal, and warn if so."""
+    seal = recording.history.seal
+    sealed_at = datetime.fromisoformat(seal.time).timestamp() if seal else 0
+    older = next((file for file in files if file.stat().st_mtime < sealed_at - _CLOCKS_DIFFER_SECONDS), None)
+    if older:
+        recording.warn(
+            f"{older} is older than the seal, so the answer will say that output came before the checks."
+        )
+    return older is not None
 
 
 def how_to_use_a_cluster(recording: Recording, step: str) -> str:
@@ -110,7 +138,7 @@ def warn_of_failed_readings(recording: Recording, step: str | None = None) -> No
     terms, found = recording.history.terms, recording.results()
     for claim, rule in terms["plan"]["read"].items() if terms else ():
         runs = [run for run in recording.history.scored_runs if run.step == rule["step"] and run.clean]
-        runs = [run for run in runs if run.seed not in found.settled.get(claim, {})] or runs
+        runs = [run for run in runs if run.seed not in found.settled.get(claim, {}) or run.seed is None]
         has_failed = step in (None, rule["step"]) and runs and "unsupported" in found.results.get(claim, {})
         if has_failed and (seen := _text_seen(recording, runs[-1], rule)):
             recording.warn(f"{claim!r} has no value: {seen}.")

@@ -59,7 +59,8 @@ def detach(recording: Recording, action: str, words: Sequence[str]) -> tuple[Pat
     recording.work.detached.mkdir(parents=True, exist_ok=True)
     reply, runs = recording.work.detached / f"{time.time_ns()}.json", len(recording.history.runs)
     output = reply.with_suffix(".txt")
-    command = [sys.executable, "-m", "reproledger", "attempt", action, recording.name]
+    # Without -P, Python would import from the current folder, which may hold the very code that needs the sandbox.
+    command = [sys.executable, "-P", "-m", "reproledger", "attempt", action, recording.name]
     with open(reply, "wb") as stdout, open(output, "wb") as stderr:
         _lock(stdout.fileno())
         child = subprocess.Popen(

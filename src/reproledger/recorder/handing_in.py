@@ -1,35 +1,41 @@
 """Log the output of runs that were made elsewhere, so that the sealed rules read it. Nothing here needs a Unix."""
 
 import codecs
+import re
 import shlex
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 from reproledger.compiler.format_2 import UPGRADE
 from reproledger.errors import LedgerError, UsageError
-from reproledger.folder.reading import decode_text, read_limited
+from reproledger.folder.reading import decode_text, file_chunks, read_limited
 from reproledger.folder.transactions import transaction
-from reproledger.limits import MAX_BUNDLE_BYTES
+from reproledger.limits import KIB, MAX_BUNDLE_BYTES
 from reproledger.model.fields import printable
-from reproledger.recorder.advice import warn_of_failed_readings
+from reproledger.recorder.advice import is_older_than_seal, warn_of_failed_readings
 from reproledger.recorder.artifact import read_artifact, snapshot
 from reproledger.recorder.budget import Meter
 from reproledger.recorder.recording import Recording
 from reproledger.recorder.runs import files_of_step, require_seeds, warn_of_values_that_stand
-from reproledger.recorder.scrubbing import is_unpublishable, scrubbed_chunks
+from reproledger.recorder.scrubbing import is_unpublishable, other_homes, scrub_text, scrubbed_chunks
 from reproledger.recorder.sealing import require_sealed_plan
 from reproledger.recorder.status import outputs_read
 from reproledger.rules.v1.event_shapes import PlanData, Ref
 from reproledger.rules.v1.history import Run, seeds_of, with_seed
+from reproledger.rules.v1.members import evidence_path
 
+NamedFiles = Sequence[tuple[str | None, Path]]
 _STREAMS = ("stdout", "stderr")
 _BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-_CLOCKS_DIFFER_SECONDS = 300
+_SIGN_OF_FAILURE = re.compile(
+    rb"CANCELLED AT|DUE TO (TIME LIMIT|PREEMPTION|NODE FAILURE)|oom[-_]kill|job killed|TERM_(RUN|MEM)LIMIT|\bKilled\r?$"
+    rb'|Segmentation fault|Traceback \(most recent call last|Execution halted|"output_type": ?"error"',
+    re.MULTILINE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +47,7 @@ class HandIn:
     """Each is a path, or `NAME=PATH` where NAME is what the plan calls that output."""
     seed: str | None = None
     where: str | None = None
-    exit_code: int = 0
+    exit_code: int | None = None
     spent: Fraction | None = None
 
 
@@ -54,7 +60,7 @@ def _named_files(given: Sequence[str]) -> Iterator[tuple[str | None, Path]]:
         yield found
 
 
-def _file_for(output: str, files: Sequence[tuple[str | None, Path]]) -> Path | None:
+def _file_for(output: str, files: NamedFiles) -> Path | None:
     """The file that was given this name, or else the one whose path ends in it, or else the one that is called alike."""
     unnamed = [path for name, path in files if name is None]
     matches = (
@@ -67,54 +73,90 @@ def _file_for(output: str, files: Sequence[tuple[str | None, Path]]) -> Path | N
     return matches[0] if matches else None
 
 
-def _outputs_by_seed(plan: PlanData, order: HandIn) -> dict[str | None, dict[str, Path]]:
-    """Sort the files among the step's seeds. A file that the plan does not name is kept with each."""
-    files, sources = list(_named_files(order.files)), outputs_read(plan, order.step)
-    seeds = [order.seed] if order.seed else seeds_of(plan["steps"][order.step])
-    if len(seeds) > 1 and not (sources and all("{seed}" in source for source in sources)):
+def _matched(plan: PlanData, step: str, seed: str | None, files: NamedFiles) -> dict[str, Path]:
+    read, kept = files_of_step(plan, step, seed)
+    return {name: path for name in (*_STREAMS, *read, *kept) if (path := _file_for(name, files))}
+
+
+def _missing(plan: PlanData, step: str, seed: str | None, found: Mapping[str, Path]) -> list[str]:
+    return sorted({with_seed(source, seed) for source in outputs_read(plan, step)} - found.keys())
+
+
+def _outputs_of_one_run(
+    plan: PlanData, order: HandIn, seed: str | None, files: NamedFiles
+) -> dict[str, Path]:
+    """Files that the plan does not name are kept too."""
+    found = _matched(plan, order.step, seed, files)
+    others = [
+        (name, path) for name, path in files if path not in found.values() or (name and name not in found)
+    ]
+    for other in seeds_of(plan["steps"][order.step]) if others else ():
+        if name := next(iter(_matched(plan, order.step, other, others)), None):
+            raise UsageError(f"{name} is the output of seed {other}, and not of seed {seed}")
+    missing = _missing(plan, order.step, seed, found)
+    # With one output to go and one file without a name, there is nothing to mix up.
+    if len(missing) == len(others) == 1 and others[0][0] is None:
+        return found | {missing[0]: others[0][1]}
+    for name, path in others:
+        if found.setdefault(name or path.name, path) != path:
+            raise UsageError(f"two files are called {name or path.name}. Give one as NAME=FILE.")
+    return found
+
+
+def _outputs_of_several(
+    plan: PlanData, order: HandIn, files: NamedFiles
+) -> dict[str | None, dict[str, Path]]:
+    sources = outputs_read(plan, order.step)
+    if not (sources and all("{seed}" in source for source in sources)):
         raise UsageError(
             f"the output of step {order.step!r} does not tell its seeds apart. Hand in each with --seed."
         )
-    outputs: dict[str | None, dict[str, Path]] = {}
-    for seed in seeds:
-        read, kept = files_of_step(plan, order.step, seed)
-        found = {name: path for name in (*_STREAMS, *read, *kept) if (path := _file_for(name, files))}
-        if len(seeds) == 1 or found.keys() & read:
-            outputs[seed] = found
-    used = {path for found in outputs.values() for path in found.values()}
-    others = [(name, path) for name, path in files if path not in used]
-    for seed, found in (outputs or {seeds[0]: {}}).items():
-        missing = sorted({with_seed(source, seed) for source in sources} - found.keys())
-        # With one output to go and one file without a name, there is nothing to mix up.
-        if len(seeds) == len(missing) == len(others) == 1 and others[0][0] is None:
-            found[missing.pop()] = others.pop()[1]
-        if missing and not (order.exit_code and outputs):
+    outputs = {seed: _matched(plan, order.step, seed, files) for seed in seeds_of(plan["steps"][order.step])}
+    outputs = {
+        seed: found
+        for seed, found in outputs.items()
+        if len(_missing(plan, order.step, seed, found)) < len(sources)
+    }
+    for _, path in files:
+        if not any(path in found.values() for found in outputs.values()):
+            raise UsageError(f"{path} is no seed's {' or '.join(sorted(sources))}. Hand it in with --seed.")
+    return outputs
+
+
+def _outputs_by_seed(plan: PlanData, order: HandIn) -> dict[str | None, dict[str, Path]]:
+    files = list(_named_files(order.files))
+    seed, *more = [order.seed] if order.seed else seeds_of(plan["steps"][order.step])
+    outputs = (
+        _outputs_of_several(plan, order, files)
+        if more
+        else {seed: _outputs_of_one_run(plan, order, seed, files)}
+    )
+    for seed, found in outputs.items():
+        if (missing := _missing(plan, order.step, seed, found)) and not order.exit_code:
             raise UsageError(
                 f"the rules read {', '.join(missing)}. Give each as NAME=FILE, as in {missing[0]}=FILE."
             )
-        for name, path in others:
-            if (name or path.name) in found:
-                raise UsageError(f"two files are called {name or path.name}. Give one as NAME=FILE.")
-            found[name or path.name] = path
     return outputs
 
 
 def _keep(recording: Recording, file: Path, counts: Counter[str]) -> Ref:
     with open(file, "rb") as stream:
-        is_marked = stream.read(len(codecs.BOM_UTF8)).startswith(_BYTE_ORDER_MARKS)
-    if is_marked:  # As PowerShell saves output. Neither the scrubber nor a reading rule could read it so.
+        start = stream.read(8 * KIB)
+    private = [*recording.private, other_homes()]
+    if start.startswith(
+        _BYTE_ORDER_MARKS
+    ):  # As PowerShell saves output. No rule or scrubber could read it so.
         text = decode_text(read_limited(file, str(file), MAX_BUNDLE_BYTES))
-        return recording.event_log.keep_text(recording.scrub(text, counts))
+        return recording.event_log.keep_text(scrub_text(private, text, counts))
     if is_unpublishable(recording.private, file):
         raise LedgerError(f"{file} holds private text, and a binary file cannot be scrubbed")
-    return recording.event_log.keep(scrubbed_chunks(recording.private, file, counts))
+    return recording.event_log.keep(scrubbed_chunks([] if b"\0" in start else private, file, counts))
 
 
 def _start_of(
     recording: Recording, plan: PlanData, order: HandIn, seed: str | None, files: Mapping[str, Path]
 ) -> dict[str, Any]:
-    event_log, counts, seal = recording.event_log, Counter[str](), recording.history.seal
-    assert seal is not None
+    event_log, counts = recording.event_log, Counter[str]()
     command = shlex.join(with_seed(word, seed) for word in plan["steps"][order.step]["command"])
     data: dict[str, Any] = {"kind": "scored", "step": order.step, "seed": seed, "handed_in": True}
     data |= {
@@ -123,13 +165,9 @@ def _start_of(
     }
     if order.where:
         data["where"] = event_log.keep_text(recording.scrub(order.where, counts))
-    sealed_at = datetime.fromisoformat(seal.time).timestamp()
-    for name in sorted(with_seed(source, seed) for source in outputs_read(plan, order.step)):
-        if name in files and files[name].stat().st_mtime < sealed_at - _CLOCKS_DIFFER_SECONDS:
-            data["older_than_seal"] = True
-            recording.warn(
-                f"{files[name]} is older than the seal, so the answer will say that output came before the checks."
-            )
+    read = (with_seed(source, seed) for source in outputs_read(plan, order.step))
+    if is_older_than_seal(recording, [files[name] for name in read if name in files]):
+        data["older_than_seal"] = True
     return data | {"sandbox": False, "network": True, "scrubbed": dict(counts)}
 
 
@@ -141,8 +179,21 @@ def _end_of(recording: Recording, plan: PlanData, order: HandIn, files: Mapping[
     }
     streams = {name: refs.pop(name, None) for name in _STREAMS}
     spent = None if order.spent is None else Meter.of(plan["budget"], None, order.spent).charge(0)
-    ending = {"status": "exited", "exit_code": order.exit_code, "spent": spent}
+    ending = {"status": "exited", "exit_code": order.exit_code or 0, "spent": spent}
     return {**ending, **streams, "files": refs, "scrubbed": dict(counts)}
+
+
+def _require_no_sign_of_failure(recording: Recording, end: Mapping[str, Any]) -> None:
+    """A value from a job that was cut off would count against the paper for good, if the job passed for a clean one."""
+    for name, ref in {**end["files"], **{name: end[name] for name in _STREAMS}}.items():
+        before = b""
+        for chunk in file_chunks(str(recording.folder / evidence_path(ref["sha256"]))) if ref else ():
+            if sign := _SIGN_OF_FAILURE.search(before + chunk):
+                raise UsageError(
+                    f"{name} shows {sign[0].decode()!r}, and nothing was logged. "
+                    "Say how the run ended: --exit-code 1 if it failed, or --exit-code 0 if it did not."
+                )
+            before = chunk[-KIB:]
 
 
 def hand_in(recording: Recording, order: HandIn) -> list[Run]:
@@ -163,9 +214,14 @@ def hand_in(recording: Recording, order: HandIn) -> list[Run]:
         (_start_of(recording, plan, order, seed, files), _end_of(recording, plan, order, files))
         for seed, files in outputs.items()
     ]
+    for _, end in events if order.exit_code is None else ():
+        _require_no_sign_of_failure(recording, end)
     with transaction(recording.root) as edits:
         for start, end in events:
             started = recording.event_log.append("run_started", start, edits)
             recording.event_log.append("run_ended", {**end, "run": started.seq}, edits)
     warn_of_failed_readings(recording, order.step)
+    for result in recording.results().results.values():
+        if len(samples := result.get("samples", [])) > len({sample["sha256"] for sample in samples}):
+            recording.warn("two seeds have the very same output. If that is a mix-up, say so in a note.")
     return recording.history.runs[-len(events) :]

@@ -276,7 +276,11 @@ def _reference_checks(
     references = []
     for claim in claims:
         results = (record["results"].get(claim["id"], {}) for record in reruns)
-        usable = (item for item in results if not item.keys() & {"baseline", "deviation", "run_failed"})
+        usable = (
+            item
+            for item in results
+            if not item.keys() & {"baseline", "deviation", "run_failed", "shared_files"}
+        )
         values = [words for item in usable if (words := result_words(claim, item))]
         if len(values) < 2 or not _is_numeric(rules.checks_of(claim)):
             continue

@@ -15,10 +15,11 @@ from reproledger.formats.bundle import Member
 from reproledger.model.fields import printable
 from reproledger.model.problems import did_you_mean
 from reproledger.recorder.advice import (
+    files_only_shown,
     how_to_use_a_cluster,
+    is_older_than_seal,
     is_submission,
     may_submit,
-    only_shows_a_file,
     warn_of_failed_readings,
     warn_of_hidden_paths,
 )
@@ -29,7 +30,7 @@ from reproledger.recorder.machine import describe_platform, job_settings
 from reproledger.recorder.process import Launch, Output, run_process
 from reproledger.recorder.recording import Recording
 from reproledger.recorder.remarks import skip_for_budget
-from reproledger.recorder.sandbox import Sandbox, command_environment, own_code_on_path, sandbox_fault
+from reproledger.recorder.sandbox import Sandbox, command_environment, sandbox_fault
 from reproledger.recorder.sealing import require_sealed_plan, terms_in_force, written_terms
 from reproledger.recorder.spool import record_run, require_idle
 from reproledger.recorder.status import claims_of_step, outputs_read, pending_seeds
@@ -169,28 +170,32 @@ def _fill_work_folder(
         recording.work.require_logged_code()
 
 
-def _facts_of_rules_2(
-    recording: Recording, plan: PlanData, spec: _RunSpec, view: Sandbox, counts: Counter[str]
+def _surroundings(
+    recording: Recording,
+    plan: PlanData,
+    spec: _RunSpec,
+    artifact: Mapping[str, Member],
+    view: Sandbox,
+    counts: Counter[str],
 ) -> dict[str, Any]:
-    platform, undeclared = describe_platform(), [*view.shown, *own_code_on_path(view.environment)]
+    """What rules 2 logs of where a run is made and what it can read. Paths are this machine's, so they are only counted."""
+    platform, gives_values = describe_platform(), spec.step and claims_of_step(plan, spec.step)
+    shown = files_only_shown(recording, spec.command, artifact, view.inputs) if gives_values else []
+    if shown:
+        recording.warn(
+            f"step {spec.step!r} only shows a file that no logged run wrote, so it counts as handed in."
+        )
     facts = {
         "inputs": {name: one["sha256"] for name, one in inputs_of(plan).items()},
-        "shown": len(undeclared),  # Not the paths, which are this machine's.
+        "shown": len(view.undeclared),
+        "libraries": len(view.libraries),
         "platform": platform != recording.history.events[0].data["platform"] and platform,
         "settings": {
             name: printable(recording.scrub(value, counts)) for name, value in job_settings().items()
         },
-        "shows_file": bool(spec.step and claims_of_step(plan, spec.step))
-        and only_shows_a_file(recording, spec.command, view.inputs),
+        "shows_file": bool(shown),
+        "older_than_seal": is_older_than_seal(recording, shown),
     }
-    if undeclared:
-        recording.warn(
-            f"the run can read {', '.join(map(str, undeclared))}, which a re-run would not have, and the attempt will say so."
-        )
-    if facts["shows_file"]:
-        recording.warn(
-            f"step {spec.step!r} only shows a file that no logged run wrote, so it counts as handed in."
-        )
     return {key: value for key, value in facts.items() if value}
 
 
@@ -217,6 +222,11 @@ def _run(recording: Recording, plan: PlanData, spec: _RunSpec, options: RunOptio
         words = view.around(command, network=not scored) if sandbox else command
         return Launch(words, recording.work.path, view.environment, seconds)
 
+    if view.undeclared:
+        said = "the attempt will say so" if recording.rules.version > 1 else "only your report can say so"
+        recording.warn(
+            f"the run can read {', '.join(map(str, view.undeclared))}. A re-run could not, and {said}."
+        )
     if recording.history.open_run:
         _require_room_beside(recording, plan, spec, code_digest(artifact), sandbox)
     else:
@@ -231,7 +241,7 @@ def _run(recording: Recording, plan: PlanData, spec: _RunSpec, options: RunOptio
         data["packages"] = event_log.keep_text(recording.scrub(packages, counts))
     if recording.rules.version > 1:
         data |= {"code": {"digest": code_digest(artifact)}} if spec.kind == "exploring" else {}
-        data |= _facts_of_rules_2(recording, plan, spec, view, counts)
+        data |= _surroundings(recording, plan, spec, artifact, view, counts)
     data["command"] = event_log.keep_text(recording.scrub(shlex.join(spec.command), counts) + "\n")
     data |= {"sandbox": sandbox, "network": not (scored and sandbox), "scrubbed": dict(counts)}
     recording.work.remember_options(options.words())

@@ -123,15 +123,6 @@ def _folders_in(environment: Mapping[str, str], name: str) -> list[Path]:
     return [Path(entry) for entry in environment.get(name, "").split(os.pathsep) if os.path.isabs(entry)]
 
 
-def own_code_on_path(environment: Mapping[str, str]) -> list[Path]:
-    """List the folders of PYTHONPATH that hold no installed package, so that no list of packages accounts for them."""
-    return [
-        folder
-        for folder in _folders_in(environment, "PYTHONPATH")
-        if folder.exists() and not any(folder.glob("*-info")) and not Path(__file__).is_relative_to(folder)
-    ]
-
-
 def _needed_paths(environment: Mapping[str, str]) -> Iterator[Path]:
     for entry in environment["PATH"].split(os.pathsep)[1:]:  # The first is the work folder's own.
         yield from _installation(Path(entry))
@@ -182,6 +173,22 @@ class Sandbox:
             and not any(folder.is_relative_to(path.resolve()) for folder in self._private)
         )
         return _outermost([*needed, *self.shown])
+
+    @functools.cached_property
+    def libraries(self) -> list[Path]:
+        """The folders outside the system's own that its variables name for libraries."""
+        folders = (folder for name in _LIBRARY_PATHS for folder in _folders_in(self.environment, name))
+        return [
+            one
+            for one in folders
+            if one.exists() and not (self._is_of_the_system(one) or Path(__file__).is_relative_to(one))
+        ]
+
+    @functools.cached_property
+    def undeclared(self) -> list[Path]:
+        """What it is shown, and the folders of PYTHONPATH that no list of installed packages accounts for."""
+        of_python = (one for one in _folders_in(self.environment, "PYTHONPATH") if one in self.libraries)
+        return [*self.shown, *(folder for folder in of_python if not any(folder.glob("*.dist-info")))]
 
     def hides(self, path: Path) -> bool:
         """Tell whether a path is on this machine, and a command cannot see it."""

@@ -183,6 +183,16 @@ def private_texts(root: Path, work: Path) -> list[PrivateText]:
     return [*_secrets(), *_indexes(), *paths, *_host_names()]
 
 
+def other_homes() -> PrivateText:
+    """Give the pattern of anyone's home folder, for output from another machine."""
+    name = r"""[^\s/\\"':,;()]+"""
+    return _private(
+        "home",
+        ("home", "users"),
+        rf"(?<![\w./])(?:/home[0-9]?/|/Users/|[A-Za-z]:[\\/]{{1,2}}Users[\\/]{{1,2}}){name}",
+    )
+
+
 def _span(match: re.Match[bytes]) -> tuple[int, int]:
     return match.span("it" if "it" in match.re.groupindex else 0)
 

@@ -24,6 +24,7 @@ from reproledger.recorder.recording import Recording
 from reproledger.recorder.scrubbing import private_matches
 from reproledger.rules.v1.assurance import anchor_message, counting_anchors
 from reproledger.rules.v1.event_shapes import Terms
+from reproledger.rules.v2.history import inputs_of
 
 
 def _texts_in(value: object, place: Place) -> Iterator[tuple[Place, str]]:
@@ -158,6 +159,18 @@ def seal(recording: Recording, earlier_results_known: bool) -> None:
         recording.warn("output was seen before this seal, and the attempt will say so.")
 
 
+def _require_same_inputs(recording: Recording, terms: Terms) -> None:
+    """Or values from different data would be combined, and no re-run could give them."""
+    counted = {seq for seeds in recording.results().settled.values() for seq in seeds.values()}
+    digests = {one["sha256"] for one in inputs_of(terms["plan"]).values()}
+    for run in (run for run in recording.history.runs if run.started.seq in counted):
+        for name, digest in run.started.data.get("inputs", {}).items():
+            if digest not in digests:
+                raise LedgerError(
+                    f"a run that counts had the input {name!r}, so that stays in the plan with the same digest"
+                )
+
+
 def amend(recording: Recording, reason: str) -> None:
     """Log the written terms as a change to the sealed ones."""
     if not reason.strip():
@@ -169,6 +182,7 @@ def amend(recording: Recording, reason: str) -> None:
         raise LedgerError(
             "the claims and the plan are as sealed. Edit them first; a change to artifact/ needs no amendment."
         )
+    _require_same_inputs(recording, terms)
     text = recording.event_log.keep_text(recording.scrub(reason, counts))
     recording.event_log.append("amend", {"terms": terms, "reason": text, "scrubbed": dict(counts)})
     warn_of_weak_terms(recording, terms)

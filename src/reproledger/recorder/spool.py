@@ -7,6 +7,7 @@ and whose lock is free, has lost its recorder.
 import contextlib
 import json
 import os
+import re
 import time
 from collections import Counter
 from dataclasses import asdict
@@ -29,7 +30,7 @@ from reproledger.rules.v2.history import open_runs
 
 _STREAMS = ("stdout", "stderr")
 _LARGE_EVIDENCE_BYTES = 10 * MIB
-_MOST_UNDECLARED = 20
+_MOST_PATHS_LOGGED = 20
 
 
 class _RunState(TypedDict):
@@ -121,12 +122,35 @@ def _undeclared(recording: Recording, before: _RunState, counts: Counter[str]) -
     left = [path for path, stamp in before["unlogged"].items() if stamp == recording.work.stamp(path)]
     if not left or recording.rules.version == 1:
         return {}
-    paths = [printable(recording.scrub(path, counts)) for path in left[:_MOST_UNDECLARED]]
+    paths = [printable(recording.scrub(path, counts)) for path in left[:_MOST_PATHS_LOGGED]]
     recording.warn(
         f"the run could read {', '.join(paths)}, which a re-run would not have, and the attempt will say so. "
         f"Remove such files from the work folder, or declare them with `reproledger attempt input {recording.name}`."
     )
     return {"undeclared": paths}
+
+
+def _shared_files(
+    recording: Recording, run: Run, before: _RunState, counts: Counter[str]
+) -> dict[str, list[str]]:
+    """Nobody can tell which of several runs wrote a file. One whose name has a seed in it is taken for that seed's."""
+    together = [one for one in recording.history.runs if not one.ended or one.ended.seq > run.started.seq]
+    if len(together) < 2:
+        return {}
+    own = [rf"(?<![0-9])0*{re.escape(one.seed)}(?![0-9])" for one in together if one.seed]
+    written = (
+        path
+        for path, stamp in recording.work.unlogged_files().items()
+        if stamp != before["unlogged"].get(path)
+    )
+    if not (shared := [path for path in written if not any(re.search(seed, path) for seed in own)]):
+        return {}
+    paths = [printable(recording.scrub(path, counts)) for path in shared[:_MOST_PATHS_LOGGED]]
+    recording.warn(
+        f"{', '.join(paths)} was written while several runs were under way, and is not named for a seed. "
+        "They may have overwritten each other's work, so a miss will not count against the paper."
+    )
+    return {"shared_files": paths}
 
 
 def _seconds_text(seconds: float | None) -> str | None:
@@ -147,7 +171,7 @@ def _end_run(recording: Recording, run: Run, ending: ProcessExit | None, counts:
         data |= _file_facts(recording, before, counts)
         data["spent"] = Meter(**before["meter"]).charge(ending.wall or 0)
         if run.kind != "exploring":
-            data |= _undeclared(recording, before, counts)
+            data |= _undeclared(recording, before, counts) | _shared_files(recording, run, before, counts)
             recording.work.accept_changes(before["unlogged"], run.kind == "setup" and ending.exit_code == 0)
     else:
         ending = ProcessExit("interrupted", None)

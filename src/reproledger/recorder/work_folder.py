@@ -127,6 +127,13 @@ class WorkFolder:
 
     def make_room_for(self, place: str, path: Path, mounted: bool) -> None:
         """Make the point at which the sandbox mounts an input or, without one, a link to it."""
+        there = self.path / place
+        if (
+            not there.is_symlink()
+            and there.exists()
+            and (any(there.iterdir()) if there.is_dir() else there.stat().st_size)
+        ):
+            raise LedgerError(f"an input's place is taken by {there}. Remove that, or choose another place.")
         target = self._clear(place)
         target.parent.mkdir(parents=True, exist_ok=True)
         if not mounted:

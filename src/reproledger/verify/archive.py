@@ -9,6 +9,7 @@ from __future__ import annotations
 import hashlib
 import io
 import os
+import re
 import struct
 import zlib
 from collections.abc import Iterator
@@ -28,6 +29,7 @@ _MEMBER_SIGNATURE = b"PK\x03\x04"
 _OWN_FILES = 3
 """The list, the record and the account of redactions, beyond the attempt's own files."""
 _NOT_AS_PUBLISHED = "a bundle is checked as the ledger wrote it, not unpacked and zipped again"
+_LITTER = re.compile(r"\.DS_Store|Thumbs\.db|desktop\.ini|\._.*|.*\.pyc")
 HELD_IN_MEMORY = 16 * MIB
 
 
@@ -157,7 +159,7 @@ def _read_unpacked(folder: Path) -> Archive:
     """Files that no bundle could hold, and those that systems leave behind, are passed over."""
     members = {}
     for place, _, names in os.walk(folder):
-        for name in set(names) - {".DS_Store", "Thumbs.db"}:
+        for name in (name for name in names if not _LITTER.fullmatch(name)):
             path = Path(place, name).relative_to(folder).as_posix()
             if is_bundled(path) or path in (SUMS_FILE, RECORD_FILE, REDACTIONS_FILE):
                 members[path] = _unpacked_member(folder, path)

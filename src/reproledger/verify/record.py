@@ -53,6 +53,7 @@ _ONLY_FROM_A_LOG = (
     "run_failed",
     "seed_tables",
     "reread",
+    "shared_files",
 )
 
 

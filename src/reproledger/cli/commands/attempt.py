@@ -286,7 +286,7 @@ def wait(root: Path, target: Target, as_json: bool, step: str | None, timeout: f
                 console.warn(warning)
         last = {run.seed: run.started.seq for run in recording.history.scored_runs if run.step == step}
         awaited = [run for run in recording.history.runs if run.started.seq not in over - {*last.values()}]
-        return _conclude(console, recording, awaited, ok=all(reply["ok"] for reply in replies))
+        return min(_conclude(console, recording, awaited, ok=all(reply["ok"] for reply in replies)), 1)
 
 
 @attempt_group.command("hand-in")
@@ -298,9 +298,8 @@ def wait(root: Path, target: Target, as_json: bool, step: str | None, timeout: f
 @click.option(
     "--exit-code",
     type=click.IntRange(0, 2**32),
-    default=0,
     metavar="N",
-    help="If the run failed, its exit code.",
+    help="How the run ended. Default: 0, unless its output shows a failure.",
 )
 @click.option("--spent", metavar="N", callback=bare_amount, help="Budget units used by each run.")
 @_by_option

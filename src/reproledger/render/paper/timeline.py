@@ -86,6 +86,9 @@ def _surroundings(started: dict[str, Any], ended: dict[str, Any]) -> list[str]:
     facts += [printable(f"{name}={value}") for name, value in _mapping(started.get("settings")).items()]
     facts += _paths(list(_mapping(started.get("inputs"))), "inputs")
     facts += _paths(ended.get("undeclared"), "could read undeclared files")
+    facts += _paths(ended.get("shared_files"), "written while another run was under way")
+    if type(libraries := started.get("libraries")) is int:
+        facts.append(f"{counted_noun(libraries, 'further folder')} of libraries")
     if type(shown := started.get("shown")) is int:
         facts.append(f"could read {counted_noun(shown, 'undeclared path')}")
     return facts + (["only shows a file that no logged run wrote"] if started.get("shows_file") else [])

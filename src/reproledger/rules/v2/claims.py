@@ -45,6 +45,7 @@ _KEPT_IN_A_VARIATION = (
     "as_given",
     "deviation",
     "run_failed",
+    "shared_files",
 )
 
 
@@ -199,7 +200,9 @@ def judge_claim(claim: ClaimData2, result: ResultData2, declared: Declared) -> J
     judged = replace(judged, comparison=main, stricter_held=tuple(one.verdict == "held" for one in stricter))
     if "deviation" in result:
         return replace(judged, verdict="untested")
-    is_fair_miss = main.verdict == "missed" and _miss_is_fair(claim, result, declared)
+    is_fair_miss = (
+        main.verdict == "missed" and _miss_is_fair(claim, result, declared) and not result.get("shared_files")
+    )
     return replace(
         judged, verdict=main.verdict, counted=is_computed and (main.verdict == "held" or is_fair_miss)
     )

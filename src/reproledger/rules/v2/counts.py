@@ -37,6 +37,10 @@ class Excuse(NamedTuple):
 
 _CHANGED_TEST = Excuse("in a changed test", "the test was not the paper's own")
 _FAILED_RUN = Excuse("in a run that failed", "the run did not end cleanly")
+_SHARED_FILES = Excuse(
+    "in runs that shared files",
+    "its runs were made at the same time, and may have overwritten each other's files",
+)
 _OTHER_CODE = Excuse("with other code", "the code was not the authors' own")
 _SECOND_HAND = Excuse(
     "against a second-hand value", "the published value was not checked against the paper itself"
@@ -63,6 +67,7 @@ def excuses(result: ClaimResult) -> list[Excuse]:
     applies = {
         _CHANGED_TEST: "deviation" in result.judged.result,
         _FAILED_RUN: bool(result.judged.result.get("run_failed")),
+        _SHARED_FILES: bool(result.judged.result.get("shared_files")),
         _OTHER_CODE: declared["code"] != "authors" and declared["kind"] != "replication",
         _SECOND_HAND: claim["source"] == "secondary",
         _NOT_LOCATED: not claim["where"],

@@ -52,6 +52,8 @@ class RunStartedEvent2(RunStartedEvent):
     """Rules 2: the digest of each declared input that was checked and put in its place, by name."""
     shown: NotRequired[int]
     """Rules 2: how many other paths from outside the attempt the run could read."""
+    libraries: NotRequired[int]
+    """Rules 2: how many folders of libraries, outside the system's own, its variables named."""
     platform: NotRequired[dict[str, str]]
     """Rules 2: facts about the machine, if it is not the one on which the log was opened."""
     settings: NotRequired[dict[str, str]]
@@ -63,7 +65,7 @@ class RunStartedEvent2(RunStartedEvent):
     where: NotRequired[Ref]
     """Rules 2: where and on what it was made, in the attempter's words."""
     older_than_seal: NotRequired[bool]
-    """Rules 2: a file that was handed in had last been changed before the seal."""
+    """Rules 2: a file that was handed in, or shown, had last been changed before the seal."""
 
 
 class RunEndedEvent2(RunEndedEvent):
@@ -71,6 +73,8 @@ class RunEndedEvent2(RunEndedEvent):
 
     undeclared: NotRequired[list[str]]
     """Rules 2: files in the work folder that neither the artifact nor a setup or scored run put there. At most 20."""
+    shared_files: NotRequired[list[str]]
+    """Rules 2: files that were written while it overlapped another run, and that are not named for a seed. At most 20."""
 
 
 class JudgeEvent2(JudgeEvent):

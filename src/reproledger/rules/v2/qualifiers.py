@@ -297,6 +297,12 @@ _TABLE = (
     ),
     _kept("read_after_output", "read by a later rule", rank="claim"),
     _kept("run_failed", "run failed", rank="claim"),
+    RankedQualifier(
+        "shared_files", "runs shared files", "Runs that were made at the same time may have overwritten each other's files.",
+        on_claim=lambda judged: bool(judged.result.get("shared_files")),
+        claim_sentence=_of_claim("the runs for {} were made at the same time, and may have overwritten each other's files"),
+        rank="claim", can_be_made_up_for=True,
+    ),
     _kept(
         "deviation", "changed test",
         means="A claim was tested in another way than the paper's, so the result does not count.",

@@ -109,6 +109,8 @@ class ResultData2(ResultData, Statistics, total=False):
     """Rules 2: the table found, in place of `observed`. Its cells are matched by their labels."""
     seed_tables: list[Grid]
     """Rules 2: the tables that `table` was made from, one for each of `samples`."""
+    shared_files: bool
+    """Rules 2: its runs overlapped, and wrote a file that is not named for a seed. A miss is then not fair."""
     reread: bool
     """Rules 2: the reading rule in force at the run gave another verdict or number than the amended one does."""
     variations: list[VariationData]

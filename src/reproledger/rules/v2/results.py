@@ -239,6 +239,8 @@ class _ClaimReader:
         result |= {"take": take} if len(found) > 1 else first.statistics
         result |= {"unit": first.rule["unit"]} if first.rule.get("unit") else {}
         result |= {} if all(one.run.clean for one in found) else {"run_failed": True}
+        if any(one.run.ended and one.run.ended.data.get("shared_files") for one in found):
+            result["shared_files"] = True
         if grids := [one.table for one in found if one.table]:
             return self._with_table(result, grids, take)
         try:
