@@ -11,6 +11,7 @@ from tests.support.ledgers import PAPER, MadeUpLedger, claim, cli
 from tests.support.releases import new_key, release
 
 DOI, OTHER = "10.5555/made.up", "3002.00001"
+ID_ANSWER = "id/10.5555_made.up.json"
 PAGES = [
     f"papers/{PAPER}/{name}"
     for name in ("index.html", "index.md", "card.html", "first/index.html", "first/index.md")
@@ -49,7 +50,7 @@ def test_text_that_needs_escaping_passes(honest):
 
 
 def test_an_edited_answer_is_wrong_wherever_it_stands(site):
-    for path in (*PAGES, "llms.txt"):
+    for path in (*PAGES, "llms.txt", f"id/{PAPER}.json", ID_ANSWER):
         original = site.read(path)
         site.replace(path, "Not in this attempt", "Yes")
         assert_wrong(site, path)
@@ -102,21 +103,60 @@ def test_a_lookup_that_leads_elsewhere_or_nowhere_is_wrong(site, change):
 
 
 def test_a_lookup_cannot_escape_by_leaving_the_manifest(site):
-    def leave_out(manifest):
-        manifest["files"] = [one for one in manifest["files"] if one["path"] != "lookup/00.json"]
-
-    site.edit("release.json", leave_out)
+    unlist(site, "lookup/00.json")
     assert_wrong(site, "lookup/00.json")
 
 
+def unlist(site, path):
+    site.edit(
+        "release.json",
+        lambda manifest: manifest.update(files=[one for one in manifest["files"] if one["path"] != path]),
+    )
+
+
+@pytest.mark.parametrize("is_listed", [True, False])
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda answer: answer.update(outcome="reproduced"),
+        lambda answer: answer.update(id=OTHER),
+        lambda answer: answer.update(qualifiers=[]),
+        lambda answer: answer.update(ai_agent=True),
+        lambda answer: answer.pop("answer"),
+    ],
+)
+def test_a_false_answer_under_an_id_is_wrong_whether_or_not_the_manifest_lists_it(site, change, is_listed):
+    site.edit(ID_ANSWER, change)
+    if not is_listed:
+        unlist(site, ID_ANSWER)
+    assert_wrong(site, ID_ANSWER)
+
+
+def test_an_answer_under_an_id_cannot_vanish_unseen(site):
+    (site.folder / ID_ANSWER).unlink()
+    assert_wrong(site, ID_ANSWER)
+    unlist(site, ID_ANSWER)
+    ran = verify(site)
+    assert (ran.code, "except" in ran.out.partition(":")[0], ID_ANSWER in ran.out) == (0, True, True)
+
+
+def test_an_answer_under_an_id_of_no_paper_is_wrong(site):
+    path = "id/10.5555_unlisted.json"
+    site.edit(
+        "release.json", lambda manifest: manifest["files"].append({**manifest["files"][0], "path": path})
+    )
+    site.write(path, site.read(ID_ANSWER))
+    assert_wrong(site, path)
+
+
 def test_the_lists_of_a_long_llms_txt_are_checked(ledger, monkeypatch):
-    monkeypatch.setattr("reproledger.render.site.llms.MAX_LLMS_PAPERS", 2)
+    monkeypatch.setattr("reproledger.render.site.llms.MAX_LLMS_LIST_BYTES", 1)
     for name in "abc":
         ledger.paper(name)
         ledger.attempt(paper=name)
     site = ForgedSite(ledger.build())
     assert verify(site).code == 0
-    site.replace("llms/2.txt", "Yes:", "No:")
+    site.replace("llms/3.txt", "Yes:", "No:")
     assert_wrong(site, "llms.txt or its lists: c")
 
 

@@ -42,7 +42,8 @@ from reproledger.rules.v1.members import split_front_matter
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 _NEW_ADDRESS = re.compile(
-    r"wanted\.json|search/(wanted|people)\.json|(wanted|people)(/(?:[^/]+/)?[^/]+\.html)?", re.IGNORECASE
+    r"wanted\.json|search/(wanted|people)\.json|(wanted|people)(/(?:[^/]+/)?[^/]+\.html)?|id(/[^/]+\.json(/.+)?)?",
+    re.IGNORECASE,
 )
 _STAND_IN_SITE = {"name": "?", "base_url": "https://example.org/"}
 
@@ -158,9 +159,9 @@ def _with_base_url(site: Site, base_url: str | None) -> Site:
         raise UsageError(f"--base-url: {error.errors()[0]['msg'].removeprefix('Value error, ')}") from None
 
 
-def own_files_at_new_addresses(root: Path, settings: Settings) -> dict[str, str]:
+def _own_files_at_new_addresses(root: Path, pages: tuple[Page, ...]) -> dict[str, str]:
     """Find the maintainer's pages and static files at addresses that version 1 left free, each with its address."""
-    own = {f"{PAGES_FOLDER}/{page.slug}.md": f"{page.slug}/index.html" for page in settings.pages}
+    own = {f"{PAGES_FOLDER}/{page.slug}.md": f"{page.slug}/index.html" for page in pages}
     with contextlib.suppress(RecordError):  # A build reports it.
         own |= {f"{STATIC_FOLDER}/{path}": path for path, _ in walk_files(root, STATIC_FOLDER)}
     return {file: address for file, address in own.items() if _NEW_ADDRESS.fullmatch(address)}
@@ -189,13 +190,16 @@ def read_settings(
         problems += error.problems
         site = Site.model_validate(_STAND_IN_SITE)
     collections = _read_collections(root, paper_ids, problems)
-    settings = Settings(
-        _with_base_url(site, base_url), collections, _read_pages(root, problems), roots, logged, upgraded_on
-    )
-    for file, address in own_files_at_new_addresses(root, settings).items():
-        message = f"this takes {address}, where the ledger would publish its own board or its contributors"
+    site, pages = _with_base_url(site, base_url), _read_pages(root, problems)
+    own = _own_files_at_new_addresses(root, pages)
+    for file, address in own.items():
+        message = (
+            f"this takes {address}, where the ledger would publish its board, its contributors or an answer"
+        )
         problems.append(Problem(file, 1, "address-taken", message, "Rename it to have both.", "warning"))
-    return settings
+    return Settings(
+        site, collections, pages, roots, logged, upgraded_on, own_addresses=tuple(sorted(own.values()))
+    )
 
 
 def read_theme(root: Path) -> dict[str, bytes]:

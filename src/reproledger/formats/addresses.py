@@ -84,6 +84,11 @@ def lookup_path(key: str) -> str:
     return f"lookup/{sha256_hex(key.encode())[:2]}.json"
 
 
+def id_answer_path(key: str) -> str:
+    """Give the address of the answer for a normalised id, which takes no hash to find."""
+    return f"id/{safe_path(key)}.json"
+
+
 def registration_path(name: str) -> str:
     """Give the address of a registration's page, by its `<paper>/<attempt>`."""
     return f"log/registered/{name}/"

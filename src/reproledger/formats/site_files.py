@@ -41,7 +41,7 @@ class PaperFile(Versioned, PaperRow):
 
 
 class PaperBrief(Versioned, PaperName, PaperAnswer):
-    """The answer alone. It exists only for a paper whose `index.json` is 30,000 bytes or more."""
+    """The answer alone. As a file of its own, it exists only for a paper whose `index.json` is 30,000 bytes or more."""
 
     qualifiers: list[QualifierRow]
     """The first qualifier of each code, weightiest first."""

@@ -225,6 +225,8 @@ class Settings:
     """The day on which a release logged an upgrade."""
     awaits_upgrade: bool = False
     """Whether the format is the logged one although site.yaml is ahead of it."""
+    own_addresses: tuple[str, ...] = ()
+    """Where the maintainer's own files stand at addresses that version 1 left free. They win over built files."""
 
     @property
     def format(self) -> LedgerFormat:

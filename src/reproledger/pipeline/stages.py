@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from reproledger.compiler.ids import PaperIds, problems_between_papers
-from reproledger.compiler.settings import own_files_at_new_addresses
 from reproledger.folder.layout import PAGES_FOLDER, STATIC_FOLDER
 from reproledger.folder.reading import require_inside, walk_files
 from reproledger.folder.release_log import read_log_files
@@ -118,10 +117,10 @@ class Stages:
         static = {path for path, _ in walk_files(job.root, STATIC_FOLDER)}
         log_files = read_log_files(job.root)
         log_key = [(path, hashlib.sha256(data).digest()) for path, data in log_files.items()]
-        calls, at_new_addresses = [], frozenset(own_files_at_new_addresses(job.root, job.settings).values())
+        calls = []
         for name, section in SECTIONS.items():
             parts = self._parts(name)
-            replaced = at_new_addresses if section.gives_way else _REPLACEABLE & static
+            replaced = frozenset(job.settings.own_addresses) if section.gives_way else _REPLACEABLE & static
             key = digest_of(job.key, parts.digest, log_key, sorted(replaced))
             calls.append((parts, log_files, replaced, key, receipts.get(name)))
         finished = []

@@ -2,7 +2,7 @@
 
 import contextlib
 import traceback
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import astuple, dataclass, field, replace
 from functools import cached_property
 from itertools import zip_longest
@@ -156,10 +156,15 @@ def run_keyed(
     return written.result(key, None, {"data": data_part(written.listed).decode()})
 
 
-def is_in_the_way(own: str, path: str) -> bool:
+def _is_in_the_way(own: str, path: str) -> bool:
     """Tell whether two files could not both be in a site, on any file system."""
     first, second = f"{own.lower()}/", f"{path.lower()}/"
     return first.startswith(second) or second.startswith(first)
+
+
+def _giving_way(outputs: Iterable[Output], own: Collection[str]) -> Iterator[Output]:
+    """Leave out the outputs whose place the maintainer's own files take."""
+    return (output for output in outputs if not any(_is_in_the_way(path, output.path) for path in own))
 
 
 def run_section(
@@ -174,7 +179,7 @@ def run_section(
 
     def outputs() -> Iterable[Output]:
         made = SECTIONS[parts.section].outputs(SectionInput(job.site, parts, log_files))
-        return (output for output in made if not any(is_in_the_way(own, output.path) for own in replaced))
+        return _giving_way(made, replaced)
 
     return run_keyed(job, key, sealed, outputs)
 
@@ -212,7 +217,7 @@ def _render(job: Job, batch: Sequence[_PaperInProgress]) -> None:
 
 def _write(job: Job, work: _PaperInProgress) -> UnitResult:
     loaded, parts, written = work.loaded, work.parts, _WrittenFiles()
-    written.add(job.staging, work.outputs)
+    written.add(job.staging, _giving_way(work.outputs, job.settings.own_addresses))
     if paper := loaded.compiled:
         parts |= {ATTEMPTS_PART: attempts_part(paper, written.listed), DATA_PART: data_part(written.listed)}
     facts = {

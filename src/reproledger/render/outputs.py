@@ -16,6 +16,7 @@ from reproledger.render.site import (
     hosting,
     listing,
     llms,
+    llms_full,
     people,
     plain_pages,
     reference_pages,
@@ -30,6 +31,7 @@ PAPER_RENDERERS: list[Callable[[PaperView], Iterable[Output]]] = [
     paper_page.page_files,
     lambda view: data.json_files(view.entry, view.claims),
     paper_page.redirect_files,
+    paper_page.id_answer_files,
 ]
 
 # The build cache keeps each section's parts and receipt under its name.
@@ -51,7 +53,7 @@ SECTIONS: dict[str, Section] = {
     "ledger_json": data_files.LEDGER_JSON,
     "listing": listing.LISTING,
     "llms": llms.INDEX,
-    "llms_full": llms.FULL_TEXT,
+    "llms_full": llms_full.FULL_TEXT,
     "lookup": data_files.LOOKUP,
     "methods_page": reference_pages.METHODS,
     "people": people.PEOPLE,

@@ -13,6 +13,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
 from reproledger.formats.board import BoardFile
+from reproledger.formats.brief_answers import IdAnswer
 from reproledger.formats.collections import CollectionFile
 from reproledger.formats.site_files import (
     About,
@@ -76,6 +77,7 @@ OUTPUT_FORMATS = (
     Format("collection-index", "collections/<collection>/index.json", CollectionFile),
     Format("wanted", "wanted.json", BoardFile),
     Format("lookup", "lookup/<xx>.json", Lookup),
+    Format("id-answer", "id/<id>.json", IdAnswer),
     Format("badge", "badge/<paper>.json", Badge),
     Format("about", "about.json", About),
     Format("release", "release.json", Release),

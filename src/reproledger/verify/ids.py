@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from reproledger.errors import IntegrityError
 from reproledger.formats.addresses import MANIFEST_PATH, brief_json_path, lookup_path
@@ -12,11 +14,11 @@ from reproledger.formats.log_state import LoggedIds, LogState
 from reproledger.formats.paper_ids import lookup_key, registered_ids, unused_ids
 from reproledger.formats.rows import PaperRow
 from reproledger.formats.site_files import Lookup
-from reproledger.limits import MAX_RELEASE_ENTRIES
+from reproledger.limits import MAX_RELEASE_ENTRIES, MAX_SITE_JSON_BYTES
 from reproledger.rules.v1.record import NoticeData
 from reproledger.shapes import shape_fault
 from reproledger.verify.faults import json_in, require_shape
-from reproledger.verify.fetching import SiteFiles
+from reproledger.verify.fetching import SiteFiles, fetch_if_present
 from reproledger.verify.manifest import Manifest, listed_bytes
 from reproledger.verify.release_log import PaperEntries
 
@@ -53,6 +55,15 @@ def read_lookups(files: SiteFiles, manifest: Manifest, log: LogState) -> dict[st
                     f"{path}: `brief` leads from {paper:.120} to {brief:.200}, which is not its answer"
                 )
     return papers
+
+
+def unlisted_id_answer(files: SiteFiles, path: str) -> Any:
+    """Read an answer under `id/` that `release.json` is silent on. None if the file is absent, or of another kind."""
+    with contextlib.suppress(IntegrityError):
+        stated = json_in(fetch_if_present(files, path, MAX_SITE_JSON_BYTES) or b"", path)
+        if type(stated) is dict and "schema_version" in stated and stated.keys() & {"answer", "outcome"}:
+            return stated
+    return None
 
 
 def dropped_ids(papers: Mapping[str, LookedUp], log: LogState) -> list[str]:

@@ -13,9 +13,11 @@ from reproledger.formats.addresses import (
     attempt_path,
     badge_path,
     brief_json_path,
+    id_answer_path,
     paper_json_path,
     paper_path,
 )
+from reproledger.formats.brief_answers import answer_context, paper_brief
 from reproledger.formats.leaves import EntryId, LogEntry
 from reproledger.formats.rows import AttemptRow, PaperRow
 from reproledger.formats.tables import CLAIMS_TABLE, LEDGER_TABLE
@@ -27,10 +29,10 @@ from reproledger.rules.v2.judge import latest_of
 from reproledger.rules.versions import WeighedAttempt, merged_standing
 from reproledger.shapes import Departure
 from reproledger.verify.attempt import SiteContext, check_attempt, check_released_revision
-from reproledger.verify.faults import crash_message, json_in, needs_newer, unknown_codes
+from reproledger.verify.faults import crash_message, json_in, needs_newer, require_equal, unknown_codes
 from reproledger.verify.fetching import fetch_bytes, fetch_if_present
 from reproledger.verify.findings import Gap, GapKind
-from reproledger.verify.ids import LookedUp, check_ids, unreleased_ids
+from reproledger.verify.ids import LookedUp, check_ids, unlisted_id_answer, unreleased_ids
 from reproledger.verify.manifest import ManifestAttempt, ManifestFile, check_listed_file, listed_bytes
 from reproledger.verify.prose import check_llms_lines, check_markdown, check_page, check_redirect
 from reproledger.verify.release_log import PaperEntries
@@ -109,6 +111,8 @@ class PaperCase:
     looked_up: LookedUp
     other_names: Sequence[str]
     """Where its page and its badge are found too."""
+    has_id_answers: bool
+    """Whether the site is one that answers under `id/`."""
     llms_lines: Sequence[str] | None
     """None if the site has no `llms.txt`."""
     rows: Sequence[Any]
@@ -227,6 +231,21 @@ def _check_badges(site: SiteContext, case: PaperCase, expected: Expected) -> int
     return count
 
 
+def _check_id_answers(
+    site: SiteContext, case: PaperCase, row: PaperRow, expected: Expected, tally: Tally
+) -> None:
+    """A ledger's own file may stand in the way of one. That is no fault, but it does not pass for an answer."""
+    due = {**paper_brief(row), **(answer_context(row, expected.standing) if expected.is_whole else {})}
+    for path in sorted(map(id_answer_path, case.looked_up.keys)):
+        if path in case.files:
+            stated = json_in(_required_file(site, case, path), path)
+        elif (stated := unlisted_id_answer(site.files, path)) is None:
+            if case.has_id_answers:
+                tally.add_page(path, is_checked=False)
+            continue
+        require_equal(stated, due, f"{path}: ", "ledger.json and the bundles give", added_fields=True)
+
+
 def _check_prose(site: SiteContext, case: PaperCase, row: PaperRow, tally: Tally) -> None:
     """The row has been held to the bundles, so what repeats the row says what they give."""
     files, folder = site.files, paper_path(case.id)
@@ -255,6 +274,8 @@ def _check_prose(site: SiteContext, case: PaperCase, row: PaperRow, tally: Tally
 def _check_dropped_id(site: SiteContext, dropped: DroppedId, tally: Tally) -> None:
     for path in (badge_path(dropped.name, extension) for extension in BADGE_FORMATS):
         check_badge(path, fetch_bytes(site.files, path, MIB), NO_REPORT_BADGE, site.format.edition)
+    if unlisted_id_answer(site.files, path := f"id/{dropped.name}.json"):
+        raise IntegrityError(f"{path}: it gives an answer, but this id was dropped")
     path = f"{paper_path(dropped.name)}index.html"
     tally.add_page(path, check_page(site.files, path, NO_REPORT_ANSWER))
 
@@ -280,6 +301,7 @@ def _check_paper(site: SiteContext, case: PaperCase, tally: Tally) -> None:
         check_brief_json(json_in(_required_file(site, case, brief), brief), row, brief)
     tally.counts.update(papers=1, claims=len(case.claims), badges=_check_badges(site, case, expected))
     check_ids(row, case.looked_up, case.own.entries)
+    _check_id_answers(site, case, row, expected, tally)
     is_logged = (
         site.format_number not in (None, 1) and case.own.entries.known and not case.own.entries.has_unknown
     )

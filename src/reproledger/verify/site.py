@@ -16,6 +16,7 @@ from reproledger.formats.addresses import (
     MANIFEST_PATH,
     badge_path,
     brief_json_path,
+    id_answer_path,
     paper_json_path,
     safe_path,
 )
@@ -72,7 +73,7 @@ _PAPERS_WORTH_A_POOL = 100
 _PAPERS_A_BATCH = 16
 
 
-_SPEAKS_OF_A_PAPER = re.compile(r"badge/[^/]+\.(svg|json)|papers/[^/]+/index(\.brief)?\.json")
+_SPEAKS_OF_A_PAPER = re.compile(r"badge/[^/]+\.(svg|json)|papers/[^/]+/index(\.brief)?\.json|id/[^/]+\.json")
 
 
 def _opened(files: SiteFiles, manifest: Manifest, path: str, stack: contextlib.ExitStack) -> IO[bytes]:
@@ -125,6 +126,8 @@ def _site_parts(
     looked_up, llms = read_lookups(files, manifest, state), read_llms_lines(files)
     if strangers := (llms or {}).keys() - manifest.papers.keys():
         raise IntegrityError(f"llms.txt or its lists: {min(strangers):.120} is no paper of {MANIFEST_PATH}")
+    # The sites of version 1 are all in format 1, and have none.
+    has_id_answers = manifest.format > 1 or any(path.startswith("id/") for path in manifest.files)
 
     def records_of(paper: str) -> PaperRecords:
         return PaperRecords(paper, manifest.papers.get(paper, []), entries.get(paper, PaperEntries()))
@@ -152,6 +155,7 @@ def _site_parts(
             paths = [
                 paper_json_path(paper),
                 brief_json_path(paper),
+                *map(id_answer_path, looked_up[paper].keys),
                 *(badge_path(name, kind) for name in (paper, *names) for kind in BADGE_FORMATS),
             ]
             own_files = {path: manifest.files.pop(path) for path in paths if path in manifest.files}
@@ -163,6 +167,7 @@ def _site_parts(
                 own_files,
                 looked_up[paper],
                 names,
+                has_id_answers,
                 None if llms is None else llms.get(paper, []),
                 papers.take(paper),
                 claims.take(paper),

@@ -3,6 +3,7 @@ import hashlib
 import orjson
 import pytest
 
+from reproledger.formats.addresses import safe_path
 from reproledger.render.site.data_files import LOOKUP
 from reproledger.render.views import SectionInput
 from tests.support.ledgers import PAPER, claim, tree
@@ -16,6 +17,37 @@ def shard(ledger, key):
 @pytest.mark.parametrize("key", [PAPER, DOI, "demo seven"])
 def test_each_id_leads_to_its_paper(varied, key):
     assert shard(varied, key)["ids"][key] == PAPER
+
+
+@pytest.mark.parametrize("key", [PAPER, DOI, "demo seven"])
+def test_each_id_has_the_answer_in_one_fetch(varied, key):
+    answer, full = varied.json(f"id/{safe_path(key)}.json"), varied.json(f"papers/{PAPER}/index.json")
+    for field in ("id", "title", "authors", "year", "url", "outcome", "answer", "assurance"):
+        assert answer[field] == full[field]
+    assert answer["qualifiers"][0] == full["qualifiers"][0]
+
+
+def test_an_imported_answer_names_its_register(ledger):
+    ledger.paper()
+    ledger.attempt(source={"name": "Made-up Register", "verdict": "failed"}, results=None, by=None)
+    ledger.build()
+    answer = ledger.json(f"id/{PAPER}.json")
+    assert (answer["registers"], answer["ai_agent"], answer["run_by"]) == (["Made-up Register"], False, None)
+
+
+@pytest.mark.parametrize("own", ["id", f"id/{PAPER}.json", f"ID/{PAPER}.json/more.txt"])
+def test_a_ledgers_own_file_wins_over_an_answer_until_it_is_taken_away(ledger_2, own):
+    ledger_2.paper()
+    ledger_2.attempt()
+    ledger_2.build()
+    file = ledger_2.write(f"site_src/static/{own}", "Our own words")
+    assert [(one["code"], one["severity"]) for one in ledger_2.problems()] == [("address-taken", "warning")]
+    ledger_2.build()
+    assert ledger_2.text(own) == "Our own words"
+    assert ledger_2.verify().out.startswith("Verified, except")
+    file.unlink()
+    ledger_2.build()
+    assert ledger_2.json(f"id/{PAPER}.json")["outcome"] == "reproduced"
 
 
 def test_an_empty_ledger_has_every_shard(ledger):

@@ -12,28 +12,24 @@ from reproledger.formats.addresses import (
     paper_json_path,
     paper_path,
 )
+from reproledger.formats.brief_answers import paper_brief
 from reproledger.formats.claim_rows import ClaimRow
 from reproledger.formats.rows import (
     SCHEMA_VERSION,
     ActorRow,
     AttemptRow,
-    PaperAnswer,
-    PaperName,
     PaperRow,
     SourceRow,
     attempt_addresses,
     attempt_verdict,
-    first_of_each_code,
     paper_verdict,
 )
-from reproledger.formats.site_files import PaperBrief
 from reproledger.limits import MAX_ANSWER_BYTES
 from reproledger.model.compiled import CompiledAttempt, CompiledPaper, Settings
 from reproledger.model.people import Actor
 from reproledger.model.site import Site
 from reproledger.render.files import Output, json_bytes
 from reproledger.rules.v1.standing import AttemptStanding
-from reproledger.shapes import narrowed
 
 
 def actor_name(actor: Actor, site: Site) -> str:
@@ -108,21 +104,9 @@ def brief_path(paper: str, full_json: bytes) -> str | None:
     return brief_json_path(paper) if len(full_json) >= MAX_ANSWER_BYTES else None
 
 
-def _brief_json(row: PaperRow) -> bytes:
-    brief: PaperBrief = {
-        "schema_version": SCHEMA_VERSION,
-        **narrowed(row, PaperName),
-        **narrowed(row, PaperAnswer),
-        "qualifiers": first_of_each_code(row["qualifiers"]),
-        "qualifiers_total": len(row["qualifiers"]),
-        "attempts_total": len(row["attempts"]),
-    }
-    return json_bytes(brief)
-
-
 def json_files(row: PaperRow, claims: list[ClaimRow]) -> Iterator[Output]:
     """Make a paper's `index.json` and, if that is large, its brief form."""
     content = paper_json(row, claims)
     yield Output(paper_json_path(row["id"]), content, is_data=True)
     if path := brief_path(row["id"], content):
-        yield Output(path, _brief_json(row), is_data=True)
+        yield Output(path, json_bytes(paper_brief(row)), is_data=True)

@@ -10,7 +10,7 @@ from reproledger.render.paper.attempts import AttemptView
 from reproledger.render.paper.claims import ClaimView
 from reproledger.render.paper.linked_files import PDF_NAME, LinkedFiles
 from reproledger.render.paper.metadata import paper_links
-from reproledger.render.paper.opening import question_views, run_by_words
+from reproledger.render.paper.opening import name_with_role, question_views, run_by_words
 from reproledger.render.qualifiers import said_once
 from reproledger.render.views import PaperView
 from reproledger.rules.versions import Labels
@@ -133,7 +133,7 @@ def _source(attempt: AttemptView, quoted: bool) -> str:
 def _record(attempt: AttemptView) -> str:
     entry, revision = attempt.entry, attempt.compiled.latest
     items = [
-        f"By: {literal(', '.join(who.name for who in attempt.by)) or 'nobody named'}",
+        f"By: {literal(', '.join(map(name_with_role, attempt.by))) or 'nobody named'}",
         "abstract" in entry and f"Abstract, in the attempter’s words: {literal(entry['abstract'])}",
         attempt.registered
         and f"Its plan was released on {attempt.registered.date}. {literal(' '.join(attempt.registered.changes))}",

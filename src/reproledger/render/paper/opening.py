@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from reproledger.formats.addresses import attempt_path
+from reproledger.formats.brief_answers import answering_attempts
 from reproledger.render.paper.attempts import Person, person
 from reproledger.render.views import PaperView
 from reproledger.rules.v1.claims import JudgedClaim
@@ -131,9 +132,9 @@ def _claim_groups(question: Question) -> list[ClaimGroup]:
     return groups
 
 
-def _run_by(view: PaperView, questions: Sequence[Question]) -> list[Person]:
+def _run_by(view: PaperView, attempts: Sequence[AttemptStanding]) -> list[Person]:
     """AI agents come first, so that a list that is cut short still names one."""
-    names = {(one.record["paper"], one.id) for question in questions for one in question.attempts}
+    names = {(one.record["paper"], one.id) for one in attempts}
     actors = {
         (actor.id, actor.kind): (actor, attempt.register is None)
         for paper in (view.paper, *view.paper.group)
@@ -147,11 +148,15 @@ def _run_by(view: PaperView, questions: Sequence[Question]) -> list[Person]:
     ]
 
 
+def name_with_role(who: Person) -> str:
+    """Name a person, group or agent in plain text, so that an AI agent is never taken for a person."""
+    return f"{who.name} ({who.role})" if who.role else who.name
+
+
 def run_by_words(view: PaperView) -> str:
-    """Say who ran the attempts that give a paper's answer, in format 2. It is empty if nobody is named."""
-    standing = view.paper.standing
-    people = _run_by(view, standing.questions if isinstance(standing, PooledStanding) else ())
-    names = [f"{one.name} ({one.role})" if one.role else one.name for one in people[:_MOST_NAMED]]
+    """Say who ran the attempts that give a paper's answer. It is empty if nobody is named."""
+    people = _run_by(view, answering_attempts(view.paper.standing))
+    names = [name_with_role(one) for one in people[:_MOST_NAMED]]
     return listed([*names, *([counted_noun(rest, "other")] if (rest := len(people) - len(names)) else [])])
 
 
@@ -168,7 +173,7 @@ def question_views(view: PaperView) -> list[QuestionView] | None:
             QuestionView(
                 question,
                 _claim_groups(question),
-                _run_by(view, [question]),
+                _run_by(view, question.attempts),
                 code,
                 source_names(question),
                 paths,

@@ -1,4 +1,4 @@
-"""A paper's page, its Markdown copy, its card, and the redirects from its other ids.
+"""A paper's page, its Markdown copy, its card, and what stands at each of its ids.
 
 The page sets the attempts side by side: in a grid of claims by attempt, and by which came from which.
 """
@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from reproledger.formats.addresses import paper_path
-from reproledger.render.files import Output
+from reproledger.formats.addresses import id_answer_path, paper_path
+from reproledger.formats.brief_answers import IdAnswer, answer_context, paper_brief
+from reproledger.render.files import Output, json_bytes
 from reproledger.render.paper.attempt_page import attempt_files
 from reproledger.render.paper.attempts import AttemptView, attempt_views
 from reproledger.render.paper.badges import card_path, embed_snippets
@@ -204,3 +205,15 @@ def redirect_files(view: PaperView) -> Iterator[Output]:
     for name in view.other_names:
         path = f"{paper_path(name)}index.html"
         yield Output(path, view.site.page("papers/redirect.html", path, view=view))
+
+
+def id_answer_files(view: PaperView) -> Iterator[Output]:
+    """Make the brief answer under each of a paper's ids, for an agent that can only fetch."""
+    answer: IdAnswer = {
+        **paper_brief(view.entry),
+        **answer_context(view.entry, view.paper.standing),
+        "run_by": run_by_words(view) or None,
+    }
+    content = json_bytes(answer)
+    for key in view.paper.source.lookup_keys(view.paper.id):
+        yield Output(id_answer_path(key), content, is_data=True)
