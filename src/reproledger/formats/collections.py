@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Literal, NotRequired, TypedDict
 
-from reproledger.formats.rows import AttemptSummary, Tier
+from reproledger.formats.rows import AttemptKind, AttemptSummary, Tier
 from reproledger.formats.site_files import Versioned
 from reproledger.rules.v1.record import AuditVerdict, Basis
 
@@ -182,6 +182,10 @@ class CollectionRun(RunName, AttemptSummary):
     """How it turned out, in the auditor's words."""
     flags: list[RunFlag]
     """The audit's flags."""
+    kind: NotRequired[AttemptKind]
+    """A reproduction uses the paper's data; a replication tests the claim anew."""
+    register: NotRequired[str | None]
+    """The name of the register that it was imported from."""
 
 
 class CriterionCount(TypedDict):
@@ -221,7 +225,7 @@ class CollectionFile(Versioned):
     source_url: str | None
     """Its own site."""
     totals: list[CollectionTotal]
-    """One item for each basis that has a current run."""
+    """One item for each basis that has a current run. It adds up both questions and all registers; `runs` tells them apart."""
     groups: list[CollectionGroup]
     """One item for each basis, tier, attempter and condition."""
     comparisons: list[ConditionComparison]

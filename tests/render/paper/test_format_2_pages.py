@@ -112,7 +112,7 @@ def test_figures_never_add_replications_to_reproductions(ledger_2):
     ledger_2.build()
     for path in ("index.html", "stats/index.html"):
         for title in ("Reproductions", "Replications"):
-            assert f"<b>{title}, computed here</b> 1 paper<" in ledger_2.text(path)
+            assert f"<b>{title}, computed here</b> 1 paper" in ledger_2.text(path)
 
 
 def test_a_qualifier_on_many_claims_is_said_once(ledger_2):

@@ -84,7 +84,7 @@ def test_conditions_are_compared_only_on_the_papers_they_share(bench):
 
 
 def test_repeat_runs_are_all_shown_and_so_are_papers_without_one(site):
-    rows = parsed(site.ledger, "collections/bench/").xpath("//table[@class='runs']/tbody/tr")
+    rows = parsed(site.ledger, "collections/bench/").xpath("//table[@class='runs stacks']/tbody/tr")
     assert [[len(cell.findall("div")) for cell in row[1:]] for row in rows] == [
         [3, 0],
         [0, 1],
@@ -111,6 +111,33 @@ def test_bases_and_units_are_never_added_up_and_a_withdrawn_run_is_shown_but_not
     )
     assert {item["unit"]: item["cost"] for item in computed["spending"]} == {"hours": 2, "USD": 3}
     assert "1 withdrawn or superseded, which no figure counts" in words(parsed(ledger, "collections/set/"))
+
+
+@pytest.mark.parametrize("ledger_format", ["1", "2"])
+def test_a_campaign_words_replications_as_such_and_keeps_them_apart(ledger, ledger_format):
+    ledger.site(format=ledger_format)
+    ledger.paper()
+    for name, verdict in (("one", "successful"), ("two", "failed"), ("three", "inconclusive")):
+        imported(ledger, PAPER, verdict, name, collection="set", kind="replication")
+    built(ledger, kind="campaign")
+    for path in ("collections/set/", "collections/"):
+        assert "reproduc" not in words(parsed(ledger, path).find(".//main")).lower()
+    imported(ledger, PAPER, "yes", "four", collection="set")
+    ledger.build()
+    assert [words(line) for line in parsed(ledger, "collections/").find_class("in-short")] == [
+        "Replications, according to Made-up Register: 1 of 2 runs with a finding replicated.",
+        "Reproductions, according to Made-up Register: 1 of 1 run with a finding reproduced.",
+    ]
+    shares = parsed(ledger, "collections/set/").find_class("rate")
+    assert [words(cell).partition("%")[0] for cell in shares] == ["1 of 2 50.0", "1 of 1 100.0"]
+
+
+def test_on_a_phone_no_column_of_a_collection_is_out_of_view(visitor):
+    visitor.page.set_viewport_size({"width": 360, "height": 740})
+    for path in ("collections/bench/", "collections/hostile/", "bundles/"):
+        cells = visitor.open(path).locator("table.stacks td")
+        edges = cells.evaluate_all("(cells) => cells.map((cell) => cell.getBoundingClientRect().right)")
+        assert 0 < max(edges) <= 360, path
 
 
 def test_runs_without_a_verdict_are_not_counted_as_failures(ledger):

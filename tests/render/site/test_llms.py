@@ -32,7 +32,7 @@ def test_llms_txt_parses_with_a_line_for_each_paper_and_only_live_links(varied, 
     assert papers["gone"]["desc"].startswith("Withdrawn: ")
     answer = varied.json(f"papers/{PAPER}/index.json")["answer"]
     assert papers[PAPER]["desc"].startswith(
-        f"{answer} Outcome: reproduced. Assurance: reported. Qualifiers: broad bound: "
+        f"{answer} Outcome: reproduced. Run by Checker Alpha. Assurance: reported. Qualifiers: broad bound: "
     )
     paths = [link["url"].removeprefix(BASE_URL) for links in parsed["sections"].values() for link in links]
     assert [path for path in paths if not (varied.public / path.partition("#")[0]).exists()] == []

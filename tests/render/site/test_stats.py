@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -19,12 +20,58 @@ def table(page, caption):
 
 def test_imported_and_computed_outcomes_are_counted_apart(site):
     page = parsed(site.ledger, "stats/")
-    assert table(page, "Computed here: 8 papers")[0] == ["Reproduced", "3", "37.5%"]
-    assert table(page, "Imported: 49 papers")[0] == ["Reproduced", "16", "32.7%"]
-    assert table(page, "Imported: outcomes by field") == [
-        ["Psychology", "48", "16", "16", "16", "0"],
-        ["No field given", "1", "0", "0", "0", "1"],
+    assert sum(int(row[1]) for row in table(page, "Reproductions, computed here: 4 papers") if row[1:]) == 4
+    label = "Replications, according to Made-up Register"
+    assert table(page, f"{label}: 48 papers")[0] == ["Replicated", "16", "33.3%"]
+    assert table(page, f"{label}: papers with a finding, by field") == [
+        ["Psychology", "48", "16", "16", "16"]
     ]
+
+
+def figures(ledger):
+    ledger.build()
+    lines = parsed(ledger, "stats/").find_class("quotable")[0]
+    return {words(name): words(name.getnext()) for name in lines.iter("dt")}
+
+
+@pytest.mark.parametrize("ledger_format", ["1", "2"])
+def test_each_figure_is_one_question_by_one_register_over_the_papers_with_a_finding(ledger, ledger_format):
+    ledger.site(format=ledger_format)
+    for paper, verdict in (("a", "successful"), ("b", "failed"), ("c", None)):
+        ledger.paper(paper)
+        imported(ledger, paper, verdict, name="First", kind="replication")
+    imported(ledger, "a", "failed", "other", name="Second", kind="replication")
+    imported(ledger, "a", "failed", "same-data", name="First")
+    ledger.attempt(paper="b")
+    ledger.paper("gone")
+    ledger.attempt(paper="gone")
+    ledger.notice("withdrawal", paper="gone")
+    assert figures(ledger) == {
+        "Reproductions, computed here": "Of 1 paper with a finding: 1 reproduced.",
+        "Replications, according to First": "Of 2 papers with a finding: 1 replicated, 1 not replicated. 1 more has no finding.",
+        "Replications, according to Second": "Of 1 paper with a finding: 1 not replicated.",
+        "Reproductions, according to First": "Of 1 paper with a finding: 1 not reproduced.",
+    }
+    page = parsed(ledger, "stats/")
+    assert table(page, "Replications, according to First: 3 papers") == [
+        ["Replicated", "1", "50.0%"],
+        ["Not replicated", "1", "50.0%"],
+        ["No finding, and so in no share"],
+        ["No verdict", "1", ""],
+    ]
+    assert "1 paper with no attempt that still counts stands in none" in words(page)
+    assert "%" not in words(parsed(ledger, "").find(".//main"))
+
+
+def test_a_benchmarks_successes_are_not_shown_as_all_of_its_findings(ledger_2):
+    ledger_2.write("ledger/collections/bench.yaml", {"name": "Bench", "kind": "benchmark"})
+    for paper, result in (("a", "0.5"), ("b", "9")):
+        ledger_2.paper(paper)
+        ledger_2.attempt(paper=paper, results={"error": result}, collection="bench")
+    ((name, figure),) = figures(ledger_2).items()
+    assert name == "Benchmark reproductions, computed here"
+    assert figure.startswith("2 papers. A benchmark tests the attempter")
+    assert "%" not in words(parsed(ledger_2, "stats/").find(".//main"))
 
 
 def test_unlike_units_never_share_an_axis_and_a_miss_that_does_not_count_is_marked(ledger):

@@ -1,6 +1,6 @@
 """`collections/`: a JSON file and a page for each campaign or benchmark, and a list of them.
 
-The page is drawn from the JSON, so the two cannot differ. As in the published fields, a "run" here is an attempt.
+The page is drawn from the runs in the JSON, so the two cannot differ. As in the published fields, a "run" here is an attempt.
 """
 
 import math
@@ -36,6 +36,7 @@ from reproledger.render.qualifiers import shown_qualifiers
 from reproledger.render.site.paging import paged
 from reproledger.render.site.people import credited
 from reproledger.render.site.replications import Replications, replication_part
+from reproledger.render.site.tallies import FINDINGS, Group
 from reproledger.render.views import BoardView, PaperView, Section, SectionInput, SiteView
 from reproledger.rules.v1.record import AuditVerdict
 from reproledger.rules.versions import NEWEST_LABELS
@@ -60,6 +61,20 @@ class Grid:
     rows: list[tuple[PaperInSet, list[list[CollectionRun]]]]
 
 
+@dataclass(frozen=True, slots=True)
+class Summary:
+    """The figures that a page shows for the runs of one question, from one register."""
+
+    group: Group
+    total: Figures
+    groups: list[CollectionGroup]
+    comparisons: list[ConditionComparison]
+
+    @property
+    def share_of_findings(self) -> Rate:
+        return _share_of_findings(self.total)
+
+
 def _run(paper: str, row: AttemptRow, attempt: CompiledAttempt) -> CollectionRun:
     actors, audit = sorted(row["by"], key=lambda actor: actor["id"]), attempt.record["audit"]
     own = {
@@ -68,6 +83,7 @@ def _run(paper: str, row: AttemptRow, attempt: CompiledAttempt) -> CollectionRun
         "attempter": "+".join(actor["id"] for actor in actors) or None,
         "attempter_name": ", ".join(actor["name"] for actor in actors) or None,
         "mode": attempt.audit.mode if attempt.audit else None,
+        "register": row["source"] and row["source"]["name"],
         "flags": audit["flags"] if audit else [],
     }
     return narrowed({**row, **own}, CollectionRun)
@@ -315,30 +331,48 @@ def _grid_of(document: CollectionFile) -> Grid:
     )
 
 
-def _without_attempters(document: CollectionFile) -> list[CollectionGroup]:
-    """A campaign tests papers. Whoever rightly finds a miss has not failed, so its page gives nobody a rate."""
-    runs = document["runs"]
+def _summaries(document: CollectionFile) -> list[Summary]:
+    """Work out the figures again for each question and register, which a page never adds up."""
+    runs, is_benchmark = document["runs"], document["kind"] == "benchmark"
     sizes = _tier_sizes({paper["id"]: paper["tier"] for paper in document["papers"]}, runs)
-    counted = (run for run in runs if run["status"] == "current")
-    return [_group(group, sizes) for group in _grouped(counted, "basis", "tier", "condition")]
+    # A campaign tests papers. Whoever rightly finds a miss has not failed, so its page gives nobody a rate.
+    keys = ("tier", "attempter", "attempter_name", "condition") if is_benchmark else ("tier", "condition")
+    return [
+        Summary(
+            Group.of(members[0]["kind"], members[0]["register"]),
+            _summary(members, len(document["papers"])),
+            [_group(group, sizes) for group in _grouped(members, *keys)],
+            list(_comparisons(members)),
+        )
+        for members in _grouped(
+            (run for run in runs if run["status"] == "current"), "basis", "register", "kind"
+        )
+    ]
+
+
+def _share_of_findings(figures: Figures) -> Rate:
+    """A campaign's page leaves out every run that says nothing about its paper, and not only the ungraded."""
+    outcomes = figures["outcomes"]
+    return rate(outcomes.get("reproduced", 0), sum(outcomes.get(outcome, 0) for outcome in FINDINGS))
 
 
 def _collection_files(
     site: SiteView,
     document: CollectionFile,
+    summaries: Sequence[Summary],
     replications: Replications,
     people: Iterable[Person],
     states: Mapping[str, str | None],
 ) -> Iterator[Output]:
     folder, grid = _collection_path(document["id"]), _grid_of(document)
-    shown_groups = document["groups"] if document["kind"] == "benchmark" else _without_attempters(document)
     yield Output(f"{folder}index.json", json_bytes(document), is_data=True)
     for pager, rows in paged(folder, grid.rows, _PAPERS_PER_PAGE):
         values = {
             "pager": pager,
             "people": sorted(people, key=lambda one: (one.name.casefold(), one.path or "")),
             "states": states,
-            "shown_groups": shown_groups,
+            "summaries": summaries,
+            "share_of_findings": _share_of_findings,
             "columns": grid.columns,
             "rows": rows,
             "charts": replications.charts(),
@@ -362,10 +396,18 @@ def _all_collection_files(given: SectionInput) -> Iterator[Output]:
         document = _collection_document(site, collection_id, titles, states, attempts.pop(collection_id, []))
         if criteria := list(replications[collection_id].criteria()):
             document["criteria"] = criteria
+        summaries = _summaries(document)
         yield from _collection_files(
-            site, document, replications[collection_id], people[collection_id].values(), states
+            site, document, summaries, replications[collection_id], people[collection_id].values(), states
         )
-        listed.append({**document, "papers": len(document["papers"]), "runs": len(document["runs"])})
+        listed.append(
+            {
+                **document,
+                "papers": len(document["papers"]),
+                "runs": len(document["runs"]),
+                "summaries": summaries,
+            }
+        )
     yield Output(
         "collections/index.html", site.page("collections.html", "collections/index.html", listed=listed)
     )

@@ -1,8 +1,8 @@
-"""`stats/`: outcomes by year, field and assurance, and charts of published against observed values."""
+"""`stats/`: outcomes by question and register, split by year, field and assurance, and charts of published against observed values."""
 
 import contextlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from operator import itemgetter
 from typing import Any
@@ -12,27 +12,29 @@ import orjson
 from reproledger.errors import RuleError
 from reproledger.formats.claim_rows import ClaimRow
 from reproledger.formats.rows import AttemptRow
+from reproledger.model.compiled import CompiledAttempt
 from reproledger.render.files import Output
 from reproledger.render.qualifiers import shown_qualifiers
 from reproledger.render.site.scatter import Pair, Scatter
 from reproledger.render.site.tallies import (
+    FINDINGS,
     Group,
     Tally,
     by_field,
     by_year,
-    group_for,
     in_order,
-    outcome_tallies,
+    tally_of,
 )
 from reproledger.render.views import PaperView, Section, SectionInput
 from reproledger.rules.v1.numbers import parse_number, unit_key
 from reproledger.rules.v1.record import Record
+from reproledger.rules.v1.standing import Standing
 from reproledger.rules.v2.judge import DISCREDITING_AUDITS
 from reproledger.rules.v2.values import parse_value
 from reproledger.rules.versions import NEWEST_LABELS
-from reproledger.shapes import picked
 
 _MOST_CHARTS = 4
+_MOST_GROUPS = 40
 _SPLITS = ("year", "field", "assurance")
 _PATH = "stats/index.html"
 
@@ -41,13 +43,20 @@ _PATH = "stats/index.html"
 class _Figures:
     """What is counted for one group."""
 
+    outcomes: Counter[str] = field(default_factory=Counter)
     splits: dict[str, dict[Any, Counter[str]]] = field(
         default_factory=lambda: {name: defaultdict(Counter) for name in _SPLITS}
     )
-    scatters: dict[tuple[str | None, ...], Scatter] = field(default_factory=lambda: defaultdict(Scatter))
+    scatters: dict[str | None, Scatter] = field(default_factory=lambda: defaultdict(Scatter))
+
+    def add(self, outcome: str, facts: Mapping[str, Any]) -> None:
+        """Count one paper, given its value for each split."""
+        self.outcomes[outcome] += 1
+        for name in _SPLITS if outcome in FINDINGS else ():
+            self.splits[name][facts[name]][outcome] += 1
 
     def bars(self) -> dict[str, list[Tally]]:
-        """Tally the papers by each split."""
+        """Tally the papers that have a finding, by each split."""
         levels: dict[str, str] = {
             level: term.label for level, term in reversed(NEWEST_LABELS.ASSURANCE_TERMS.items())
         }
@@ -103,34 +112,62 @@ def _pairs_of(view: PaperView) -> Iterator[Pair]:
             yield Pair._make((row["unit"], source, attempt["kind"], *values, qualifiers[row["attempt"]]))
 
 
+def _standings(view: PaperView) -> dict[Group, Standing]:
+    """Weigh the current attempts of each group on their own, so that no register's figure holds another's verdicts."""
+    members: dict[Group, list[CompiledAttempt]] = defaultdict(list)
+    for paper in (view.paper, *view.paper.group):
+        for attempt, standing in paper.attempts_with_standing():
+            if standing.status == "current":
+                register, record = attempt.register.name if attempt.register else None, attempt.record
+                members[Group.of(record["declared"]["kind"], register, record["benchmark"])].append(attempt)
+    if len(members) == 1:
+        return dict.fromkeys(members, view.paper.standing)
+    return {
+        group: view.site.edition.standing([weighed for one in attempts if (weighed := one.as_of())], False)
+        for group, attempts in members.items()
+    }
+
+
 def _statistics_part(view: PaperView) -> bytes:
     entry, pairs = view.entry, [tuple(pair) for pair in _pairs_of(view)]
-    facts = picked(entry, ("basis", "outcome", *_SPLITS))
+    year, field = entry["year"], entry["field"]
     for other in view.paper.group:
-        facts |= {"year": facts["year"] or other.source.year, "field": facts["field"] or other.source.field}
-    facts |= {"question": entry.get("question"), "is_merged": view.paper.merge is not None}
+        year, field = year or other.source.year, field or other.source.field
+    counted = []
+    for group, standing in () if view.paper.merge else _standings(view).items():
+        assurance = standing.lead and standing.lead.record["judgement"]["assurance"]
+        counted.append(
+            [tuple(group), standing.outcome, {"year": year, "field": field, "assurance": assurance}]
+        )
     named = {"id": entry["id"], "title": entry["title"]} if pairs else {}
-    return orjson.dumps({**facts, **named, "attempts": len(entry["attempts"]), "pairs": pairs})
+    totals = {"papers": int(not view.paper.merge), "attempts": len(entry["attempts"])}
+    return orjson.dumps({**totals, **named, "counted": counted, "pairs": pairs})
 
 
 def _statistics_page(given: SectionInput) -> Iterator[Output]:
     figures: dict[Group, _Figures] = defaultdict(_Figures)
-    outcomes: Counter[tuple[Group, str]] = Counter()
-    attempts = 0
+    totals = {"papers": 0, "attempts": 0, "withdrawn": 0}
     for paper in given.json_parts():
-        attempts += paper["attempts"]
-        if not paper["is_merged"]:
-            group = group_for(paper["basis"], paper["question"], given.site)
-            outcomes[group, paper["outcome"]] += 1
-            for name, counts in figures[group].splits.items():
-                counts[paper[name]][paper["outcome"]] += 1
+        totals["papers"] += paper["papers"]
+        totals["attempts"] += paper["attempts"]
+        totals["withdrawn"] += 0 if paper["counted"] else paper["papers"]
+        for group, outcome, facts in paper["counted"]:
+            figures[Group(*group)].add(outcome, facts)
         for pair in map(Pair._make, paper["pairs"]):
-            scatters = figures[
-                group_for("imported" if pair.source else "computed", pair.kind, given.site)
-            ].scatters
-            scatters[pair.unit, pair.source].add(paper["id"], paper["title"], pair)
-    values = {"papers": outcomes.total(), "attempts": attempts, "tallies": outcome_tallies(outcomes)}
-    yield Output(_PATH, given.site.page("stats.html", _PATH, figures=dict(sorted(figures.items())), **values))
+            figures[Group.of(pair.kind, pair.source)].scatters[pair.unit].add(
+                paper["id"], paper["title"], pair
+            )
+    # The ledger's own come first, then the largest registers.
+    groups = sorted(
+        figures, key=lambda one: (one.basis, one.is_benchmark, -figures[one].outcomes.total(), one)
+    )
+    shown = [
+        (group, tally_of(group.label, figures[group].outcomes), figures[group])
+        for group in groups[:_MOST_GROUPS]
+    ]
+    yield Output(
+        _PATH, given.site.page("stats.html", _PATH, groups=shown, left_out=len(groups) - len(shown), **totals)
+    )
 
 
 STATISTICS = Section(_statistics_page, _statistics_part)

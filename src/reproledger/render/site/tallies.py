@@ -1,6 +1,6 @@
 """Papers counted by outcome, as table rows and stacked bars.
 
-Imported outcomes are never added to computed ones, nor, in format 2, replications to reproductions.
+A share is given only within one group, which is one question as one register answers it, and only of papers with a finding.
 """
 
 import math
@@ -9,11 +9,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, cast
 
+from reproledger.canonical import sha256_hex
+from reproledger.model.identifiers import slugify
 from reproledger.render.views import SiteView
 from reproledger.rules.v1.record import Basis
 from reproledger.rules.versions import LEDGER_FORMATS, NEWEST_FORMAT, NEWEST_LABELS
 
-_COLOURED = (*LEDGER_FORMATS[NEWEST_FORMAT].findings, "mixed")
+FINDINGS = (*LEDGER_FORMATS[NEWEST_FORMAT].findings, "mixed")
+"""The outcomes that say something about a paper."""
 _MOST_BARS = 12
 _YEAR_SPANS = (1, 2, 5, 10, 25, 100, 1000)
 
@@ -24,21 +27,47 @@ class Group(NamedTuple):
     basis: Basis
     is_replication: bool
     question: str | None
-    """None in format 1, which does not keep the two apart."""
+    """None for a paper's own outcome in format 1, which does not keep the two apart."""
+    is_benchmark: bool = False
+    """Only a success is a finding in a benchmark, so a share of its findings would always be all."""
+    register: str = ""
+
+    @classmethod
+    def of(cls, question: str, register: str | None, is_benchmark: bool = False) -> "Group":
+        """Find the group of an attempt."""
+        basis: Basis = "imported" if register else "computed"
+        return cls(basis, question == "replication", question, is_benchmark, register or "")
+
+    @property
+    def source(self) -> str:
+        """Whose verdicts these are, to follow a comma."""
+        return (
+            f"according to {self.register}"
+            if self.register
+            else NEWEST_LABELS.BASIS_TERMS[self.basis].label.lower()
+        )
 
     @property
     def label(self) -> str:
         if self.question is None:
-            return NEWEST_LABELS.BASIS_TERMS[self.basis].label
-        return f"{self.question.capitalize()}s, {NEWEST_LABELS.BASIS_TERMS[self.basis].label.lower()}"
+            return self.source.capitalize()
+        noun = f"Benchmark {self.question}" if self.is_benchmark else self.question.capitalize()
+        return f"{noun}s, {self.source}"
 
     @property
     def anchor(self) -> str:
-        return f"{self.basis}-replications" if self.is_replication else self.basis
+        register = self.register and f"{slugify(self.register, 30)}-{sha256_hex(self.register.encode())[:6]}"
+        parts = (
+            self.basis,
+            self.is_benchmark and "benchmark",
+            self.is_replication and "replications",
+            register,
+        )
+        return "-".join(part for part in parts if part)
 
 
 def group_for(basis: str, question: str | None, site: SiteView) -> Group:
-    """Find the group of a paper or an attempt. A paper with no attempt left stands with the reproductions."""
+    """Find where a paper's own outcome is counted. A paper with no attempt left stands with the reproductions."""
     question = (question or "reproduction") if site.settings.format.number > 1 else None
     return Group(cast(Basis, basis), question == "replication", question)
 
@@ -66,9 +95,16 @@ class Tally:
     def total(self) -> int:
         return sum(self.counts.values())
 
+    @property
+    def findings(self) -> "Tally":
+        """The same, without the papers that have no finding."""
+        return Tally(
+            self.label, {outcome: count for outcome, count in self.counts.items() if outcome in FINDINGS}
+        )
+
     def segments(self, longest: int) -> list[Segment]:
         """Lay out the stacked bar, on a chart whose longest bar has `longest` papers."""
-        sizes: dict[str | None, int] = {outcome: self.counts.get(outcome, 0) for outcome in _COLOURED}
+        sizes: dict[str | None, int] = {outcome: self.counts.get(outcome, 0) for outcome in FINDINGS}
         sizes[None] = self.total - sum(sizes.values())
         segments, before = [], 0
         for outcome, size in sizes.items():
@@ -80,7 +116,8 @@ class Tally:
         return segments
 
 
-def _tally(label: str, counts: Mapping[str, int]) -> Tally:
+def tally_of(label: str, counts: Mapping[str, int]) -> Tally:
+    """Put counts in the order of their outcomes."""
     return Tally(
         label, {outcome: counts[outcome] for outcome in NEWEST_LABELS.OUTCOME_TERMS if counts.get(outcome)}
     )
@@ -89,7 +126,7 @@ def _tally(label: str, counts: Mapping[str, int]) -> Tally:
 def outcome_tallies(counts: Mapping[tuple[Group, str], int]) -> dict[Group, Tally]:
     """Turn counts by group and outcome into a tally for each group that has a paper."""
     return {
-        group: _tally(
+        group: tally_of(
             group.label, {outcome: count for (its, outcome), count in counts.items() if its == group}
         )
         for group in sorted({group for group, _ in counts})
@@ -100,11 +137,11 @@ def _merged(labelled: Sequence[tuple[str, Counter[str]]]) -> list[Tally]:
     groups: dict[str, Counter[str]] = defaultdict(Counter)
     for label, counts in labelled:
         groups[label].update(counts)
-    return [_tally(label, counts) for label, counts in groups.items()]
+    return [tally_of(label, counts) for label, counts in groups.items()]
 
 
 def _and_the_rest(tallies: list[Tally], label: str, counts: Counter[str] | None) -> list[Tally]:
-    return [*tallies, _tally(label, counts)] if counts and tallies else tallies
+    return [*tallies, tally_of(label, counts)] if counts and tallies else tallies
 
 
 def by_year(groups: Mapping[int | None, Counter[str]]) -> list[Tally]:
@@ -135,12 +172,12 @@ def by_field(groups: Mapping[str | None, Counter[str]]) -> list[Tally]:
     """Tally by field, largest first. The smallest fields share the last bar."""
     fields = sorted((field for field in groups if field), key=lambda field: (-groups[field].total(), field))
     cut = _MOST_BARS if len(fields) <= _MOST_BARS else _MOST_BARS - 1
-    tallies = [_tally(field, groups[field]) for field in fields[:cut]]
+    tallies = [tally_of(field, groups[field]) for field in fields[:cut]]
     tallies += _merged([(f"{len(fields) - cut:,} other fields", groups[field]) for field in fields[cut:]])
     return _and_the_rest(tallies, "No field given", groups.get(None))
 
 
 def in_order(groups: Mapping[str | None, Counter[str]], labels: Mapping[str, str], rest: str) -> list[Tally]:
     """Tally in the order of `labels`. Papers with no value come last, under the label `rest`."""
-    tallies = [_tally(label, groups[value]) for value, label in labels.items() if value in groups]
+    tallies = [tally_of(label, groups[value]) for value, label in labels.items() if value in groups]
     return _and_the_rest(tallies, rest, groups.get(None))
