@@ -8,10 +8,11 @@ const ID = "[A-Za-z0-9~][A-Za-z0-9._~-]*";
 const BUNDLE_PATH = new RegExp(`^(?:bundles|records)/(${ID}/${ID})\\.zip$`);
 const REVISION_NAME = new RegExp(`^${ID}/${ID}$`);
 const LARGEST_BYTES = 500 * 2 ** 20;
-const STEPS = ["Digests", "Chain", "Inclusion", "Signature"];
+const STEPS = ["Digests", "Chain", "Inclusion", "Signature", "Standing"];
 const LOOKS = {
   passed: ["held", "Passed"],
   limited: ["caution", "With limits"],
+  outdated: ["caution", "Outdated"],
   absent: ["untested", "None"],
   failed: ["missed", "Failed"],
   unknown: ["untested", "Not checked"],
@@ -26,13 +27,21 @@ function requireSmall(size) {
   if (size > LARGEST_BYTES) throw new Unknown("This file is too large to check in a browser. Use verify.py.");
 }
 
+/** Hosts answer with a page to ask for a login, or in place of a missing file. That says nothing about a bundle. */
+function requireNoPage(bytes, name) {
+  if (/^\s*</.test(new TextDecoder().decode(bytes.subarray(0, 1024)))) {
+    throw new Unknown(`A web page came in place of ${name}.`);
+  }
+  return bytes;
+}
+
 /** A file of this site, or null if it has none. A redirect could lead anywhere, so none is followed. */
 async function fetched(path) {
   try {
     const response = await fetch(new URL(path, siteRoot), { mode: "same-origin", redirect: "error", cache: "no-cache" });
     if (response.status === 404) return null;
     requireSmall(Number(response.headers.get("Content-Length")));
-    if (response.ok) return new Uint8Array(await response.arrayBuffer());
+    if (response.ok) return requireNoPage(new Uint8Array(await response.arrayBuffer()), path);
   } catch (error) {
     if (error instanceof Unknown) throw error;
   }
@@ -52,7 +61,22 @@ async function signatureStep(checkpoint, givenKey) {
   return ["limited", `The checkpoint is signed by ${newest}. That key was taken from this site, so whoever controls the site could have replaced it.`];
 }
 
-/** Yields the outcome of each of STEPS. `seen` learns what the bundle is, and whether it was released. */
+/** Why a revision no longer counts, by the site's own word, or null if it does. */
+async function whyOutdated({ paper, attempt, revision }) {
+  const listed = await fetched(`papers/${paper}/index.json`);
+  let row;
+  try {
+    row = JSON.parse(text(listed)).attempts.find(({ id }) => id === attempt);
+  } catch {
+    // Said below.
+  }
+  if (!(row?.revision >= revision)) throw new Unknown("This site does not say whether this attempt still counts.");
+  if (row.status === "superseded") return `The attempt was superseded by “${row.superseded_by}”.`;
+  if (row.status !== "current") return `The attempt was ${row.status}.`;
+  return row.revision > revision ? `A correction has replaced it with revision ${row.revision}.` : null;
+}
+
+/** Yields the outcome of each of STEPS. `seen` learns what the bundle is, whether it was released, and whether it counts. */
 async function* outcomes(bundle, seen) {
   if (!crypto.subtle) throw new Unknown("A browser computes digests only on a page served over HTTPS. Use verify.py.");
   const typed = form.elements.key.value.trim();
@@ -82,6 +106,9 @@ async function* outcomes(bundle, seen) {
   seen.released = true;
   yield ["passed", `Entry ${checkpoint.index} in the log ${checkpoint.origin} of size ${checkpoint.size}, released on ${checkpoint.date}.`];
   yield await signatureStep(checkpoint, key);
+
+  seen.outdated = await whyOutdated(contents.record);
+  yield seen.outdated ? ["outdated", seen.outdated] : ["passed", "By this site’s word, it is the latest revision of an attempt that still counts."];
 }
 
 function element(tag, className, ...children) {
@@ -110,6 +137,7 @@ async function check(bundle) {
   try {
     for await (const step of outcomes(bundle, seen)) steps.push(step);
     if (!seen.released) ending = ["unreleased", "caution", "Consistent in itself, but not in this site’s release log."];
+    else if (seen.outdated) ending = ["outdated", "caution", `This bundle was released, but it no longer counts. ${seen.outdated}`];
     else if (seen.redacted) ending = ["redacted", "caution", "What is here is as it was released, but files are missing as redacted."];
     else ending = ["passed", "held", "This is the bundle that was released."];
     ending[2] += " Its verdicts were not recomputed: that is verify.py’s job.";
@@ -123,7 +151,7 @@ async function check(bundle) {
 
 function checkFile(file) {
   if (!file) return;
-  const read = async () => (requireSmall(file.size), new Uint8Array(await file.arrayBuffer()));
+  const read = async () => (requireSmall(file.size), requireNoPage(new Uint8Array(await file.arrayBuffer()), "a bundle"));
   check({ label: file.name, read });
 }
 

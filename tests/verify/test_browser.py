@@ -1,4 +1,4 @@
-"""The verify page, driven in Chromium."""
+"""The verify page, driven in a browser."""
 
 from typing import NamedTuple
 
@@ -163,6 +163,42 @@ def test_another_key_fails_and_a_mistyped_one_decides_nothing(page, signed):
 def test_an_outage_is_not_called_tampering(page, signed):
     page.route(f"**/{PROOF}", lambda route: route.fulfill(status=503))
     assert chosen(page, signed.read(LOGGED))[0] == "unknown"
+
+
+@pytest.mark.parametrize("path", [LOGGED, PROOF, "log/keys.json", f"papers/{PAPER}/index.json"])
+def test_a_page_in_place_of_a_file_is_not_blamed_on_the_bundle(page, signed, path):
+    page.route(f"{signed.url}{path}", lambda route: route.fulfill(body="\n<!doctype html><h1>Log in</h1>"))
+    page.goto(f"{signed.url}verify/?bundle={LOGGED}")
+    state, text = outcome(page)
+    assert (state, f"A web page came in place of {path}" in text) == ("unknown", True)
+
+
+def test_a_page_that_was_saved_as_a_bundle_decides_nothing(page):
+    assert chosen(page, b"<html>Log in</html>")[0] == "unknown"
+
+
+def test_a_bundle_that_no_longer_counts_gets_no_plain_pass(page, ledger):
+    ledger.paper()
+    for name in ("gone", "old", "mended"):
+        ledger.attempt(name)
+    release(ledger)
+    ledger.attempt("new", supersedes={"attempt": "old", "reason": "A made-up reason"})
+    ledger.notice("withdrawal", "gone")
+    ledger.ok(
+        *("notice", "correction", f"{PAPER}/mended", "--reason", "A slip"),
+        *("--claim", "error", "--field", "where", "--new", "Table 3"),
+    )
+    release(ledger)
+    with served(ledger.build()) as url:
+        for name, due, words in (
+            ("gone", "outdated", "was withdrawn"),
+            ("old", "outdated", "superseded by “new”"),
+            ("mended", "outdated", "replaced it with revision 2"),
+            ("mended.r2", "passed", "still counts"),
+        ):
+            page.goto(f"{url}verify/?bundle=bundles/{PAPER}/{name}.zip")
+            state, text = outcome(page)
+            assert (state, words in text) == (due, True), text
 
 
 def test_an_unreleased_bundle_does_not_pass_for_a_released_one(page, signed):
