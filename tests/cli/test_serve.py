@@ -1,10 +1,12 @@
 import re
 import subprocess
+import threading
 import urllib.error
 import urllib.request
 
 import pytest
 
+from reproledger.pipeline.preview import PreviewServer
 from tests.support.ledgers import PAPER, start_cli
 
 
@@ -39,6 +41,22 @@ def test_an_open_page_follows_edits_shows_errors_and_recovers(ledger, preview, b
     ledger.paper(title="A Mended Title")
     page.get_by_role("heading", name="A Mended Title").wait_for()
     assert not ledger.public.exists()
+
+
+def test_an_error_page_does_not_outlive_a_restart(tmp_path, browser):
+    (tmp_path / "index.html").write_text("<body><h1>Mended</h1></body>")
+    page, port = browser.new_page(), 0
+    page.set_default_timeout(90_000)
+    for error, heading in (("A made-up error", "The ledger does not build"), (None, "Mended")):
+        with PreviewServer(tmp_path, port) as server:
+            server.announce(error)
+            threading.Thread(target=server.serve_forever, daemon=True).start()
+            if error:
+                page.goto(server.url)
+            page.get_by_role("heading", name=heading).wait_for()
+            port = server.server_port
+            server.shutdown()
+    assert page.locator("pre").count() == 0
 
 
 def test_the_preview_answers_only_to_its_own_name(preview):

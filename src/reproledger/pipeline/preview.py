@@ -2,6 +2,7 @@
 
 import html
 import threading
+import uuid
 from http import HTTPStatus
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -35,7 +36,8 @@ class PreviewServer(ThreadingHTTPServer):
     def __init__(self, site: Path, port: int) -> None:
         super().__init__(("127.0.0.1", port), _PreviewHandler)
         self.site = site
-        self.builds = 0
+        self.build_id = ""
+        """Empty before the first build. It is no count, or a page left open would take a restarted server's first build for its own."""
         self.error: str | None = None
         self.built = threading.Condition()
 
@@ -46,7 +48,7 @@ class PreviewServer(ThreadingHTTPServer):
     def announce(self, error: str | None) -> None:
         """Tell open pages that a build has ended, well or with this error."""
         with self.built:
-            self.builds, self.error = self.builds + 1, error
+            self.build_id, self.error = uuid.uuid4().hex, error
             self.built.notify_all()
 
     def handle_error(self, request: Any, client_address: Any) -> None:
@@ -87,7 +89,7 @@ class _PreviewHandler(SimpleHTTPRequestHandler):
         self.wfile.write(body.encode())
 
     def _send_page(self, status: HTTPStatus, page: str) -> None:
-        script = f'<script type="module" src="{_OWN_PATH}reload.js?{self.server.builds}"></script>'
+        script = f'<script type="module" src="{_OWN_PATH}reload.js?{self.server.build_id}"></script>'
         self._send(status, "text/html", page.replace("</body>", f"{script}</body>", 1))
 
     def do_GET(self) -> None:
@@ -98,8 +100,8 @@ class _PreviewHandler(SimpleHTTPRequestHandler):
             self._send(HTTPStatus.OK, "text/javascript", _RELOAD_SCRIPT)
         elif address.path == f"{_OWN_PATH}next":
             with server.built:
-                server.built.wait_for(lambda: str(server.builds) != address.query, _LONGEST_POLL_SECONDS)
-            self._send(HTTPStatus.OK, "text/plain", str(server.builds))
+                server.built.wait_for(lambda: server.build_id != address.query, _LONGEST_POLL_SECONDS)
+            self._send(HTTPStatus.OK, "text/plain", server.build_id)
         elif server.error is not None and file.suffix == ".html":
             self._send_page(HTTPStatus.INTERNAL_SERVER_ERROR, _ERROR_PAGE.format(html.escape(server.error)))
         elif not file.exists() and (missing := server.site / "404.html").exists():

@@ -199,7 +199,7 @@ def serve_command(root: Path, port: int, drafts: bool) -> None:
     )
     with server:
         for changes in rounds:
-            if not server.builds:
+            if not server.build_id:
                 _rebuild(root, server, drafts)
                 threading.Thread(target=server.serve_forever, daemon=True).start()
                 say(f"Serving at {server.url} (Ctrl-C stops)")
