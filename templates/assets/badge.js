@@ -14,14 +14,28 @@ async function matches(index, query) {
   return { found, rows: await index.rows(found.numbers.slice(0, OFFERED)) };
 }
 
-function choose(row) {
-  const [paper, link] = [row.dataset.paper, row.querySelector("a")];
+function use(paper, name, answer) {
   for (const holder of document.querySelectorAll("[data-pattern]")) {
     holder.querySelector("code").textContent = holder.dataset.pattern.replaceAll(form.dataset.anyPaper, paper);
   }
-  Object.assign(title, { href: link.href, textContent: link.textContent });
-  Object.assign(image, { src: new URL(`badge/${paper}.svg`, ROOT), alt: row.querySelector(".in-short").textContent });
-  fill(element("p", "", `The snippets below are now for “${link.textContent}”.`));
+  Object.assign(title, { href: new URL(`papers/${paper}/`, ROOT), textContent: name });
+  Object.assign(image, { src: new URL(`badge/${paper}.svg`, ROOT), alt: answer });
+  fill(element("p", "", `The snippets below are now for “${name}”.`));
+}
+
+function choose(row) {
+  use(row.dataset.paper, row.querySelector("a").textContent, row.querySelector(".in-short").textContent);
+}
+
+/** A paper's page links here with its id. Anyone can write such a link, so only what the site answers is used. */
+async function useLinked(id) {
+  try {
+    const response = await fetch(new URL(`papers/${encodeURIComponent(id)}/index.json`, ROOT));
+    const paper = await response.json();
+    use(paper.id, paper.title ?? paper.id, paper.answer);
+  } catch {
+    fill(element("p", "banner caution", `The paper in this link could not be loaded. The snippets below are for “${title.textContent}”.`));
+  }
 }
 
 function choice(row) {
@@ -58,3 +72,5 @@ form.addEventListener("submit", (event) => {
   update();
 });
 form.hidden = false;
+const linked = new URLSearchParams(location.search).get("paper");
+if (linked) useLinked(linked);

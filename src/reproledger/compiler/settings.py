@@ -90,10 +90,19 @@ def _read_page(root: Path, name: str, problems: list[Problem]) -> Page:
         raise RecordError(not_text)
     fields = parse_yaml(f"\n{front}", file)
     problems += [*slips_in(text, file), *cut_values(f"\n{front}", file)]
-    title = fields.get("title") if isinstance(fields, dict) else None
+    title, nav = (fields.get(key) if isinstance(fields, dict) else None for key in ("title", "nav"))
+    nav = str(nav or "true").lower()
+    if nav not in ("true", "yes", "false", "no"):
+        line = text.count("\n", 0, text.find("\nnav")) + 2
+        message, remedy = (
+            "`nav` is neither true nor false",
+            "Write `nav: false` to keep this page out of the navigation.",
+        )
+        problems.append(Problem(file, line, "bad-value", message, remedy, "warning"))
     if heading := re.match(r"\s*# +(.+)\n?", body):
         title, body = title or heading[1], body[heading.end() :]
-    return Page(slug, printable(str(title or slug.replace("-", " ").capitalize())).strip(), printable(body))
+    title = printable(str(title or slug.replace("-", " ").capitalize())).strip()
+    return Page(slug, title, printable(body), in_navigation=nav not in ("false", "no"))
 
 
 def _stray_pages(root: Path, path: str) -> Iterator[Problem]:

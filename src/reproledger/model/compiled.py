@@ -207,6 +207,7 @@ class Page:
     slug: str
     title: str
     markdown: str
+    in_navigation: bool = True
 
 
 @dataclass(frozen=True, slots=True)

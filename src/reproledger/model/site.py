@@ -1,5 +1,6 @@
 """`site_src/site.yaml` and `ledger/collections/<id>.yaml`: what belongs to the whole site."""
 
+import re
 from typing import Annotated, Literal
 from urllib.parse import quote, urlsplit
 
@@ -33,6 +34,12 @@ def _known_format(version: int) -> int:
             f"this ledger is in format {version}, and this reproledger reads formats up to {NEWEST_FORMAT}"
         )
     return version
+
+
+def _language_tag(tag: str) -> str:
+    if not re.fullmatch(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8})*", tag):
+        raise ValueError(f"{tag!r} is not a language tag, such as `de` or `pt-BR`")
+    return tag
 
 
 BaseUrl = Annotated[WebAddress, AfterValidator(_folder_address)]
@@ -95,6 +102,8 @@ class Site(InputModel):
     """The version of the ledger's format, 1 or 2. `init` writes 2, and `reproledger upgrade` moves a ledger to it."""
     description: Line | None = None
     """One sentence for the home page and search engines."""
+    language: Annotated[str, AfterValidator(_language_tag)] = "en"
+    """The language that pages declare, as a BCP 47 tag such as `de` or `pt-BR`. It translates nothing."""
     contact: Line | None = None
     """An e-mail or web address for replies, corrections and requests."""
     licence: Line | None = None

@@ -14,6 +14,7 @@ CONTENT_SECURITY_POLICY = "; ".join(
         "style-src 'self'",
         # A report's SVG figures are data: addresses, so that none is ever served as a page of the site.
         "img-src 'self' data:",
+        "font-src 'self'",
         "connect-src 'self'",
         "form-action 'self'",
         "base-uri 'none'",
@@ -40,7 +41,11 @@ def navigation(settings: Settings) -> list[NavigationLink]:
     if settings.collections:
         links.append(("Collections", "collections/"))
     links += [("Statistics", "stats/"), ("Methods", "methods/"), ("Data", "data/"), ("Verify", "verify/")]
-    links += [(page.title, f"{page.slug}/") for page in settings.pages if page.slug != "index"]
+    links += [
+        (page.title, f"{page.slug}/")
+        for page in settings.pages
+        if page.slug != "index" and page.in_navigation
+    ]
     added = [(link.label, link.url) for link in settings.site.nav]
     named = {target for _, target in added}
     kept = [(label, target) for label, target in links if target not in named]

@@ -58,10 +58,17 @@ def listed_qualifiers(entry: PaperRow, labels: Labels) -> list[str]:
         ]
     shown = shown_qualifiers(entry, labels)
     # A notice on an attempt that does not decide the outcome is named too, as being about that attempt.
+    whose = (
+        ""
+        if len(entry["attempts"]) == 1
+        else "another attempt: "
+        if entry["lead_attempt"]
+        else "an attempt: "
+    )
     for attempt in entry["attempts"]:
         if attempt["id"] != entry["lead_attempt"]:
             its = [
                 terms[item["code"]].label for item in attempt["qualifiers"] if item["code"] in _NOTICE_CODES
             ]
-            shown += [f"another attempt: {label}" for label in its if label not in shown]
+            shown += [whose + label for label in its if label not in shown]
     return list(dict.fromkeys(shown))

@@ -13,6 +13,7 @@ from reproledger.render.markdown import prose
 from reproledger.render.page_frame import CONTENT_SECURITY_POLICY, contact_link, navigation
 from reproledger.render.paper.rubrics import percent
 from reproledger.render.qualifiers import said_once
+from reproledger.render.site.release_log import log_entry_path
 from reproledger.rules.v1.phrases import counted_noun
 from reproledger.rules.v2.labels import REPLICATION_LABELS
 from reproledger.version import __version__
@@ -26,6 +27,11 @@ def _long_date(date: str | None) -> str:
     return " ".join(
         [*(str(int(day)) for day in rest[1:]), *(MONTH_NAMES[int(month) - 1] for month in rest[:1]), year]
     )
+
+
+def _download_name(path: str) -> str:
+    """Name a saved bundle after its paper too, since most attempts are called `first`."""
+    return "-".join(path.split("/")[1:])
 
 
 class _Environment(jinja2.Environment):
@@ -66,6 +72,9 @@ def make_environment(settings: Settings, theme: Mapping[str, bytes]) -> jinja2.E
         "upgraded_on": settings.upgraded_on,
         "replication_labels": REPLICATION_LABELS,
         "said_once": partial(said_once, labels=settings.format.labels),
+        "download_name": _download_name,
+        "log_entry_path": log_entry_path,
+        "correspondence": settings.site.contact or settings.site.repository,
         "navigation": navigation(settings),
         "content_security_policy": Markup(CONTENT_SECURITY_POLICY),
     }

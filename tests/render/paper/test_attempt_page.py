@@ -7,6 +7,7 @@ from tests.render.paper.reading import page, texts, words
 from tests.render.paper.showcase import IMPORTED, LOGGED, PNG, SVG
 from tests.support.ledgers import PAPER, claim
 from tests.support.logs import MadeUpLog
+from tests.support.releases import release
 
 ATTEMPT = f"{PAPER}/first/"
 
@@ -238,3 +239,34 @@ def test_repeating_a_large_svg_cannot_swell_the_page_without_end(ledger):
     ledger.build()
     html = ledger.text(f"papers/{ATTEMPT}index.html")
     assert (html.count('src="data:image/svg'), html.count("Image not shown")) == (5, 995)
+
+
+def test_the_evidence_of_typed_results_is_linked_as_plain_text(ledger):
+    ledger.paper()
+    ledger.attempt()
+    for number in range(14):
+        ledger.write(f"reports/{ATTEMPT}evidence/a&b{number:02}.html", f"<p>error={number}")
+    ledger.build()
+    said = page(ledger, ATTEMPT).get_element_by_id("evidence")
+    assert words(said[0]) == "a&b00.html" and words(said).endswith("and 2 more files in the bundle.")
+    assert said[0].get("href").endswith(".txt")
+    assert ledger.text(f"papers/{ATTEMPT}{said[0].get('href')}") == "<p>error=0"
+
+
+def test_a_bundle_is_saved_under_its_papers_name(ledger):
+    ledger.paper()
+    ledger.attempt()
+    ledger.build()
+    assert page(ledger, ATTEMPT).xpath("//a/@download") == [f"{PAPER}-first.zip"] * 2
+
+
+def test_a_log_entry_links_to_its_own_row(ledger, monkeypatch):
+    monkeypatch.setattr("reproledger.render.site.release_log.ENTRIES_PER_PAGE", 2)
+    ledger.paper()
+    for name in "abc":
+        ledger.attempt(name)
+    release(ledger)
+    ledger.build()
+    links = page(ledger, f"{PAPER}/c/").xpath("//a[.='log entry 2']/@href")
+    assert set(links) == {"../../../log/page/2/#entry-2"}
+    assert 'id="entry-2"' in ledger.text("log/page/2/index.html")

@@ -10,6 +10,8 @@ from pylatexenc.latex2text import LatexNodes2Text, MacroTextSpec, get_default_la
 from reproledger.compiler.ledger import load_ledger
 from reproledger.render.paper.citations import Citation, CitedAuthor, cite
 from reproledger.render.views import PaperView, SiteView
+from tests.render.paper.reading import json_ld, page
+from tests.render.site.visiting import parsed
 from tests.support.ledgers import BASE_URL, PAPER
 from tests.support.varied import HOSTILE_TITLE
 
@@ -82,6 +84,30 @@ def test_an_import_credits_its_source_and_gets_no_invented_year(varied):
     assert "year" not in citation.bibtex
 
 
+def test_an_imported_attempts_authors_are_credited_with_their_own_work_and_no_other(ledger):
+    fields = {
+        "report_title": "Our Own Title",
+        "report_journal": "Made-up Letters",
+        "report_doi": "10.5555/own",
+    }
+    source = {"name": "Made-up Register", "verdict": "failed", "url": "https://example.org/own"}
+    for paper, known in (("known", {"fields": fields}), ("unknown", {})):
+        ledger.paper(paper)
+        ledger.attempt(paper=paper, date="2021", results=None, source=source | known)
+    known, unknown = citation_of(ledger, "known"), citation_of(ledger, "unknown")
+    assert known.plain.startswith(
+        f"Checker Alpha (2021). Our Own Title. Made-up Letters. Listed in Made-up Ledger at {BASE_URL}papers/known/first/:"
+    )
+    assert known.plain.endswith("https://example.org/own doi:10.5555/own")
+    assert parsed_back(known) == ("Our Own Title", ["Checker Alpha"])
+    assert unknown.plain.startswith("Made-up Register (2021). Imported record of")
+    assert "Run by Checker Alpha." in unknown.plain
+    ledger.build()
+    assert json_ld(page(ledger, "known/first/"))["author"] == [
+        {"@type": "Organization", "name": "Made-up Register"}
+    ]
+
+
 def valid_cff(ledger):
     CffCitation(ledger.text("CITATION.cff")).validate()
     return yaml.safe_load(ledger.text("CITATION.cff"))
@@ -112,3 +138,19 @@ def test_odd_settings_still_give_a_valid_citation_file(ledger, site):
     assert (cff["title"], cff["authors"]) == (site["name"], [{"name": site["name"]}])
     assert "url" in cff
     assert not {"license", "date-released"} & set(cff)
+
+
+def test_the_data_page_describes_the_ledger_as_a_dataset(ledger):
+    ledger.site(name="</script> Ledger", licence="CC0-1.0", doi="10.5555/ledger")
+    ledger.build()
+    dataset = json_ld(parsed(ledger, "data/"))
+    assert (dataset["@type"], dataset["name"]) == ("Dataset", "</script> Ledger")
+    assert dataset["license"] == "https://spdx.org/licenses/CC0-1.0"
+    assert dataset["identifier"] == "https://doi.org/10.5555/ledger"
+    files = [download["contentUrl"].removeprefix(BASE_URL) for download in dataset["distribution"]]
+    assert [file for file in files if (ledger.public / file).exists()] == [
+        "ledger.json",
+        "ledger.csv",
+        "claims.json",
+        "claims.csv",
+    ]

@@ -2,6 +2,7 @@ import subprocess
 
 import pytest
 
+from reproledger.render.paper.badges import embed_snippets
 from tests.render.paper.showcase import DISPUTED, IMPORTED, LOGGED, WITHDRAWN
 from tests.support.outside import node_module, program
 from tests.support.serving import served
@@ -51,6 +52,16 @@ def test_the_answer_is_in_a_phones_first_screen_without_scripts(browser, papers)
         tab.wait_for_url(f"{papers}{LOGGED}/")
         answer = tab.locator(".answer").bounding_box()
         assert answer["y"] + answer["height"] <= 640
+
+
+def test_the_card_fits_a_phone_on_another_site(browser, papers):
+    (*_, (_, snippet)) = embed_snippets(papers.removesuffix("papers/"), DISPUTED)
+    with browser.new_page(viewport={"width": 320, "height": 640}) as tab:
+        tab.set_content(f"<!doctype html>{snippet}")
+        card = tab.frame_locator("iframe").locator("html")
+        card.locator(".answer").wait_for()
+        for root in (tab.locator("html"), card):
+            assert root.evaluate("(root) => root.scrollWidth - root.clientWidth") == 0
 
 
 def test_a_snippet_is_copied_exactly(browser, papers):

@@ -1,7 +1,9 @@
 import re
 
 from tests.render.paper.reading import page, texts, words
+from tests.render.site.visiting import parsed
 from tests.support.ledgers import REPOSITORY
+from tests.support.serving import served
 
 
 def test_the_documented_override_replaces_one_template_and_keeps_the_rest(ledger):
@@ -43,3 +45,41 @@ def test_name_logo_colours_and_navigation_need_no_template(ledger):
     ]
     assert "mailto:a@example.org" in document.xpath("//footer//a/@href")
     assert re.findall(r"--accent-light: (#\w+)", ledger.text("assets/site.css"))[-1] == "#7a1f3d"
+
+
+def test_a_page_can_stay_out_of_the_navigation(ledger):
+    for name, nav in (("shown", "true"), ("hidden", "false"), ("unclear", "perhaps")):
+        ledger.write(f"site_src/pages/{name}.md", f"---\ntitle: {name}\nnav: {nav}\n---\nText.\n")
+    assert [(one["file"], one["line"], one["severity"]) for one in ledger.problems()] == [
+        ("site_src/pages/unclear.md", 3, "warning")
+    ]
+    ledger.build()
+    assert parsed(ledger, "hidden/").xpath("//nav[@aria-label='Site']/a/text()")[-3:] == [
+        "Verify",
+        "shown",
+        "unclear",
+    ]
+
+
+def test_every_page_declares_the_ledgers_language(ledger):
+    ledger.site(language="pt-BR")
+    ledger.paper()
+    ledger.attempt()
+    assert all(
+        '<html lang="pt-BR">' in file.read_text(encoding="utf-8") for file in ledger.build().rglob("*.html")
+    )
+    ledger.site(language="Portuguese")
+    (problem,) = ledger.problems()
+    assert (problem["line"], "is not a language tag" in problem["message"]) == (4, True)
+
+
+def test_a_font_of_the_ledgers_own_is_fetched(ledger, browser):
+    manual = (REPOSITORY / "docs/theming.md").read_text(encoding="utf-8")
+    ledger.write(
+        "templates/css/99-ours.css", re.search("@font-face.*", manual)[0] + "\nh1 { font-family: Ours; }"
+    )
+    ledger.write("templates/assets/ours.woff2", b"made up")
+    with served(ledger.build()) as url, browser.new_page() as tab:
+        with tab.expect_response(f"{url}assets/ours.woff2") as fetched:
+            tab.goto(url)
+        assert fetched.value.ok

@@ -38,6 +38,15 @@ def test_a_notice_shows_behind_a_weightier_qualifier_and_on_an_attempt_that_does
     assert "paper retracted, authors replied, another attempt: disputed" in row(ledger, PAPER)
 
 
+def test_a_notice_on_the_only_attempt_is_not_put_down_to_another(ledger):
+    ledger.paper()
+    ledger.attempt()
+    ledger.notice("reply")
+    ledger.notice("withdrawal")
+    ledger.build()
+    assert "authors replied" in row(ledger, PAPER) and "attempt:" not in row(ledger, PAPER)
+
+
 def test_totals_count_a_paper_once_whoever_checked_it(ledger):
     ledger.paper()
     ledger.attempt("first", by=[CHECKER, {"id": "checker-b"}])

@@ -1,5 +1,7 @@
 """The methods and data pages say what the rules and the schemas say."""
 
+import pytest
+
 from reproledger.formats.claim_rows import ClaimRow
 from reproledger.formats.rows import AttemptRow
 from reproledger.rules.v1 import labels
@@ -48,3 +50,24 @@ def test_the_data_page_describes_every_field_that_is_published(site_2):
     for anchor, fields in published.items():
         described = set(page.get_element_by_id(anchor).xpath(".//tbody//th/code/text()"))
         assert set(fields) <= described <= {*fields, *only_where_they_apply}
+
+
+@pytest.mark.parametrize(
+    "settings", [{}, {"contact": "a@example.org"}, {"repository": "https://example.org/r"}]
+)
+def test_readers_are_invited_to_write_only_if_there_is_an_address(ledger, settings):
+    ledger.site(**settings)
+    ledger.paper()
+    ledger.attempt()
+    pages = "".join(file.read_text(encoding="utf-8") for file in ledger.build().rglob("*.html")).lower()
+    assert ["request a re-run" in pages, "right of reply" in pages] == [bool(settings)] * 2
+
+
+def test_more_badge_styles_are_those_of_the_paper_that_links_to_them(visitor):
+    page = visitor.open("papers/doubted/")
+    page.get_by_role("link", name="More badge styles").click()
+    page.locator("#badge-title").get_by_text("Doubted Manifolds").wait_for()
+    snippets = page.locator("[data-pattern] code").all_inner_texts()
+    assert len(snippets) == 9 and all("doubted" in snippet for snippet in snippets)
+    visitor.open("badge/?paper=..%2Fnone").get_by_text("could not be loaded. The snippets below").wait_for()
+    visitor.faults[:] = [fault for fault in visitor.faults if "404" not in fault]

@@ -12,6 +12,7 @@ from reproledger.rules.v1.ruleset import Edition
 
 # The outcome is left out: a pasted text would outlive a correction.
 _DESCRIPTION = "Reproduction report"
+_CARD_SIZE = 'width="480" height="280" style="max-width: 100%; border: 0"'
 
 
 def badges_at(name: str, text: BadgeText, edition: Edition) -> Iterator[Output]:
@@ -42,5 +43,5 @@ def embed_snippets(base_url: str, paper: str) -> list[tuple[str, str]]:
         ("Markdown", f"[![{_DESCRIPTION}]({badge})]({page})"),
         ("HTML", f'<a href="{escape(page)}"><img src="{escape(badge)}" alt="{_DESCRIPTION}"></a>'),
         ("reStructuredText", f".. image:: {badge}\n   :target: {page}\n   :alt: {_DESCRIPTION}"),
-        ("Card", f'<iframe src="{card}" title="{_DESCRIPTION}" width="480" height="280"></iframe>'),
+        ("Card", f'<iframe src="{card}" title="{_DESCRIPTION}" {_CARD_SIZE}></iframe>'),
     ]

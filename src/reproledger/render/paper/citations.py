@@ -1,16 +1,21 @@
-"""How to cite an attempt's report. Its authors are those who ran it, never those of the paper."""
+"""How to cite an attempt's report. Its authors are those who ran it, never those of the paper.
+
+An imported attempt is cited as its authors' own work where its register names that. Otherwise it is the register's record.
+"""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, cast
 
 from reproledger.formats.addresses import attempt_path
+from reproledger.model.attempt import Source
 from reproledger.model.compiled import CompiledAttempt
 from reproledger.model.site import Site
 from reproledger.render.paper.data import actor_name
 from reproledger.render.views import PaperView
 from reproledger.rules.v1.phrases import as_sentence
 from reproledger.rules.v1.standing import AttemptStanding
+from reproledger.rules.v2.phrases import listed
 from reproledger.rules.v2.record import Record2
 
 _LATEX = str.maketrans(
@@ -28,6 +33,7 @@ _LATEX_SPELLING_BRACES = _LATEX | str.maketrans({"{": r"\textbraceleft{}", "}": 
 _PAIRED_BRACES = re.compile(r"[^{}]*(?:\{[^{}]*\}[^{}]*)*")
 _LIGATURE = re.compile(r"(?<=-)(?=-)|(?<=')(?=')|(?<=[`!?])(?=`)|(?<=,)(?=,)")
 _NAME_SYNTAX = re.compile(r",|(^| )(and|others)( |$)", re.IGNORECASE)
+_MOST_NAMED = 4
 _UNSAFE_IN_KEY = re.compile(r"[^A-Za-z0-9._-]")
 _UNSAFE_IN_URL = str.maketrans({"{": "%7B", "}": "%7D", "\\": "%5C"})
 
@@ -56,27 +62,35 @@ class Citation:
 
     key: str
     title: str
+    """Of the page on this site."""
     authors: tuple[CitedAuthor, ...]
     year: str | None
     publisher: str
     note: str
     url: str
     doi: str | None = None
+    outside_title: str | None = None
+    """Of the work that was published elsewhere, if that is what is cited."""
+
+    @property
+    def _cited_title(self) -> str:
+        return self.outside_title or self.title
 
     @property
     def plain(self) -> str:
         names = [author.name for author in self.authors]
         byline = " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
         year = self.year or "no date"
-        return f"{byline} ({year}). {self.title}. {self.publisher.rstrip('.')}. {self.note} {self.url}" + (
-            f" doi:{self.doi}" if self.doi else ""
+        return (
+            f"{byline} ({year}). {self._cited_title.removesuffix('.')}. {self.publisher.rstrip('.')}. {self.note} {self.url}"
+            + (f" doi:{self.doi}" if self.doi else "")
         )
 
     @property
     def bibtex(self) -> str:
         fields = {
             "author": " and ".join(author.bibtex for author in self.authors),
-            "title": f"{{{_latex(self.title)}}}",
+            "title": f"{{{_latex(self._cited_title)}}}",
             "year": self.year,
             "howpublished": _latex(self.publisher),
             "note": _latex(self.note.removesuffix(".")),
@@ -119,12 +133,33 @@ def _note(attempt: CompiledAttempt, standing: AttemptStanding) -> str:
     return " ".join(map(as_sentence, sentences))
 
 
+def _as_imported(record: Citation, attempt: CompiledAttempt, source: Source) -> Citation:
+    """Nobody is credited with a work that they did not write."""
+    own_title = cast(Record2, attempt.record).get("report", {}).get("title")
+    if not (title := source.fields.get("report_title") or own_title):
+        names = listed([author.name for author in record.authors[:_MOST_NAMED]])
+        others = " and others" if record.authors[_MOST_NAMED:] else ""
+        run_by = f" {as_sentence(f'run by {names}{others}')}" if attempt.source.by else ""
+        return replace(
+            record, authors=(CitedAuthor(source.name, is_person=False),), note=record.note + run_by
+        )
+    return replace(
+        record,
+        outside_title=" ".join(title.split()),
+        year=(attempt.record["declared"]["date"] or "")[:4] or None,
+        publisher=" ".join(source.fields.get("report_journal", source.name).split()),
+        note=f"Listed in {record.publisher} at {record.url}: {record.note[0].lower()}{record.note[1:]}",
+        url=source.url or record.url,
+        doi=record.doi or "".join(source.fields.get("report_doi", "").split()) or None,
+    )
+
+
 def cite(view: PaperView, attempt: CompiledAttempt) -> Citation:
     """Build the citation of an attempt's latest revision."""
     site, paper = view.site.config, view.paper
     standing = next(item for item in paper.standing.attempts if item.id == attempt.id)
     published = attempt.published_on
-    return Citation(
+    record = Citation(
         key=":".join(
             _UNSAFE_IN_KEY.sub("+", part) for part in (paper.id, attempt.id, f"r{attempt.latest.number}")
         ),
@@ -136,3 +171,4 @@ def cite(view: PaperView, attempt: CompiledAttempt) -> Citation:
         url=site.base_url + attempt_path(paper.id, attempt.id),
         doi=attempt.source.doi,
     )
+    return _as_imported(record, attempt, attempt.register) if attempt.register else record

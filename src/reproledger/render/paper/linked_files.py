@@ -7,10 +7,11 @@ import base64
 import posixpath
 import re
 from collections.abc import Collection, Iterator
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from reproledger.formats.bundle import Member
-from reproledger.limits import MAX_SVG_BYTES_PER_PAGE, MAX_SVG_FIGURE_BYTES
+from reproledger.limits import MAX_SVG_BYTES_PER_PAGE, MAX_SVG_FIGURE_BYTES, MIB
 from reproledger.model.compiled import CompiledAttempt
 from reproledger.render.files import Output
 from reproledger.render.markdown import Rendered, render_report
@@ -21,6 +22,7 @@ _RASTER_IMAGE = re.compile(
     rb"(?P<png>\x89PNG\r\n\x1a\n)|(?P<jpg>\xff\xd8\xff)|(?P<gif>GIF8[79]a)|(?P<webp>RIFF.{4}WEBP)", re.DOTALL
 )
 _SNIFFED_BYTES = 4096
+_MOST_EVIDENCE_LINKED = 12
 _REPORT_OF_AN_ATTEMPT = re.compile(r"/(?:report\.(?:md|ipynb)|attempt\.ya?ml)(?=#|$)")
 _SIBLING = re.compile(r"\.\./([^/.][^/]*)/")
 PDF_NAME = "report.pdf"
@@ -102,6 +104,25 @@ class LinkedFiles:
     def outputs(self, page: str) -> Iterator[Output]:
         """Make every file that was linked to, under the page's folder."""
         return (Output(page + address, member.chunks()) for address, member in self._linked.items())
+
+
+class TypedEvidence(NamedTuple):
+    """The files in `evidence/` of an attempt that has no log to show them."""
+
+    files: list[tuple[str, str | None]]
+    """The first few names, with an address where the file is published."""
+    unlisted: int
+
+
+def typed_evidence(attempt: CompiledAttempt, files: LinkedFiles) -> TypedEvidence | None:
+    """Link the evidence that was put beside typed results. The bundle has what is too much for the site."""
+    members = attempt.latest.members
+    paths = [] if attempt.history else sorted(path for path in members if path.startswith("evidence/"))
+    linked = [
+        (path.removeprefix("evidence/"), files.address(members[path]) if members[path].size <= MIB else None)
+        for path in paths[:_MOST_EVIDENCE_LINKED]
+    ]
+    return TypedEvidence(linked, len(paths) - len(linked)) if linked else None
 
 
 def rendered_report(attempt: CompiledAttempt, files: LinkedFiles) -> Rendered | None:

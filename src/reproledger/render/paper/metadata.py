@@ -10,13 +10,16 @@ from markupsafe import Markup
 from reproledger.formats.rows import AttemptRow, PaperRow
 from reproledger.model.paper import Paper
 from reproledger.model.people import Actor
+from reproledger.model.site import Site
 from reproledger.render.paper.attempts import AttemptView
+from reproledger.render.paper.citations import CitedAuthor
 from reproledger.render.paper.linked_files import PDF_NAME
 from reproledger.render.views import PaperView
 
 _STATUSES = {"current": "Published", "superseded": "Superseded", "withdrawn": "Withdrawn"}
 _SPDX_ID = re.compile(r"[A-Za-z0-9.+-]+")
 _MOST_LISTED = 50
+_DATASET_HOLDS = "Attempts to reproduce published results, with the published value, the observed value and the verdict of each claim."
 
 
 class Metadata(NamedTuple):
@@ -134,13 +137,15 @@ def _licence_of(view: PaperView, attempt: AttemptView) -> str | None:
 
 def attempt_metadata(view: PaperView, attempt: AttemptView) -> Metadata:
     """Describe an attempt's page as a review of its paper."""
-    entry, actors, source = attempt.entry, attempt.compiled.source.by, attempt.compiled.register
-    licence, orcids = _licence_of(view, attempt), [*map(_orcid_address, actors)]
+    entry, source, licence = attempt.entry, attempt.compiled.register, _licence_of(view, attempt)
+    # An imported record is its register's, whoever ran the attempt.
+    cited = [CitedAuthor(source.name, is_person=False)] if source else attempt.citation.authors
+    orcids = [] if source else [*map(_orcid_address, attempt.compiled.source.by)]
     authors = [
         given_fields(
             {"@type": "Person" if author.is_person else "Organization", "name": author.name, "sameAs": orcid}
         )
-        for author, orcid in zip(attempt.citation.authors, orcids or [None], strict=True)
+        for author, orcid in zip(cited, orcids or [None], strict=True)
     ]
     review = _review(view, entry, licence) | {
         "name": attempt.citation.title,
@@ -180,3 +185,32 @@ def paper_metadata(view: PaperView, attempts: list[AttemptView], featured: Attem
         _highwire(view, featured) if len(view.paper.standing.deciding) <= 1 and not view.paper.group else []
     )
     return Metadata(highwire, _signposts(view, view.entry["url"], licence), _script_text(review))
+
+
+def dataset_description(site: Site) -> Markup:
+    """Describe the whole ledger as a schema.org Dataset, in JSON-LD."""
+    keeper = {"@type": "Organization", "name": site.name, "url": site.base_url}
+    downloads = [
+        {
+            "@type": "DataDownload",
+            "name": path,
+            "encodingFormat": media_type,
+            "contentUrl": site.base_url + path,
+        }
+        for table in ("ledger", "claims")
+        for path, media_type in ((f"{table}.json", "application/json"), (f"{table}.csv", "text/csv"))
+    ]
+    return _script_text(
+        {
+            "@type": "Dataset",
+            "name": site.name,
+            "description": " ".join(filter(None, [site.description, _DATASET_HOLDS])),
+            "url": f"{site.base_url}data/",
+            "identifier": site.doi and f"https://doi.org/{quote(site.doi)}",
+            "license": _licence_address(site.licence) or site.licence,
+            "creator": keeper,
+            "inLanguage": site.language,
+            "isAccessibleForFree": True,
+            "distribution": downloads,
+        }
+    )

@@ -13,6 +13,7 @@ from reproledger.formats.rows import SCHEMA_VERSION
 from reproledger.render.files import Output
 from reproledger.render.markdown import phrase
 from reproledger.render.paper.badges import embed_snippets
+from reproledger.render.paper.metadata import dataset_description
 from reproledger.render.qualifiers import shown_qualifiers
 from reproledger.render.site.paging import paged
 from reproledger.render.verifier_source import verifier_source
@@ -121,6 +122,7 @@ def _data_page(given: SectionInput) -> Iterator[Output]:
         csv_tables=csv_tables(given.site.settings.format.number),
         tables=field_tables(*(item.model for item in OUTPUT_FORMATS)),
         schema_version=SCHEMA_VERSION,
+        json_ld=dataset_description(given.site.config),
         phrase=phrase,
         lookup_path=lookup_path,
         safe_path=safe_path,

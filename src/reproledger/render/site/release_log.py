@@ -42,6 +42,11 @@ class _EntryRow:
     proof: str | None = None
 
 
+def log_entry_path(index: int) -> str:
+    """Give the address of one entry's row."""
+    return f"log/page/{index // ENTRIES_PER_PAGE + 1}/#entry-{index}"
+
+
 def _rows(log: ReleaseLog, start: int, count: int) -> Iterator[_EntryRow]:
     """Newest first."""
     for index in reversed(range(start, min(start + count, log.tree.size))):
