@@ -15,7 +15,13 @@ from reproledger.render.files import Output
 from reproledger.render.markdown import phrase
 from reproledger.render.paper.attempts import AttemptView, person
 from reproledger.render.paper.evidence import EvidenceViewer
-from reproledger.render.paper.linked_files import PDF_NAME, LinkedFiles, rendered_report, size_words
+from reproledger.render.paper.linked_files import (
+    PDF_NAME,
+    LinkedFiles,
+    rendered_report,
+    size_words,
+    typed_evidence,
+)
 from reproledger.render.paper.markdown_copies import attempt_markdown
 from reproledger.render.paper.metadata import attempt_metadata
 from reproledger.render.paper.rubrics import percent, rubric_view
@@ -111,6 +117,7 @@ def attempt_files(view: PaperView, attempt: AttemptView) -> Iterator[Output]:
         is_report_redacted=not {REPORT_FILE, NOTEBOOK_FILE, PDF_FILE}.isdisjoint(compiled.latest.redacted),
         artifact=_artifact_view(compiled.latest, files),
         timeline=timeline(compiled.history, EvidenceViewer(compiled, files)) if compiled.history else None,
+        evidence=typed_evidence(compiled, files),
         imported_steps=imported_steps(compiled.trace) if compiled.trace else None,
         trace_file=files.address(members[TRACE_FILE]) if compiled.trace else None,
         auditor=person(compiled.audit.auditor, site, compiled.register is None) if compiled.audit else None,
