@@ -168,3 +168,10 @@ def test_where_attempts_disagree_none_is_cited_for_all(showcase):
     assert meta(document, "citation_title") == [] and "@misc" not in words(document)
     assert {"second/#cite", "replay/#cite"} <= set(document.xpath("//a/@href"))
     assert "@misc{3001.00001:first:r1," in words(page(showcase, f"{LOGGED}/"))
+
+
+def test_format_1_says_beside_the_outcome_that_an_ai_agent_took_part(ledger):
+    ledger.paper()
+    ledger.attempt(by=[{"id": "robin", "kind": "agent"}])
+    ledger.build()
+    assert texts(page(ledger), "summary")[0].startswith("Reproduced An AI agent took part")

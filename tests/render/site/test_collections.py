@@ -125,7 +125,7 @@ def test_a_campaign_words_replications_as_such_and_keeps_them_apart(ledger, ledg
     imported(ledger, PAPER, "yes", "four", collection="set")
     ledger.build()
     assert [words(line) for line in parsed(ledger, "collections/").find_class("in-short")] == [
-        "Replications, according to Made-up Register: 1 of 2 runs with a finding replicated.",
+        "Replications, according to Made-up Register: 1 of 2 runs with a finding replicated. No finding: 1 run.",
         "Reproductions, according to Made-up Register: 1 of 1 run with a finding reproduced.",
     ]
     shares = parsed(ledger, "collections/set/").find_class("rate")
