@@ -4,7 +4,7 @@ BIN := .venv/bin
 JUDGES := .tools/judges/bin
 PYTEST := $(BIN)/python -m pytest -n 2
 
-.PHONY: site test test-all lint bench pins
+.PHONY: site test test-all test-firefox lint bench pins
 
 site: .venv/site.stamp
 	$(BIN)/python build.py
@@ -16,6 +16,9 @@ test: .venv/dev.stamp
 
 test-all: test .tools/judges.stamp
 	$(PYTEST) --dist loadscope -m "outside or slow"
+
+test-firefox: .venv/dev.stamp
+	REPROLEDGER_TEST_BROWSER=firefox-esr $(PYTEST) --dist loadscope -m browser
 
 lint: .venv/dev.stamp .tools/judges.stamp
 	$(BIN)/ruff check .

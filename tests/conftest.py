@@ -1,3 +1,5 @@
+import contextlib
+import os
 import tarfile
 
 import jinja2
@@ -12,12 +14,14 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-OUTSIDE_FIXTURES = {"authority", "browser", "judge", "start_python"}
+OUTSIDE_FIXTURES = {"authority", "start_browser", "judge", "start_python"}
 
 
 def pytest_itemcollected(item):
     if OUTSIDE_FIXTURES.intersection(item.fixturenames):
         item.add_marker("outside")
+    if "start_browser" in item.fixturenames:
+        item.add_marker("browser")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -48,12 +52,34 @@ def ledger(tmp_path):
 
 
 @pytest.fixture(scope="module")
-def browser():
-    executable = outside.program("chromium")
+def start_browser():
+    """Start Chromium or, with REPROLEDGER_TEST_BROWSER=firefox-esr, Debian's Firefox with these preferences."""
+    name = os.environ.get("REPROLEDGER_TEST_BROWSER", "chromium")
+    executable = outside.program(name)
     from playwright.sync_api import sync_playwright
 
+    def start(preferences=None):
+        if name.startswith("firefox"):
+            # This channel speaks WebDriver BiDi, so it drives a stock Firefox and needs no build of Playwright's.
+            return playwright.firefox.launch(
+                channel="moz-firefox", executable_path=executable, firefox_user_prefs=preferences
+            )
+        return playwright.chromium.launch(executable_path=executable, args=["--disable-quic"])
+
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=executable, args=["--disable-quic"])
+        yield start
+
+
+@pytest.fixture(scope="module")
+def browser(start_browser):
+    return start_browser()
+
+
+@pytest.fixture
+def scriptless_browser(start_browser):
+    """For a context with `java_script_enabled=False`, which Firefox ignores."""
+    with contextlib.closing(start_browser({"javascript.enabled": False})) as started:
+        yield started
 
 
 @pytest.fixture

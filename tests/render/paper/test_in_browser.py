@@ -45,8 +45,10 @@ def test_pages_are_accessible_quiet_and_no_wider_than_the_screen(browser, papers
             assert results.violations_count == 0, path + results.generate_report()
 
 
-def test_the_answer_is_in_a_phones_first_screen_without_scripts(browser, papers):
-    with browser.new_context(viewport={"width": 360, "height": 640}, java_script_enabled=False) as context:
+def test_the_answer_is_in_a_phones_first_screen_without_scripts(scriptless_browser, papers):
+    with scriptless_browser.new_context(
+        viewport={"width": 360, "height": 640}, java_script_enabled=False
+    ) as context:
         tab = context.new_page()
         tab.goto(f"{papers}10.5555_demo.7/")
         tab.wait_for_url(f"{papers}{LOGGED}/")

@@ -28,6 +28,7 @@ KINDS = [
     "ledger/venue/",
     "ledger/outcome/reproduced/",
     "log/",
+    "log/page/1/",
     "methods/",
     "people/",
     "people/checker-a/",
@@ -186,8 +187,16 @@ def test_so_is_each_page_that_format_2_changes(browser, site_2, path):
         assert_accessible(visitor.open(path))
 
 
-def test_every_kind_of_page_reads_without_javascript(browser, site):
-    with Visitor(browser, site.url, java_script_enabled=False) as visitor:
+def test_on_a_phone_a_papers_page_has_its_navigation_at_the_foot(visitor):
+    page = visitor.open(f"papers/{PAPER}/")
+    link = page.get_by_role("link", name="Statistics", exact=True)
+    assert link.bounding_box()["y"] < page.locator("h1").bounding_box()["y"]
+    page.set_viewport_size({"width": 360, "height": 740})
+    assert link.bounding_box()["y"] > page.locator(".answer").bounding_box()["y"]
+
+
+def test_every_kind_of_page_reads_without_javascript(scriptless_browser, site):
+    with Visitor(scriptless_browser, site.url, java_script_enabled=False) as visitor:
         for path in KINDS:
             page = visitor.open(path)
             assert page.locator("h1").is_visible(), path
@@ -198,8 +207,10 @@ def test_every_kind_of_page_reads_without_javascript(browser, site):
             )
         page = visitor.open("ledger/?q=nothing")
         assert "this is the whole ledger, unfiltered" in page.locator("main").inner_text()
-        page.get_by_role("link", name="venue", exact=True).click()
-        page.get_by_role("link", name="C#").click()
+        # By keyboard: a click waits for animation frames, which Firefox does not give without scripts.
+        for name in ("venue", "C#"):
+            with page.expect_navigation():
+                page.get_by_role("link", name=name, exact=True).press("Enter")
         assert page.locator(".listed > li > a").all_inner_texts() == ["Taken-back Lattices"]
 
 
