@@ -69,6 +69,11 @@ def test_the_addresses_of_a_dropped_id_say_that_it_has_no_report(two, publish):
     assert_verifies_before_and_after_a_release(two)
     assert two.badge("10.5555_good") == "no report under this id"
     assert "papers/held/" in two.text("papers/10.5555_good/index.html")
+    left_behind = two.public / "id/10.5555_good.json"
+    assert not left_behind.exists()
+    shutil.copyfile(two.public / "id/held.json", left_behind)
+    assert "id/10.5555_good.json: it gives an answer" in two.verify().err
+    left_behind.unlink()
     ForgedSite(two.public).write("badge/10.5555_good.svg", (two.public / "badge/held.svg").read_bytes())
     assert two.verify().code == 1
 

@@ -146,10 +146,12 @@ def test_the_page_is_reachable_by_the_papers_doi(showcase):
     ]
 
 
-def test_a_huge_record_keeps_its_papers_page_under_100_kb(ledger):
+@pytest.mark.parametrize("ledger_format", ["1", "2"])
+def test_a_huge_record_keeps_its_papers_page_under_100_kb(ledger, ledger_format):
     def noise(seed):
         return hashlib.sha256(str(seed).encode()).hexdigest()
 
+    ledger.site(format=ledger_format)
     ledger.paper(
         claims=[claim(f"c{number}", text=noise(number), source="secondary") for number in range(200)]
     )
