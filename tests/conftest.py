@@ -51,7 +51,12 @@ def ledger(tmp_path):
     return MadeUpLedger(tmp_path / "ledger")
 
 
-@pytest.fixture(scope="module")
+def _browser_scope(fixture_name, config):
+    """Playwright's event loop must not outlive its module among other tests. Firefox is too slow to start for each."""
+    return "session" if config.getoption("markexpr") == "browser" else "module"
+
+
+@pytest.fixture(scope=_browser_scope)
 def start_browser():
     """Start Chromium or, with REPROLEDGER_TEST_BROWSER=firefox-esr, Debian's Firefox with these preferences."""
     name = os.environ.get("REPROLEDGER_TEST_BROWSER", "chromium")
@@ -70,7 +75,7 @@ def start_browser():
         yield start
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope=_browser_scope)
 def browser(start_browser):
     return start_browser()
 

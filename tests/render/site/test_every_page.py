@@ -171,7 +171,8 @@ def assert_accessible(page):
     found = Axe().run(page).response["violations"]
     page.set_viewport_size({"width": 360, "height": 740})
     page.emulate_media(color_scheme="dark")
-    found += page.evaluate("axe.run({resultTypes: ['violations']}).then((result) => result.violations)")
+    if page.context.browser.browser_type.name == "chromium":  # Firefox stays light.
+        found += page.evaluate("axe.run({resultTypes: ['violations']}).then((result) => result.violations)")
     assert [(fault["id"], [node["html"][:150] for node in fault["nodes"][:3]]) for fault in found] == []
     assert page.evaluate(TOO_WIDE) == []
 
