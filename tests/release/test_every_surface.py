@@ -113,6 +113,8 @@ def test_a_notice_shows_with_its_reason_wherever_there_is_room(site, kind):
 def test_a_notice_changes_every_one_line_surface(site, kind):
     paper, (gained, lost) = paper_of(kind), IN_BRIEF[kind]
     [line] = [line for line in site.text("llms.txt").splitlines() if f"papers/{paper}/" in line]
+    # The sentence on a finding that was set aside rightly names what it was, and what became of it.
+    line = re.sub(r"The finding of attempt .*?\.", "", line)
     surfaces = {
         "badge": site.text(f"badge/{paper}.svg"),
         "shields": site.json(f"badge/{paper}.json")["message"],

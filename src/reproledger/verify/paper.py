@@ -235,7 +235,8 @@ def _check_id_answers(
     site: SiteContext, case: PaperCase, row: PaperRow, expected: Expected, tally: Tally
 ) -> None:
     """A ledger's own file may stand in the way of one. That is no fault, but it does not pass for an answer."""
-    due = {**paper_brief(row), **(answer_context(row, expected.standing) if expected.is_whole else {})}
+    # A later release may word an answer otherwise, so then only the digests are held to.
+    due = {**paper_brief(row), **answer_context(row, expected.standing)} if expected.is_worded else {}
     for path in sorted(map(id_answer_path, case.looked_up.keys)):
         if path in case.files:
             stated = json_in(_required_file(site, case, path), path)
