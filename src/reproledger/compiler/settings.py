@@ -42,7 +42,8 @@ from reproledger.rules.v1.members import split_front_matter
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 _NEW_ADDRESS = re.compile(
-    r"wanted\.json|search/(wanted|people)\.json|(wanted|people)(/(?:[^/]+/)?[^/]+\.html)?", re.IGNORECASE
+    r"wanted\.json|search/(wanted|people)\.json|(wanted|people)(/(?:[^/]+/)?[^/]+\.html)?|id(/[^/]+\.json(/.+)?)?",
+    re.IGNORECASE,
 )
 _STAND_IN_SITE = {"name": "?", "base_url": "https://example.org/"}
 
@@ -89,10 +90,19 @@ def _read_page(root: Path, name: str, problems: list[Problem]) -> Page:
         raise RecordError(not_text)
     fields = parse_yaml(f"\n{front}", file)
     problems += [*slips_in(text, file), *cut_values(f"\n{front}", file)]
-    title = fields.get("title") if isinstance(fields, dict) else None
+    title, nav = (fields.get(key) if isinstance(fields, dict) else None for key in ("title", "nav"))
+    nav = str(nav or "true").lower()
+    if nav not in ("true", "yes", "false", "no"):
+        line = text.count("\n", 0, text.find("\nnav")) + 2
+        message, remedy = (
+            "`nav` is neither true nor false",
+            "Write `nav: false` to keep this page out of the navigation.",
+        )
+        problems.append(Problem(file, line, "bad-value", message, remedy, "warning"))
     if heading := re.match(r"\s*# +(.+)\n?", body):
         title, body = title or heading[1], body[heading.end() :]
-    return Page(slug, printable(str(title or slug.replace("-", " ").capitalize())).strip(), printable(body))
+    title = printable(str(title or slug.replace("-", " ").capitalize())).strip()
+    return Page(slug, title, printable(body), in_navigation=nav not in ("false", "no"))
 
 
 def _stray_pages(root: Path, path: str) -> Iterator[Problem]:
@@ -158,9 +168,9 @@ def _with_base_url(site: Site, base_url: str | None) -> Site:
         raise UsageError(f"--base-url: {error.errors()[0]['msg'].removeprefix('Value error, ')}") from None
 
 
-def own_files_at_new_addresses(root: Path, settings: Settings) -> dict[str, str]:
+def _own_files_at_new_addresses(root: Path, pages: tuple[Page, ...]) -> dict[str, str]:
     """Find the maintainer's pages and static files at addresses that version 1 left free, each with its address."""
-    own = {f"{PAGES_FOLDER}/{page.slug}.md": f"{page.slug}/index.html" for page in settings.pages}
+    own = {f"{PAGES_FOLDER}/{page.slug}.md": f"{page.slug}/index.html" for page in pages}
     with contextlib.suppress(RecordError):  # A build reports it.
         own |= {f"{STATIC_FOLDER}/{path}": path for path, _ in walk_files(root, STATIC_FOLDER)}
     return {file: address for file, address in own.items() if _NEW_ADDRESS.fullmatch(address)}
@@ -189,13 +199,16 @@ def read_settings(
         problems += error.problems
         site = Site.model_validate(_STAND_IN_SITE)
     collections = _read_collections(root, paper_ids, problems)
-    settings = Settings(
-        _with_base_url(site, base_url), collections, _read_pages(root, problems), roots, logged, upgraded_on
-    )
-    for file, address in own_files_at_new_addresses(root, settings).items():
-        message = f"this takes {address}, where the ledger would publish its own board or its contributors"
+    site, pages = _with_base_url(site, base_url), _read_pages(root, problems)
+    own = _own_files_at_new_addresses(root, pages)
+    for file, address in own.items():
+        message = (
+            f"this takes {address}, where the ledger would publish its board, its contributors or an answer"
+        )
         problems.append(Problem(file, 1, "address-taken", message, "Rename it to have both.", "warning"))
-    return settings
+    return Settings(
+        site, collections, pages, roots, logged, upgraded_on, own_addresses=tuple(sorted(own.values()))
+    )
 
 
 def read_theme(root: Path) -> dict[str, bytes]:

@@ -146,10 +146,12 @@ def test_the_page_is_reachable_by_the_papers_doi(showcase):
     ]
 
 
-def test_a_huge_record_keeps_its_papers_page_under_100_kb(ledger):
+@pytest.mark.parametrize("ledger_format", ["1", "2"])
+def test_a_huge_record_keeps_its_papers_page_under_100_kb(ledger, ledger_format):
     def noise(seed):
         return hashlib.sha256(str(seed).encode()).hexdigest()
 
+    ledger.site(format=ledger_format)
     ledger.paper(
         claims=[claim(f"c{number}", text=noise(number), source="secondary") for number in range(200)]
     )
@@ -168,3 +170,10 @@ def test_where_attempts_disagree_none_is_cited_for_all(showcase):
     assert meta(document, "citation_title") == [] and "@misc" not in words(document)
     assert {"second/#cite", "replay/#cite"} <= set(document.xpath("//a/@href"))
     assert "@misc{3001.00001:first:r1," in words(page(showcase, f"{LOGGED}/"))
+
+
+def test_format_1_says_beside_the_outcome_that_an_ai_agent_took_part(ledger):
+    ledger.paper()
+    ledger.attempt(by=[{"id": "robin", "kind": "agent"}])
+    ledger.build()
+    assert texts(page(ledger), "summary")[0].startswith("Reproduced An AI agent took part")
