@@ -10,6 +10,7 @@ import pytest
 
 from reproledger.model.audit import FlagKind
 from tests.support.ledgers import PAPER, tree
+from tests.support.recording import Recorded
 from tests.support.releases import release
 
 FLAG = {
@@ -185,3 +186,14 @@ def test_check_holds_a_written_audit_to_the_same_rules(finished):
 def test_the_auditors_brief_explains_each_kind_of_flag(task):
     brief = Path(task("audit", "--by", "agent-b", "--json").json["folder"], "BRIEF.md").read_text()
     assert set(re.findall(r"^\| `(\w+)` \|", brief, re.MULTILINE)) == {"kind", *get_args(FlagKind)}
+
+
+def test_a_collection_says_which_scores_are_a_models(ledger_2, agent):
+    ledger_2.write("ledger/collections/set.yaml", {"name": "Set", "kind": "benchmark"})
+    attempt = Recorded(ledger_2, "echo error=0.51", collection="set")
+    attempt.run()
+    attempt.do("finish")
+    ledger_2.ok("task", "audit", attempt.name, *agent(answering(SOUND)))
+    assert ledger_2.entry()["attempts"][0]["scored_by_model"] == ["audit"]
+    page = ledger_2.text("collections/set/index.html")
+    assert "a model’s audit 9/10" in page and "of 1 run are a model’s judgement" in page

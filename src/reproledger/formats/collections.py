@@ -182,6 +182,8 @@ class CollectionRun(RunName, AttemptSummary):
     """How it turned out, in the auditor's words."""
     flags: list[RunFlag]
     """The audit's flags."""
+    scored_by_model: NotRequired[list[Literal["audit", "rubric"]]]
+    """Which of its scores are an AI agent's judgement, if any is."""
     kind: NotRequired[AttemptKind]
     """A reproduction uses the paper's data; a replication tests the claim anew."""
     register: NotRequired[str | None]

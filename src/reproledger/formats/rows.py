@@ -203,6 +203,8 @@ class AttemptRow(AttemptVerdict, AttemptAddresses):
     """Replies, disputes, corrections, withdrawals and the like, oldest first."""
     reviewed_by: NotRequired[list[ActorRow]]
     """Format 2: the experts who reviewed it, if any did."""
+    scored_by_model: NotRequired[list[Literal["audit", "rubric"]]]
+    """Which of its scores are an AI agent's judgement, if any is. Say so when you quote one."""
     doi: NotRequired[str]
     """The report's own DOI, if it has one."""
     licence: NotRequired[str]

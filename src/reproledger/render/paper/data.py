@@ -54,6 +54,9 @@ def _attempt_row(attempt: CompiledAttempt, standing: AttemptStanding, settings: 
     credit = attempt.source.model_dump(include={"doi", "licence", "code_url"}, exclude_none=True)
     if attempt.source.reviewed_by and settings.format.number > 1:
         credit["reviewed_by"] = [actor_row(actor, settings.site) for actor in attempt.source.reviewed_by]
+    judges = {"audit": attempt.audit and attempt.audit.auditor, "rubric": attempt.grader}
+    if by_model := [score for score, judge in judges.items() if judge and judge.kind == "agent"]:
+        credit["scored_by_model"] = by_model
     row = {
         **attempt_verdict(standing, settings.format.edition),
         "by": [actor_row(actor, settings.site) for actor in attempt.source.by],

@@ -69,6 +69,7 @@ class Summary:
     total: Figures
     groups: list[CollectionGroup]
     comparisons: list[ConditionComparison]
+    scored_by_model: int
 
     @property
     def share_of_findings(self) -> Rate:
@@ -343,6 +344,7 @@ def _summaries(document: CollectionFile) -> list[Summary]:
             _summary(members, len(document["papers"])),
             [_group(group, sizes) for group in _grouped(members, *keys)],
             list(_comparisons(members)),
+            sum("scored_by_model" in run for run in members),
         )
         for members in _grouped(
             (run for run in runs if run["status"] == "current"), "basis", "register", "kind"
