@@ -1,4 +1,5 @@
 title: Least Angle Regression
+short_name: LARS
 authors: [Bradley Efron, Trevor Hastie, Iain Johnstone, Robert Tibshirani]
 year: 2004
 venue: The Annals of Statistics

@@ -300,6 +300,8 @@ class PaperName(TypedDict):
 class PaperRow(PaperName, PaperVerdict):
     """A paper with at least one published attempt."""
 
+    short_name: NotRequired[str]
+    """What people call the paper, if its file says."""
     authors: list[str]
     """The paper's authors, in order."""
     year: int | None

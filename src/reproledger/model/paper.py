@@ -175,6 +175,8 @@ class Paper(InputModel):
 
     title: Line | None = None
     """The title, as plain text. Only a paper whose attempts are all imported can go without."""
+    short_name: Line | None = None
+    """What people call the paper, such as `LARS`. Search takes it for the paper's name."""
     authors: list[AuthorEntry] = []
     """The authors, in order."""
     year: Annotated[WholeNumber, Field(ge=1000, le=9999)] | None = None

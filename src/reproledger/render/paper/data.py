@@ -79,6 +79,7 @@ def paper_row(paper: CompiledPaper, settings: Settings) -> PaperRow:
     row = {
         "id": paper.id,
         "title": details.title,
+        **details.model_dump(include={"short_name"}, exclude_none=True),
         "authors": [author.display for author in details.authors],
         "year": details.year,
         "arxiv": details.arxiv,
