@@ -1,11 +1,14 @@
 // Search, filters and order on the ledger page. The address holds all three, and the page follows the address.
 
+import { downloadButtons, partOfLedger } from "./search/downloads.js";
 import { withIndex } from "./search/files.js";
 import { afterPause, couldNotLoad, counted, element, newestOnly, summary } from "./search/messages.js";
+import { restorePlace } from "./search/place.js";
 import { select } from "./search/selection.js";
 
 const form = document.getElementById("filters");
 const [status, results, whole] = ["status", "results", "whole"].map((id) => document.getElementById(`ledger-${id}`));
+const menus = form.querySelector("details");
 const fields = [...form.elements].filter((field) => field.name);
 const facets = form.dataset.facets.split(" ");
 
@@ -39,7 +42,7 @@ function pager({ page, pages }) {
 /** "No report" is said only when the query itself finds nothing, never when a filter hides what it found. */
 function said({ found, others, numbers, papers }) {
   if (!found) return element("p", "", `${numbers.length.toLocaleString("en")} of ${counted(papers, "paper")} in the ledger.`);
-  if (numbers.length || !found.numbers.length) return summary({ numbers, exact: found.exact }, others);
+  if (numbers.length || !found.numbers.length) return summary({ ...found, numbers }, others);
   return element("p", "", `The filters hide the ${counted(found.numbers.length, "paper")} found.`);
 }
 
@@ -49,11 +52,20 @@ function fill(message, ...shown) {
   results.ariaBusy = "false";
 }
 
+/** It asks the index that found the papers, since another build numbers them differently. */
+function downloads({ index, numbers }) {
+  return downloadButtons(`Download ${numbers.length === 1 ? "this paper" : `all ${numbers.length.toLocaleString("en")}`} as`, "papers", async (format) => {
+    const { papers } = await index.file("papers");
+    return partOfLedger(format, numbers.map((number) => papers[number]));
+  });
+}
+
 function show(selection) {
   if (!selection) return fill("");
   const list = selection.rows.length ? element("ol", "listed", ...selection.rows) : "";
   const lists = selection.found?.exact ? [list, selection.others] : [selection.others, list];
-  return fill(said(selection), ...lists, selection.pages > 1 ? pager(selection) : "");
+  fill(said(selection), ...lists, selection.pages > 1 ? pager(selection) : "", list && downloads(selection));
+  return restorePlace();
 }
 
 const load = newestOnly(
@@ -76,6 +88,8 @@ function followAddress() {
     order: form.elements.sort.value,
     page: Math.max(1, parseInt(parameters.get("page"), 10) || 1),
   };
+  const chosen = wish.filters.length + Boolean(wish.order);
+  menus.querySelector("summary span").textContent = chosen ? `(${chosen} set)` : "";
   whole.hidden = Boolean(wish.query || wish.filters.length || wish.order);
   results.ariaBusy = "true";
   if (whole.hidden && !status.textContent) status.append(element("p", "", "Searching…"));
@@ -128,5 +142,7 @@ addEventListener("popstate", () => {
   typing = false;
   followAddress();
 });
+// On a phone the menus would fill the first screen.
+menus.open = matchMedia("(min-width: 48rem)").matches;
 form.hidden = false;
 followAddress();

@@ -8,7 +8,6 @@ import sys
 import anyio
 from mcp import Client, StdioServerParameters
 
-from reproledger_mcp.identifiers import lookup_key
 from reproledger_mcp.ledger import Ledger
 from reproledger_mcp.server import make_server
 from reproledger_mcp.sources import open_source
@@ -39,9 +38,5 @@ async def session(transport, location, calls, mode="auto"):
 
 
 for line in sys.stdin:
-    request = json.loads(line)
-    if "spellings" in request:
-        reply = [lookup_key(text) for text in request["spellings"]]
-    else:
-        reply = anyio.run(functools.partial(session, **request))
+    reply = anyio.run(functools.partial(session, **json.loads(line)))
     print(json.dumps(reply), flush=True)

@@ -7,11 +7,12 @@ import pytest
 
 from reproledger.formats.paper_ids import lookup_key
 from reproledger.rules.v2.labels import ASSURANCE_TERMS, OUTCOME_TERMS
+from reproledger_mcp.resolver import ids
 from tests.support.ledgers import BASE_URL, PAPER, REPOSITORY, claim
 from tests.support.varied import DOI, HOSTILE_TITLE
 
 
-def test_the_server_reduces_ids_exactly_as_the_generator_does(client):
+def test_the_server_reduces_ids_exactly_as_the_generator_does():
     prefixes = [
         "",
         " ARXIV:",
@@ -43,7 +44,7 @@ def test_the_server_reduces_ids_exactly_as_the_generator_does(client):
     ]
     suffixes = ["", "V2 ", "v2.pdf", "/", " [cs.LG]", "?x=1#y", ".", ";,", "\n"]
     spellings = ["".join(parts) for parts in itertools.product(prefixes, bodies, suffixes)]
-    assert client(spellings=spellings) == [lookup_key(text) for text in spellings]
+    assert [ids.lookup_key(text) for text in spellings] == [lookup_key(text) for text in spellings]
 
 
 def test_the_server_never_imports_the_generator():

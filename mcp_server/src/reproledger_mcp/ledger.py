@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from reproledger_mcp.catalogue import Catalogue
+from reproledger_mcp.catalogue import Catalogue, claim_texts
 from reproledger_mcp.errors import UnreachableError
 from reproledger_mcp.published import About, Board, OnBoard, Paper, Shard
 from reproledger_mcp.sources import Source
@@ -14,6 +14,7 @@ from reproledger_mcp.sources import Source
 _SCHEMA_VERSION = 1
 _MAX_FILE_BYTES = 64 << 20
 _MAX_LEDGER_BYTES = 1 << 30
+_OTHER_SHAPE = (ValueError, TypeError, KeyError, AttributeError, RecursionError)
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
@@ -70,16 +71,23 @@ class Ledger:
         page = self._source.read(f"papers/{paper_id}/{attempt_id}/index.md", _MAX_FILE_BYTES)
         return page.decode(errors="replace").partition("\n## Report\n")[2].strip()
 
+    def _claim_texts(self) -> list[tuple[str, str]]:
+        try:
+            return claim_texts(self._source.read("claims.json", _MAX_LEDGER_BYTES))
+        except _OTHER_SHAPE:
+            raise _not_a_ledger("claims.json") from None
+
     def catalogue(self) -> Catalogue:
         """`ledger.json` is large, so it is read again only when `about.json` says that it has changed."""
-        current = self.about().ledger_sha256
+        about = self.about()
         with self._loading:
-            if self._catalogue is None or self._catalogue[0] != current:
+            if self._catalogue is None or self._catalogue[0] != about.ledger_sha256:
                 self._catalogue = None
                 data = self._source.read("ledger.json", _MAX_LEDGER_BYTES)
                 try:
+                    catalogue = Catalogue(data, about.base_url, self._claim_texts)
                     # Kept under its own digest: during a deployment the two files may not agree.
-                    self._catalogue = hashlib.sha256(data).hexdigest(), Catalogue(data)
-                except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+                    self._catalogue = hashlib.sha256(data).hexdigest(), catalogue
+                except _OTHER_SHAPE:
                     raise _not_a_ledger("ledger.json") from None
             return self._catalogue[1]

@@ -1,12 +1,13 @@
 """What the server reads of a site's files, and passes on. Unknown fields are ignored and long texts are cut."""
 
+import re
 from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, ConfigDict
 
-from reproledger_mcp.identifiers import is_record_id
-
 _MAX_TEXT_CHARS = 1000
+# Such an id is safe as one step of a path.
+_RECORD_ID = re.compile(r"[A-Za-z0-9~][A-Za-z0-9._~-]{0,99}")
 
 
 def _cut(text: str) -> str:
@@ -14,7 +15,7 @@ def _cut(text: str) -> str:
 
 
 def _record_id(text: str) -> str:
-    if not is_record_id(text):
+    if not _RECORD_ID.fullmatch(text):
         raise ValueError("not an id")
     return text
 

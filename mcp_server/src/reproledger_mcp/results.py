@@ -3,8 +3,10 @@
 from typing import Any, Literal
 
 from reproledger_mcp.published import AttemptFacts, Awaited, Claim, Model, Notice, PaperFacts, Qualifier
+from reproledger_mcp.resolver.find import Status
 
-MatchedBy = Literal["id", "id_in_text", "title"]
+MatchedBy = Literal["id", "id_in_text", "title", "short_name"]
+CheckedStatus = Literal["listed", "possible", "not_listed", "ambiguous", "under_way"]
 
 _MAX_NAMES = 10
 _MAX_QUALIFIERS = 10
@@ -61,7 +63,7 @@ class Paged(Model):
 
 
 class Checked(Paged):
-    status: Literal["listed", "not_listed", "ambiguous", "under_way"]
+    status: CheckedStatus
     """`not_listed` and `under_way` mean only that this ledger has no report. Neither is a verdict."""
     guidance: str
     """How to put this to a reader."""
@@ -74,12 +76,31 @@ class Checked(Paged):
     awaited: Awaited | None = None
 
 
+class CheckedReference(Model):
+    text: str
+    status: Status
+    paper: str | None
+    """The id of the listed paper or, for `possible`, of the likeliest one."""
+    title: str | None
+    reason: str
+    awaited: Awaited | None
+
+
+class CheckedReferences(Model):
+    guidance: str
+    references: list[CheckedReference]
+    papers: list[PaperAnswer]
+    """The listed papers. One that is only possible has no answer here, since it may be another paper."""
+
+
 class Found(Paged):
     guidance: str
     total: int
     """The number of papers that match, on all pages."""
     searched_for: str
     """The words that were searched for, after mending any typo."""
+    exact: bool
+    """False when the papers only come near the query."""
     papers: list[PaperAnswer]
     awaited: list[Awaited] = []
 

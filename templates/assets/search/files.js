@@ -4,6 +4,7 @@ import { letters, shardOf } from "./words.js";
 
 export const ROOT = new URL("../../", import.meta.url);
 const PATIENCE_MS = 20000;
+const BLANK_RECORD = { title: "", shortName: "", authors: [], year: null, venue: "" };
 
 export const own = (object, key) => (Object.hasOwn(object, key) ? object[key] : undefined);
 
@@ -39,17 +40,27 @@ class Index {
     return this.file(`${folder}/${shardOf(key, this.shards)}`);
   }
 
-  /** The number of the paper with the first of these ids that is known, or undefined. */
-  async byId(keys) {
-    const numbers = await Promise.all(keys.map(async (key) => own((await this.shard("names", key)).ids, key)));
-    return numbers.find((number) => number !== undefined);
+  /** The numbers of the papers with this id or address. */
+  async withId(key) {
+    return own((await this.shard("names", key)).ids, key) ?? [];
   }
 
-  /** The papers with one of these whole titles, each given as its words without spaces. */
-  async byTitle(titles) {
-    const files = await Promise.all(titles.map((title) => this.shard("names", letters(title, 0, this.titleHead))));
-    const named = [...new Set(files)].flatMap((file) => file.titles).filter(([title]) => titles.includes(title));
-    return named.map(([title, author, year, number]) => ({ title, author, year, number }));
+  /** The titles that start as this text does, each with its paper's number. Neither has spaces. */
+  async titlesLike(text) {
+    const head = letters(text, 0, this.titleHead);
+    return (await this.shard("names", head)).titles.filter(([title]) => letters(title, 0, this.titleHead) === head);
+  }
+
+  /** The words from `first` to `last` and their neighbours, in "words" or "side-words", each with its papers. */
+  async words(folder, first, last = first) {
+    const starts = this.firstWords[folder];
+    const files = [...starts.keys()].filter((at) => starts[at] <= last && !(starts[at + 1] <= first));
+    return Object.assign({}, ...(await Promise.all(files.map(async (at) => (await this.file(`${folder}/${at}`)).words))));
+  }
+
+  /** Among others, the words that have this tail after their first letters. */
+  async withTail(tail) {
+    return (await this.file(`words/${shardOf(tail, this.firstWords.words.length)}`)).tails;
   }
 
   /** The results in `wanted` or `people`. They name no paper by its number, so any build's will do. */
@@ -65,13 +76,17 @@ class Index {
     return template.content.firstElementChild;
   }
 
-  async row(number) {
-    const { rows } = await this.file(`rows/${Math.floor(number / this.rowsPerFile)}`);
-    return this.item(rows[number % this.rowsPerFile]);
+  async #ofPaper(number, list) {
+    return (await this.file(`rows/${Math.floor(number / this.rowsPerFile)}`))[list][number % this.rowsPerFile];
+  }
+
+  /** What a citation is compared with. A merged paper has several records. */
+  async records(number) {
+    return (await this.#ofPaper(number, "records")).map((record) => ({ ...BLANK_RECORD, ...record }));
   }
 
   rows(numbers) {
-    return Promise.all(numbers.map((number) => this.row(number)));
+    return Promise.all(numbers.map(async (number) => this.item(await this.#ofPaper(number, "rows"))));
   }
 }
 

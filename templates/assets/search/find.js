@@ -1,104 +1,109 @@
-// From what a reader typed to the numbers of the papers that match, best first.
+// From a query or one reference to the papers that it names: listed, possible or not listed.
+//
+// The MCP server does the same in its resolver/, in files of the same names, and tests/mcp_server/resolver/vectors.yaml holds the
+// two together. Change both or neither. "Listed" hands over a verdict, so any doubt makes a paper only "possible".
 
-import { fromGaps, own } from "./files.js";
-import { idsIn, lookupKey } from "./ids.js";
-import { letters, oneTypoApart, wordsOf } from "./words.js";
+import { Citation } from "./citation.js";
+import { LISTED, best, byDescription, byId } from "./comparison.js";
+import { lookupKey } from "./ids.js";
+import { byWords, withAnyTwo } from "./ranking.js";
+import { distinct, hasDigit, telling } from "./words.js";
 
-const FILLERS = new Set("a al an and et for in of on the to with".split(" "));
-const MOST_WORDS = 12;
-const FEWEST_BESIDE_ID = 4;
-const SHORTEST_WITH_TYPO = 4;
-const WORTH = { exact: 1, begun: 0.7, typo: 0.5 };
+const MOST_CHARS = 20000;
+const MOST_MENTIONS = 8;
+const MOST_PHRASES = 80;
+const MOST_BY_TITLE = 8;
+const MOST_BY_WORDS = 3;
+const WORDS_OF_A_TITLE = 5;
+const NOTHING = { numbers: [], exact: false };
 
-const wordsLike = async (index, word) => (await index.shard("words", letters(word, 0, index.wordHead))).words;
+/** Only the first of `numbers` is meant by "listed". `exact` is false when the papers only come near. */
+const found = (status, reason, numbers, exact = false) => ({ status, reason, numbers: distinct(numbers), exact });
 
-/** Known words one typo away. With the typo in its head, a word is found by one of the tails it could have. */
-async function respellings(index, word) {
-  const head = index.wordHead;
-  if ([...word].length < SHORTEST_WITH_TYPO) return [];
-  const swapped = letters(word, head - 1, head) + letters(word, head + 1);
-  const tails = [letters(word, head - 1), letters(word, head), letters(word, head + 1), swapped];
-  const files = await Promise.all(tails.filter(Boolean).map((tail) => index.shard("words", tail)));
-  const known = [...Object.keys(await wordsLike(index, word)), ...files.flatMap((file) => file.tails)];
-  return [...new Set(known)].filter((other) => oneTypoApart(word, other));
-}
-
-/** What one word of the query adds to the score of each paper that has it. A rare word adds more. */
-async function scoresFor(index, word, allowTypo) {
-  const scores = new Map();
-  const add = (gaps, worth) => {
-    for (const number of fromGaps(gaps ?? [])) if (!scores.has(number)) scores.set(number, worth);
-  };
-  const words = await wordsLike(index, word);
-  add(own(words, word), WORTH.exact);
-  if ([...word].length >= index.wordHead) {
-    for (const other of Object.keys(words)) if (other.startsWith(word)) add(words[other], WORTH.begun);
-  }
-  if (allowTypo) {
-    const others = await respellings(index, word);
-    const lists = await Promise.all(others.map(async (other) => (await wordsLike(index, other))[other]));
-    for (const gaps of lists) add(gaps, WORTH.typo);
-  }
-  const rarity = Math.log(1 + index.papers / (scores.size || 1));
-  return new Map([...scores].map(([number, worth]) => [number, worth * rarity]));
-}
-
-/** The papers that have at least so many of the words. */
-function ranked(scoresByWord, needed) {
-  const totals = new Map();
-  for (const scores of scoresByWord) {
-    for (const [number, score] of scores) {
-      const [count, sum] = totals.get(number) ?? [0, 0];
-      totals.set(number, [count + 1, sum + score]);
+async function byIds(index, citation) {
+  const isStub = new Map();
+  for (const { keys, stubs } of citation.mentions.slice(0, MOST_MENTIONS)) {
+    for (const key of keys) {
+      const numbers = await index.withId(key);
+      for (const number of numbers) if (!isStub.has(number)) isStub.set(number, stubs.includes(key));
+      if (numbers.length) break;
     }
   }
-  const kept = [...totals].filter(([, [count]]) => count >= needed);
-  return kept.sort((a, b) => b[1][1] - a[1][1] || a[0] - b[0]).map(([number]) => number);
+  const numbers = [...isStub.keys()];
+  if (numbers.length !== 1) return numbers.length ? found("possible", "several", numbers) : null;
+  const records = await index.records(numbers[0]);
+  const { grade, reason } = best(records.map((record) => byId(citation, record, isStub.get(numbers[0]))));
+  return grade >= LISTED ? found("listed", "id", numbers, true) : found("possible", reason, numbers);
 }
 
-function queryWords(query) {
-  const all = [...new Set(wordsOf(query))];
-  // An initial says little, and a name is often listed without it.
-  const telling = all.filter((word) => !FILLERS.has(word) && !/^[a-z]$/.test(word));
-  return (telling.length ? telling : all).slice(0, MOST_WORDS);
+/** The papers whose titles start as a phrase of the citation does: whole titles first, then the longest. */
+async function withTitleBegun(index, citation) {
+  const shared = new Map();
+  const tryPhrase = async ([start, end]) => {
+    const [letters, phrase] = [citation.words.slice(start).join(""), citation.words.slice(start, end).join("")];
+    for (const [title, number] of await index.titlesLike(letters)) {
+      let length = 0;
+      while (length < title.length && title[length] === letters[length]) length += 1;
+      const score = length + (length === title.length ? MOST_CHARS : 0);
+      if (length >= Math.min(phrase.length, title.length)) shared.set(number, Math.max(score, shared.get(number) ?? 0));
+    }
+  };
+  await Promise.all(citation.phrases().slice(-MOST_PHRASES).map(tryPhrase));
+  return [...shared.keys()].sort((a, b) => shared.get(b) - shared.get(a) || a - b).slice(0, MOST_BY_TITLE);
 }
 
-async function byWords(index, words) {
-  const score = (allowTypo) => Promise.all(words.map((word, at) => scoresFor(index, word, allowTypo(at))));
-  const exact = await score(() => false);
-  let numbers = ranked(exact, words.length);
-  if (numbers.length) return { numbers, exact: true };
-  // Words that no paper has are the likeliest typos, and trying only them fetches little.
-  const mended = await score((at) => exact[at].size === 0);
-  numbers = ranked(mended, words.length);
-  if (!numbers.length && words.length <= 3) numbers = ranked(await score(() => true), words.length);
-  // A very short word may be one that is still being typed.
-  const ofLongWords = mended.filter((_, at) => [...words[at]].length >= index.wordHead);
-  const telling = ofLongWords.length ? ofLongWords : mended;
-  if (!numbers.length) numbers = ranked(telling, Math.ceil((telling.length * 2) / 3));
-  return { numbers, exact: false };
+/** The first name and some words of the longest phrase, which is likely to be the title. */
+function keyWords(citation) {
+  const phrases = citation.phrases().map((run) => telling(citation.words.slice(...run)));
+  const longest = phrases.reduce((kept, next) => (next.length > kept.length ? next : kept), []);
+  const words = distinct([...(phrases[0]?.slice(-1) ?? []), ...longest, ...phrases.flat()]);
+  return words.filter((word) => !hasDigit(word)).slice(0, 1 + WORDS_OF_A_TITLE);
 }
 
-/** Registers often drop a subtitle, so what stands before a colon is tried as a whole title too. */
-async function byText(index, text) {
-  const found = await byWords(index, queryWords(text));
-  if (found.exact || !text.includes(":")) return found;
-  const titled = await index.byTitle([wordsOf(text.split(":")[0]).join("")]);
-  return { numbers: [...new Set([...titled.map(({ number }) => number), ...found.numbers])], exact: false };
+async function gradedPapers(index, citation, numbers) {
+  const grade = async (number) => ({ number, ...best((await index.records(number)).map((one) => byDescription(citation, one))) });
+  const graded = await Promise.all(distinct(numbers).map(grade));
+  return graded.filter((one) => one.grade).sort((a, b) => b.grade - a.grade);
 }
 
-/** `exact` is false when the papers only come near. An id never matches nearly: that would be another paper. */
-export async function find(index, query) {
-  const ids = idsIn(query);
-  const number = await index.byId([lookupKey(query), ...ids]);
-  if (ids.length && number !== undefined) return { numbers: [number], exact: true };
-  if (ids.length) {
-    // A pasted citation may give another id than the ledger has, such as the journal's for a preprint.
-    const words = queryWords(query.replace(/\S*\d\S*/g, ""));
-    return { numbers: words.length >= FEWEST_BESIDE_ID ? (await byWords(index, words)).numbers : [], exact: false };
+/** The papers to compare the citation with, and what a search by its words gave. It fetches no more than it takes. */
+async function candidatesFor(index, citation) {
+  const isShort = !citation.isReference && !citation.isDescribed;
+  let ranked = isShort ? await byWords(index, citation.words) : NOTHING;
+  if (ranked.exact) return [ranked.numbers.slice(0, MOST_BY_WORDS), ranked];
+  const numbers = await withTitleBegun(index, citation);
+  if ((await gradedPapers(index, citation, numbers))[0]?.grade >= LISTED) return [numbers, ranked];
+  if (citation.isReference) return [[...numbers, ...(await withAnyTwo(index, keyWords(citation))).slice(0, MOST_BY_WORDS)], ranked];
+  if (!isShort) ranked = await byWords(index, citation.words);
+  return [[...numbers, ...ranked.numbers.slice(0, MOST_BY_WORDS)], ranked];
+}
+
+async function byDescribing(index, citation) {
+  const [candidates, ranked] = await candidatesFor(index, citation);
+  let graded = await gradedPapers(index, citation, candidates);
+  if (graded[0]?.grade >= LISTED) {
+    const equals = graded.filter(({ grade }) => grade === graded[0].grade).map(({ number }) => number);
+    const numbers = [...equals, ...(ranked.exact ? ranked.numbers : [])];
+    return equals.length > 1 ? found("possible", "several", numbers, true) : found("listed", graded[0].reason, numbers, true);
   }
-  const found = await byText(index, query);
-  if (number === undefined) return found;
-  const others = found.exact ? found.numbers.filter((other) => other !== number) : [];
-  return { numbers: [number, ...others], exact: true };
+  if (ranked.exact) graded = graded.filter(({ number }) => ranked.numbers.includes(number));
+  const numbers = [...graded.map(({ number }) => number), ...ranked.numbers];
+  return numbers.length ? found("possible", graded[0]?.reason ?? "words", numbers, ranked.exact) : found("not_listed", "none", []);
+}
+
+/** An id never matches nearly: that would be another paper. */
+export async function find(index, text) {
+  const citation = new Citation(text.slice(0, MOST_CHARS), index.baseUrl);
+  const known = await index.withId(lookupKey(text));
+  if (known.length === 1) {
+    // An alias or the ledger's own id can also be a word to search for.
+    const ranked = citation.mentions.length ? NOTHING : await byWords(index, citation.words);
+    return found("listed", "id", [...known, ...(ranked.exact ? ranked.numbers : [])], true);
+  }
+  const withId = await byIds(index, citation);
+  if (withId?.status === "listed") return withId;
+  const described = await byDescribing(index, citation);
+  if (withId) return found("possible", withId.reason, [...described.numbers, ...withId.numbers]);
+  const kinds = distinct(citation.mentions.map(({ kind }) => kind)).join();
+  return kinds === "address" && !citation.isDescribed && !described.numbers.length ? found("not_listed", "address", []) : described;
 }

@@ -9,14 +9,17 @@ export function element(name, className, ...children) {
   return made;
 }
 
+const ADVICE = " The paper may still have a report: search for its title or its DOI.";
+
 const fromPage = (id) => document.getElementById(id).content.cloneNode(true);
 
 export const couldNotLoad = () => fromPage("search-failed");
 export const noReport = () => fromPage("search-no-report");
 
 /** What stands above the results of a query. */
-export function summary({ numbers, exact }, others) {
+export function summary({ numbers, exact, reason }, others) {
   if (others && !numbers.length) return element("p", "", "No report matches, but this does:");
+  if (reason === "address") return element("p", "", element("strong", "", "This address holds no id that the ledger knows."), ADVICE);
   if (!numbers.length) return noReport();
   return exact ? element("p", "", `${counted(numbers.length, "paper")} found.`) : fromPage("search-near");
 }

@@ -1,13 +1,13 @@
 // Results that are no reports: papers on the board, and contributors.
 
-import { idsIn, lookupKey } from "./ids.js";
+import { idsIn } from "./ids.js";
 import { element } from "./messages.js";
 import { wordsOf } from "./words.js";
 
 const MOST_SHOWN = 5;
 const LETTERS_OF_A_TELLING_TITLE = 20;
 
-const hasId = (result, text) => [lookupKey(text), ...idsIn(text)].some((key) => result.keys.includes(key));
+const hasId = (result, text) => idsIn(text).some((key) => result.keys.includes(key));
 const isQuotedIn = ({ title }, text) => title.length >= LETTERS_OF_A_TELLING_TITLE && wordsOf(text).join("").includes(title);
 
 /** The papers on the board that a reference names, as list items. */

@@ -6,7 +6,8 @@ import { otherResults } from "./others.js";
 
 const PER_PAGE = 20;
 // Fewer for a query, which has fetched the files for its words already.
-const PER_PAGE_OF_QUERY = 10;
+const PER_PAGE_OF_QUERY = 8;
+const PER_PAGE_OF_NEAR_MATCHES = 5;
 
 async function papersWith(index, facet, value) {
   const { values = [], spellings = [] } = index.facets.includes(facet) ? await index.file(`facets/${facet}`) : {};
@@ -28,10 +29,10 @@ export async function select(index, { query, filters, order, page }) {
     ...filters.map(([facet, value]) => papersWith(index, facet, value)),
   ]);
   const numbers = ordered.filter((number) => allowed.every((papers) => papers.has(number)));
-  const size = query ? PER_PAGE_OF_QUERY : PER_PAGE;
+  const size = found ? (found.exact ? PER_PAGE_OF_QUERY : PER_PAGE_OF_NEAR_MATCHES) : PER_PAGE;
   const pages = Math.max(1, Math.ceil(numbers.length / size));
   const shownPage = Math.min(page, pages);
   const rows = await index.rows(numbers.slice((shownPage - 1) * size, shownPage * size));
   const others = query && shownPage === 1 ? await otherResults(index, query) : "";
-  return { found, others, numbers, rows, pages, page: shownPage, papers: index.papers };
+  return { index, found, others, numbers, rows, pages, page: shownPage, papers: index.papers };
 }

@@ -2,6 +2,8 @@
 
 const WORD = /(?=[\p{L}\p{N}])[\u3040-\u30ff\u3400-\u9fff]|(?:(?![\u3040-\u30ff\u3400-\u9fff])[\p{L}\p{N}])+/gu;
 const PLAIN_LETTERS = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ð: "d", þ: "th", ı: "i", ς: "σ" };
+const STOP_WORD = /^(?:[a-z]|a[lnst]|and|are|by|does|et|for|from|i[ns]|o[fnr]|paper|the|to|with)$/;
+const YEAR = /^(?:1[5-9]|20)\d\d[a-z]?$/;
 
 export function wordsOf(text) {
   const bare = text.normalize("NFKD").toLowerCase().replace(/\p{M}/gu, "");
@@ -27,3 +29,16 @@ export function oneTypoApart(first, second) {
   const swapped = a[at] === b[at + 1] && a[at + 1] === b[at] && sameAfter(2, 2);
   return swapped || sameAfter(1, 1) || sameAfter(1, 0) || sameAfter(0, 1);
 }
+
+/** A title's words. Styles write "&" and "and" for each other. */
+export const titleWords = (title) => wordsOf(title.replaceAll("&", " and "));
+
+export const distinct = (items) => [...new Set(items)];
+
+/** The words without stop words, initials and repeats. */
+export const telling = (words) => distinct(words).filter((word) => !STOP_WORD.test(word));
+
+/** A word such as "2011" or "2011a" as a year, or else null. */
+export const yearOf = (word) => (YEAR.test(word) ? parseInt(word, 10) : null);
+
+export const hasDigit = (word) => /\d/.test(word);

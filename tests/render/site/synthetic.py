@@ -39,6 +39,10 @@ def entries(count):
             "id": f"30{number % 12 + 1:02}.{number:05}",
             "title": " ".join(title(chance.randint(6, 15))).title(),
             "authors": [" ".join(name(2)).title() for _ in range(chance.randint(2, 8))],
+            "arxiv": None,
+            "doi": f"10.5555/30{number % 12 + 1:02}.{number:05}",
+            "aliases": [],
+            "paper_url": None,
             "year": chance.randint(1990, 2030),
             "venue": f"Journal of {venue(1)[0].title()} Studies",
             "field": f"Field {number % 30}",
@@ -48,16 +52,23 @@ def entries(count):
             "answer": ANSWER,
             "qualifiers": [{"code": "broad_bound"}],
             "lead_attempt": "first",
-            "attempts": [{"id": "first", "collection": None, "updated_on": f"2030-03-{number % 28 + 1:02}"}],
+            "attempts": [
+                {
+                    "id": "first",
+                    "collection": None,
+                    "source": None,
+                    "updated_on": f"2030-03-{number % 28 + 1:02}",
+                }
+            ],
         }
 
 
 def listing_files(papers) -> dict[str, bytes]:
     site = SiteView(Settings(Site(name="Made-up Ledger", base_url=BASE_URL), {}, ()), read_theme(REPOSITORY))
-    parts = [
-        orjson.dumps(tuple(listed_paper(site, paper, [paper["id"], f"10.5555/{paper['id']}"])))
-        for paper in papers
-    ]
+    words = " ".join(paper["title"] for paper in papers).split()
+    chance = random.Random(2)
+    # As if each paper had five claims of eight words.
+    parts = [orjson.dumps(tuple(listed_paper(site, paper, chance.choices(words, k=40)))) for paper in papers]
     sections = (SECTIONS[name] for name in ("listing", "assets"))
     return {
         file.path: file.content

@@ -13,6 +13,7 @@ from tests.support.serving import served
 
 PAPERS = list(entries(10_000))
 SOUGHT = PAPERS[4321]
+CITED = f"{', '.join(SOUGHT['authors'])} ({SOUGHT['year']})"
 
 
 @pytest.fixture(scope="module")
@@ -42,6 +43,11 @@ def url(files, tmp_path_factory):
         ("learning for language models", None),
         ("lerning netwroks", None),
         ("con", None),
+        (f"{CITED}. {SOUGHT['title']}. {SOUGHT['venue']}, 12(3), 45-67.", SOUGHT["id"]),
+        (
+            f"{CITED}. {SOUGHT['title'].replace(' ', ' Unseen ', 1)}. {SOUGHT['venue']}, 12(3), 45-67.",
+            SOUGHT["id"],
+        ),
     ],
 )
 def test_the_first_search_answers_after_under_300_kb_uncompressed_with_its_page(

@@ -3,15 +3,18 @@
 A paper's row is rendered once, and pages and search results reuse it.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, NamedTuple
 
 import orjson
 from markupsafe import Markup
 
 from reproledger.canonical import sha256_hex
+from reproledger.formats.paper_ids import lookup_key
 from reproledger.formats.rows import PaperRow
 from reproledger.model.compiled import CompiledPaper, Settings
 from reproledger.model.identifiers import slugify
@@ -24,6 +27,9 @@ from reproledger.rules.versions import NEWEST_LABELS, Labels
 
 # Stands for the way to the site's root. Records cannot hold this character.
 ROOT_PLACEHOLDER = "\0"
+# Follows a word that is a paper's name, which counts for more than the same word elsewhere.
+NAME_MARK = "!"
+_AUTHORS_COMPARED = 10
 FACET_NAMES = ("outcome", "question", "basis", "assurance", "field", "year", "venue", "collection")
 
 
@@ -44,12 +50,13 @@ class ListedPaper(NamedTuple):
     updated: str
     attempts: int
     facets: dict[str, list[str]]
-    keys: list[str]
-    """Every id by which it is found."""
     title_words: str
-    author_words: str
-    first_author: str
-    """The last word of that name."""
+    records: list[dict[str, Any]]
+    """What a citation is compared with: its own record, and those merged into it."""
+    main_words: str
+    """Those of its title, short name, authors and year."""
+    side_words: str
+    """Those of its venue, ids, claims and registers' summaries, which count for less."""
     html: str
 
 
@@ -102,8 +109,49 @@ def _facet_values(entry: PaperRow) -> dict[str, list[str]]:
     return facets | {"collection": sorted(filter(None, collections))}
 
 
-def listed_paper(site: SiteView, entry: PaperRow, keys: Iterable[str]) -> ListedPaper:
-    """Prepare a paper for lists, from its item in `ledger.json`."""
+def _address_key(address: str) -> str:
+    """Reduce a web address to what its spellings share. `assets/search/ids.js` must do the same."""
+    return re.sub(r"^(?:https?://)?(?:www\.)?|#.*", "", address.lower()).rstrip("/.,;)>")
+
+
+def _given_ids(entry: PaperRow) -> list[str]:
+    return [text for text in (entry["id"], entry["arxiv"], entry["doi"], *entry["aliases"]) if text]
+
+
+def _record(entry: PaperRow) -> dict[str, Any]:
+    ids = [lookup_key(text) for text in _given_ids(entry)]
+    ids += [_address_key(text) for text in (*ids, entry["paper_url"] or "") if text.startswith("http")]
+    record = {
+        "title": entry["title"],
+        "shortName": entry.get("short_name"),
+        "authors": entry["authors"][:_AUTHORS_COMPARED],
+        "year": entry["year"],
+        "venue": entry["venue"],
+        "ids": list(dict.fromkeys(ids)),
+    }
+    return {name: value for name, value in record.items() if value}
+
+
+def _main_words(entry: PaperRow) -> list[str]:
+    title = entry["title"] or ""
+    names = words_of(" ".join([entry.get("short_name", ""), *re.findall(r"^\S+(?=[:,] )", title)]))
+    words = words_of(" ".join([title, *entry["authors"], str(entry["year"] or "")]))
+    return [*words, *names, *(name + NAME_MARK for name in names)]
+
+
+def _side_words(entry: PaperRow) -> list[str]:
+    texts = [entry["venue"], *_given_ids(entry)]
+    for attempt in entry["attempts"]:
+        if source := attempt["source"]:
+            texts += [source["wording"], source["fields"].get("report_title")]
+    return words_of(" ".join(filter(None, texts)))
+
+
+def listed_paper(
+    site: SiteView, entry: PaperRow, claim_texts: Iterable[str | None], merged: Sequence[PaperRow] = ()
+) -> ListedPaper:
+    """Prepare a paper for lists, from its item in `ledger.json` and the items of records merged into it."""
+    entries, claim_words = [entry, *merged], words_of(" ".join(filter(None, claim_texts)))
     updated = max(attempt["updated_on"] or "" for attempt in entry["attempts"])
     macros: Any = site.templates.get_template("partials/listed-paper.html").module
     return ListedPaper(
@@ -112,10 +160,10 @@ def listed_paper(site: SiteView, entry: PaperRow, keys: Iterable[str]) -> Listed
         updated=updated,
         attempts=len(entry["attempts"]),
         facets=_facet_values(entry),
-        keys=list(keys),
         title_words=" ".join(words_of(entry["title"] or "")),
-        author_words=" ".join(words_of(" ".join(entry["authors"]))),
-        first_author="".join(words_of("".join(entry["authors"][:1]))[-1:]),
+        records=[_record(one) for one in entries],
+        main_words=" ".join(sorted(set(chain(*map(_main_words, entries))))),
+        side_words=" ".join(sorted(set(chain(claim_words, *map(_side_words, entries))))),
         html=str(
             macros.listed_paper(entry, listed_qualifiers(entry, site.labels), updated, ROOT_PLACEHOLDER)
         ).strip(),
@@ -142,8 +190,10 @@ def listing_part(view: PaperView) -> bytes:
     """Write a paper's part of the listing section. A merged paper is listed once, and found by all its ids."""
     if view.paper.merge:
         return b""
-    keys = [key for paper in (view.paper, *view.paper.group) for key in paper.source.lookup_keys(paper.id)]
-    listed = listed_paper(view.site, view.entry, keys)
+    merged = [
+        PaperView(view.site, other).entry for other in sorted(view.paper.group, key=lambda other: other.id)
+    ]
+    listed = listed_paper(view.site, view.entry, [claim["text"] for claim in view.claims], merged)
     for other in view.paper.group:
         listed = _with_record(listed, other)
     return orjson.dumps(tuple(listed))

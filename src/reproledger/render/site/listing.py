@@ -108,7 +108,7 @@ def _listing_files(given: SectionInput) -> Iterator[Output]:
     facets = facets_of(papers, given.site.settings)
     yield _home_page(given.site, papers)
     yield from _ledger_pages(given.site, papers, facets)
-    yield from search_files(papers, facets)
+    yield from search_files(papers, facets, given.site.config.base_url)
 
 
 LISTING = Section(_listing_files, listing_part)

@@ -1,6 +1,7 @@
 """`search/`: an inverted index in small files, of which a search fetches a few. `assets/search/` reads it.
 
 Papers are numbered by the length of their titles, so that of two equal matches the shorter title comes first.
+The MCP server's `resolver/index.py` indexes the same words in the same order.
 Every file names that numbering, and the browser refuses to mix files of two builds.
 """
 
@@ -12,15 +13,14 @@ from typing import Any
 from reproledger.canonical import sha256_hex
 from reproledger.model.spelling import words_of
 from reproledger.render.files import Output, json_bytes
-from reproledger.render.site.listed_papers import ORDERS, Facet, ListedPaper
+from reproledger.render.site.listed_papers import NAME_MARK, ORDERS, Facet, ListedPaper
 
 _ROWS_PER_FILE = 10
 _PAPERS_PER_SHARD = 40
 # None of these divides 255 or 256, so every byte of a key moves its shard.
 _SHARD_COUNTS = (1, 7, 13, 31, 61, 127, 251, 509, 1021, 2039, 4093, 8191)
-# A word is filed by its first letters. To be found despite a typo there, it is also named under the rest.
 _WORD_HEAD = 3
-_TITLE_HEAD = 12
+_TITLE_HEAD = 8
 _Files = Iterator[tuple[str, dict[str, Any]]]
 
 
@@ -34,28 +34,46 @@ def _gaps(numbers: list[int]) -> list[int]:
     return [after - before for before, after in pairwise([0, *numbers])]
 
 
-def _word_files(papers: Sequence[ListedPaper], shards: int) -> _Files:
+def _word_files(texts: Iterable[str], shards: int) -> list[dict[str, Any]]:
+    """File each word with the papers that have it. `texts` has the words of each paper in turn.
+
+    The words are cut into files of equal size in alphabetical order, so those that start alike lie together.
+    """
     places = defaultdict(list)
-    for number, paper in enumerate(papers):
-        for word in {*paper.title_words.split(), *paper.author_words.split(), *paper.facets["year"]}:
+    for number, text in enumerate(texts):
+        for word in text.split():
             places[word].append(number)
-    files: list[dict[str, Any]] = [{"words": {}, "tails": []} for _ in range(shards)]
-    for word in sorted(places):
-        files[shard_of(word[:_WORD_HEAD], shards)]["words"][word] = _gaps(places[word])
-        if len(word) > _WORD_HEAD:
-            files[shard_of(word[_WORD_HEAD:], shards)]["tails"].append(word)
-    return ((f"words/{shard}", file) for shard, file in enumerate(files))
+    sizes = {word: len(word) + 6 + 4 * len(numbers) for word, numbers in places.items()}
+    files: list[dict[str, Any]] = []
+    full_size, room = sum(sizes.values()) // shards + 1, 0
+    # This is the order in which JavaScript compares texts.
+    for word in sorted(places, key=lambda word: word.encode("utf-16-be")):
+        if room <= 0:
+            files.append({"words": {}})
+            room = full_size
+        files[-1]["words"][word] = _gaps(places[word])
+        room -= sizes[word]
+    return files or [{"words": {}}]
+
+
+def _add_tails(files: list[dict[str, Any]]) -> None:
+    """Name each word again under all but its first letters, so that it is found despite a typo in those."""
+    for file in files:
+        file["tails"] = []
+    for word in (word for file in files for word in file["words"]):
+        if len(word) > _WORD_HEAD and not word.endswith(NAME_MARK):
+            files[shard_of(word[_WORD_HEAD:], len(files))]["tails"].append(word)
 
 
 def _name_files(papers: Sequence[ListedPaper], shards: int) -> _Files:
-    """Ids, and whole titles with their first authors and years."""
+    """File the ids, and the titles without their spaces."""
     files: list[dict[str, Any]] = [{"ids": {}, "titles": []} for _ in range(shards)]
     for number, paper in enumerate(papers):
-        for key in paper.keys:
-            files[shard_of(key, shards)]["ids"][key] = number
-        if title := paper.title_words.replace(" ", ""):
-            cited_as = (title, paper.first_author, "".join(paper.facets["year"]), number)
-            files[shard_of(title[:_TITLE_HEAD], shards)]["titles"].append(cited_as)
+        for key in sorted({key for record in paper.records for key in record["ids"]}):
+            files[shard_of(key, shards)]["ids"].setdefault(key, []).append(number)
+        for record in paper.records:
+            if title := "".join(words_of(record.get("title", "").replace("&", " and "))):
+                files[shard_of(title[:_TITLE_HEAD], shards)]["titles"].append((title, number))
     return ((f"names/{shard}", file) for shard, file in enumerate(files))
 
 
@@ -64,7 +82,9 @@ def _list_files(
 ) -> _Files:
     numbers = {paper.id: number for number, paper in enumerate(papers)}
     for file, start in enumerate(range(0, len(papers), _ROWS_PER_FILE)):
-        yield f"rows/{file}", {"rows": [paper.html for paper in papers[start : start + _ROWS_PER_FILE]]}
+        some = papers[start : start + _ROWS_PER_FILE]
+        yield f"rows/{file}", {"rows": [one.html for one in some], "records": [one.records for one in some]}
+    yield "papers", {"papers": list(numbers)}
     for name, order in ORDERS.items():
         yield f"orders/{name}", {"papers": [numbers[paper.id] for paper in order.of(latest_first)]}
     for facet in facets:
@@ -76,12 +96,21 @@ def _list_files(
         yield f"facets/{facet.name}", {"values": values} | ({"spellings": spellings} if spellings else {})
 
 
-def search_files(latest_first: Sequence[ListedPaper], facets: list[Facet]) -> Iterator[Output]:
+def search_files(latest_first: Sequence[ListedPaper], facets: list[Facet], base_url: str) -> Iterator[Output]:
     """Make every file of the search index."""
     papers = sorted(latest_first, key=lambda paper: (len(paper.title_words), paper.id))
     shards = min(_SHARD_COUNTS, key=lambda count: abs(count - len(papers) / _PAPERS_PER_SHARD))
     numbering = sha256_hex("\n".join(paper.id for paper in papers).encode())[:12]
+    words = {
+        "words": _word_files((paper.main_words for paper in papers), shards),
+        "side-words": _word_files((paper.side_words for paper in papers), shards),
+    }
+    _add_tails(words["words"])
     index = {
+        "firstWords": {
+            folder: [next(iter(file["words"]), "") for file in its] for folder, its in words.items()
+        },
+        "baseUrl": base_url,
         "papers": len(papers),
         "shards": shards,
         "rowsPerFile": _ROWS_PER_FILE,
@@ -91,7 +120,7 @@ def search_files(latest_first: Sequence[ListedPaper], facets: list[Facet]) -> It
     }
     for files in (
         [("index", index)],
-        _word_files(papers, shards),
+        ((f"{folder}/{at}", file) for folder, its in words.items() for at, file in enumerate(its)),
         _name_files(papers, shards),
         _list_files(papers, latest_first, facets),
     ):

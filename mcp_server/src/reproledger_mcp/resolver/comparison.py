@@ -1,0 +1,265 @@
+"""How far a citation agrees with one record of a paper, in its ids, title, authors, year and venue."""
+
+import re
+from typing import NamedTuple
+
+from reproledger_mcp.resolver.citation import Citation
+from reproledger_mcp.resolver.ids import kind_of
+from reproledger_mcp.resolver.words import has_digit, telling, title_words, words_of, year_of
+
+MOST_AUTHORS = 10
+LISTED = 10
+"""The lowest grade at which a citation is taken to be of the paper."""
+
+_AUTHORS_COMPARED = 6
+_LETTERS_OF_A_TELLING_TITLE = 25
+_SUBTITLE = re.compile(r"[:?!—]|\.\s|\s[-–]+\s|--|(?<=[A-Z0-9]),\s")
+_RETRACTED = re.compile(r"^retracted(?: article)?: ", re.IGNORECASE)
+# Beside a title, these words make it the title of another work, which is about the paper or follows it.
+_ANOTHER_WORK = re.compile(
+    "addendum|comments?|commentary|correction|corrigendum|discussion|erratum|extension|ii|iii|iv|part|re|reanalysis"
+    "|rejoinder|replicat[a-z]+|reply|reproduc[a-z]+|retraction|revisit[a-z]+|supplement[a-z]*"
+)
+_DATE_WORDS = re.compile(
+    "jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?"
+    "|dec(ember)?|press|forthcoming"
+)
+
+
+class Record(NamedTuple):
+    """What a ledger says of a paper's identity. A merged paper has several."""
+
+    title: str
+    short_name: str
+    authors: list[str]
+    """The first `MOST_AUTHORS`."""
+    year: int | None
+    venue: str
+    ids: list[str]
+
+
+class Match(NamedTuple):
+    """How well a citation fits a record, and the reason, which for a doubtful match names the doubt."""
+
+    grade: int
+    reason: str
+
+
+NO_MATCH = Match(0, "none")
+
+
+def _letters(text: str) -> str:
+    return "".join(title_words(text))
+
+
+def _family_name(author: str) -> str:
+    """Names are recorded as `Ann Gamma`, `Gamma, Ann` or `Gamma AB`."""
+    name = re.sub(r" et al\.?$|,? (?:Jr|Sr|II|III|IV)\.?$", "", author).partition(",")[0]
+    if re.search("[a-z]", name):
+        name = re.sub(r"(?: (?:[A-Z]\.?){1,3})+$", "", name)
+    return "".join(words_of(name)[-1:])
+
+
+class _Comparison:
+    """One citation beside one record. A place is a word's position in the citation."""
+
+    def __init__(self, citation: Citation, record: Record) -> None:
+        self.citation, self.record = citation, record
+        self.words, self.gaps = citation.words, citation.gaps
+        self.families = [name for name in map(_family_name, record.authors[:_AUTHORS_COMPARED]) if name]
+        self.name_words = words_of(" ".join(record.authors))
+        self.venue_words = telling(title_words(record.venue))
+        title = _RETRACTED.sub("", record.title)
+        self.title_words = telling(title_words(title))
+        self.title, self.main_title = _letters(title), _letters(_SUBTITLE.split(title)[0])
+
+    def has_other_id(self) -> bool:
+        """Ids are compared without punctuation, since text from a PDF loses the hyphen at a line's end."""
+        for mention in self.citation.mentions:
+            own = {_letters(key) for key in self.record.ids if kind_of(key) == mention.kind}
+            if own and own.isdisjoint(map(_letters, mention.keys)):
+                return True
+        return False
+
+    def years_off(self) -> int | None:
+        """None if either gives no year. A year in the title itself is not the date."""
+        years = list(self.citation.years)
+        for year in map(year_of, self.title_words):
+            if year in years:
+                years.remove(year)
+        own = self.record.year
+        return min(abs(year - own) for year in years) if own and years else None
+
+    def title_share(self) -> float:
+        found = [word for word in self.title_words if self.citation.places(word)]
+        return len(found) / max(1, len(self.title_words))
+
+    def names_first_author(self) -> bool:
+        return bool(self.families and self.citation.places(self.families[0]))
+
+    def _is_name_or_date(self, word: str) -> bool:
+        return word in self.name_words or has_digit(word) or bool(_DATE_WORDS.fullmatch(word))
+
+    def _is_of_venue(self, word: str) -> bool:
+        """Styles cut a venue's words short, or keep only their first letters."""
+        initials = "".join(own[0] for own in self.venue_words)
+        return (len(word) > 2 and word in initials) or any(own.startswith(word) for own in self.venue_words)
+
+    def _names_venue(self, start: int) -> bool:
+        found = [word for word in telling(self.words[start:]) if self._is_of_venue(word)]
+        return len(found) >= min(2, len(self.venue_words)) or any(
+            word == "".join(own[0] for own in self.venue_words) for word in found
+        )
+
+    def unexplained(self, words: list[str]) -> list[str]:
+        return [word for word in telling(words) if not self._is_name_or_date(word)]
+
+    def is_marked(self, start: int, end: int) -> bool:
+        """Whether a word before the title, or in the sentence after it, makes it another work's."""
+        beside = self.words[:start] + self.words[end : self.citation.next_gap(end, ".")]
+        own = [*self.name_words, *self.venue_words, *self.title_words]
+        for at, word in enumerate(beside):
+            # Before the title, `RE` and `IV` are more often someone's initials.
+            is_initials = at < start and len(word) <= 3 and "[" not in self.gaps[at]
+            if _ANOTHER_WORK.fullmatch(word) and word not in own and not is_initials:
+                return True
+        return False
+
+    def opens(self, start: int) -> bool:
+        """Whether a title can begin here: only names and a date stand before it."""
+        before = self.words[:start]
+        dated = next((at for at, word in enumerate(before) if year_of(word)), None)
+        if dated is not None:
+            return all(self._is_name_or_date(word) or len(word) == 1 for word in before[dated:]) and (
+                self.gaps[start] != "" or len(before[-1]) > 1
+            )
+        if not before or re.search("[.,;)]", self.gaps[start]):
+            return True
+        return before[-1] == "al" or (len(before[-1]) > 1 and self._is_name_or_date(before[-1]))
+
+    def ending(self, end: int) -> str:
+        """Tell whether the title is `closed` here, may go on with a `subtitle`, or `runs_on`."""
+        gap, after = self.gaps[end], self.words[end:]
+        if all(self._is_name_or_date(word) or word in ("by", "et", "al", "and") for word in after):
+            return (
+                "runs_on" if after and not gap and has_digit(after[0]) and not year_of(after[0]) else "closed"
+            )
+        if not gap:
+            return "runs_on"
+        if re.search("[:—]", gap):
+            return "subtitle"
+        if re.search("""[.;"”»'’]""", gap) or year_of(after[0]):
+            return "closed"
+        next_words = telling(after)[:1]
+        return (
+            "closed"
+            if all(self._is_of_venue(word) or self._is_name_or_date(word) for word in next_words)
+            else "subtitle"
+        )
+
+    def authors(self, start: int) -> str:
+        """Compare the names before the title: the `same`, `most` of them, `other` ones, or `unknown`."""
+        before = self.words[:start]
+        if not self.families or all(map(has_digit, telling(before))):
+            return "unknown"
+        places = []
+        for name in self.families:
+            taken = [at for at, end in self.citation.places(name) if end <= start and at not in places]
+            places += taken[:1]
+        first_name_ends = min(self.citation.next_gap(0, ",;"), [*before, "and"].index("and"))
+        if not places or min(places) >= first_name_ends:
+            return "other"
+        is_cut = "al" in before or "others" in before
+        strangers = self._strangers(before)
+        if strangers > len(places) or (not is_cut and 2 * len(places) < len(self.families)):
+            return "other"
+        leads = any(at == places[0] for at, _ in self.citation.places(self.families[0]))
+        is_whole = is_cut or len(places) == len(self.families)
+        return "same" if leads and is_whole and not strangers and places == sorted(places) else "most"
+
+    def _strangers(self, before: list[str]) -> int:
+        """Count the names that the record lacks. A given name that it has as an initial is none."""
+        if len(self.record.authors) >= MOST_AUTHORS or "al" in self.name_words:
+            return 0
+        initials = "".join(word for word in self.name_words if len(word) <= 2)
+        names = "".join(self.name_words)
+        unknown = [word for word in self.unexplained(before) if len(word) > 3 and word != "others"]
+        return sum(word not in names and word[0] not in initials for word in unknown)
+
+    def at(self, start: int, end: int, is_whole_title: bool) -> Match:
+        """Grade the match, given that the record's title or main title stands at these places."""
+        ending, authors, years_off = self.ending(end), self.authors(start), self.years_off()
+        is_telling = len("".join(self.words[start:end])) >= _LETTERS_OF_A_TELLING_TITLE
+        is_by_them = authors in ("same", "most")
+        if not self.opens(start) or ending == "runs_on" or self.is_marked(start, end):
+            is_near = is_whole_title and (is_telling or self.names_first_author())
+            return Match(2, "quoted") if is_near else NO_MATCH
+        if authors == "other":
+            return (
+                Match(3, "other_authors")
+                if is_whole_title and (is_telling or ending == "closed")
+                else NO_MATCH
+            )
+        if ending == "subtitle" and not is_whole_title:
+            return Match(4, "similar") if is_by_them or is_telling else NO_MATCH
+        if self.has_other_id():
+            return Match(6, "other_id")
+        if years_off is not None and years_off > 1:
+            return Match(6, "other_year")
+
+        rest = self.unexplained(self.words[:start] + self.words[end:])
+        is_all_explained = all(map(self._is_of_venue, rest))
+        if is_whole_title and ending == "closed":
+            is_unopposed = not self.families and (is_telling or (years_off == 0 and self._names_venue(end)))
+            if is_by_them or is_all_explained or is_unopposed:
+                return Match(LISTED + 1 + (years_off == 0) + (authors == "same"), "title")
+            return Match(5, "similar")
+        # One side lacks the subtitle. A series of papers can share a main title, so all else must agree.
+        title_ends = self.citation.next_gap(end, '."”') if ending == "subtitle" else end
+        names_venue = self._names_venue(title_ends)
+        fits_venue = names_venue or not self.unexplained(self.words[title_ends:])
+        is_in_full = names_venue and bool(self.venue_words) and "al" not in self.words[:start]
+        if authors == "same" and fits_venue and (years_off == 0 or (years_off == 1 and is_in_full)):
+            return Match(LISTED, "title")
+        return Match(5, "subtitle")
+
+    def title_places(self) -> list[tuple[int, int, bool]]:
+        """List where the title stands, or failing that the main title."""
+        for letters in (_letters(self.record.title), self.title, self.main_title):
+            if places := self.citation.places(letters):
+                return [(start, end, len(letters) >= len(self.title)) for start, end in places]
+        return []
+
+
+def by_description(citation: Citation, record: Record) -> Match:
+    """Grade a record that no id in the citation leads to."""
+    both = _Comparison(citation, record)
+    matches = [both.at(*place) for place in both.title_places()]
+    for start, end in citation.places(_letters(record.short_name)):
+        rest = both.unexplained(citation.words[:start] + citation.words[end:])
+        if not rest and not citation.mentions and (both.years_off() or 0) <= 1:
+            matches.append(Match(LISTED, "short_name"))
+    share = both.title_share()
+    if (share >= 0.6 and both.names_first_author()) or (share >= 0.8 and len(both.title_words) >= 5):
+        matches.append(Match(1, "similar"))
+    return max(matches, key=lambda match: match.grade, default=NO_MATCH)
+
+
+def by_id(citation: Citation, record: Record, is_stub: bool) -> Match:
+    """Grade a record that an id in the citation leads to. The id decides, unless the rest says otherwise."""
+    both = _Comparison(citation, record)
+    if both.has_other_id():
+        return Match(6, "several")
+    doubts = []
+    for start, end, is_whole_title in both.title_places():
+        if both.is_marked(start, start) and is_whole_title and not both.opens(start):
+            doubts.append("quoted")
+        elif both.opens(start) and both.gaps[start] and both.authors(start) == "other":
+            doubts.append("other_authors")
+        else:
+            return Match(LISTED, "id")
+    if doubts:
+        return Match(6, doubts[0])
+    is_described = bool(citation.years and record.title) and citation.is_described
+    is_borne_out = both.title_share() >= 0.6 or (both.names_first_author() and not is_stub)
+    return Match(LISTED, "id") if is_borne_out or not (is_described or is_stub) else Match(6, "other_title")

@@ -1,0 +1,78 @@
+// A query or a reference, read as its ids, its words and the punctuation between them. No style is assumed.
+
+import { mentionsIn } from "./ids.js";
+import { hasDigit, telling, titleWords, yearOf } from "./words.js";
+
+/** What stands before an item of a list. Without a digit it is text, such as "[Re]" or "[Online]". */
+export const LABEL = /^(?:\[(?=[\w+ ]*\d)[\w+ ]{1,12}\]|\(\d{1,3}\)|\d{1,4}[.)](?=\s|$)|[-*•·](?=\s))\s*/;
+const PUNCTUATION = /([.,;:?!"“”„«»()[\]|—]|\s[-–]+\s|--|(?<!\S)['‘`]+|['’]+(?![^\s.,;:]))/;
+const PAGES = /(?<!\d)\d+\s?[-–]+\s?\d+/g;
+const PAGE_NUMBER = /\n\d{1,3}(?=\n)/g;
+const ID_LABELS = /\b(?:doi|arxiv preprint|arxiv|url)\b:?/gi;
+const FEWEST_WORDS_OF_A_DESCRIPTION = 5;
+const FEWEST_WORDS_OF_A_REFERENCE = 7;
+
+/** Leaves single spaces and single line breaks, and drops the characters that do not show. */
+export function tidy(text) {
+  const visible = text.replace(/[\0\u00ad\u200b-\u200d\u2060\ufeff]/g, "");
+  return visible.replace(/[\s\x1c-\x1f\x85]+/g, (space) => (space.includes("\n") ? "\n" : " ")).trim();
+}
+
+export const withoutLabel = (text) => text.replace(LABEL, "");
+
+export class Citation {
+  words = [];
+  /** The punctuation before each word, and after the last. */
+  gaps = [""];
+  #letters = "";
+  #wordAt = new Map([[0, 0]]);
+
+  constructor(text, baseUrl) {
+    let rest;
+    [this.mentions, rest] = mentionsIn(tidy(text), baseUrl);
+    rest = withoutLabel(rest).replace(PAGE_NUMBER, "");
+    if (this.mentions.length) rest = rest.replace(ID_LABELS, " ");
+    rest.split(PUNCTUATION).forEach((piece, at) => {
+      if (at % 2) this.gaps[this.words.length] += /[-–]/.test(piece) ? "—" : piece;
+      else for (const word of titleWords(piece)) this.#add(word);
+    });
+    this.years = titleWords(rest.replace(PAGES, " ")).map(yearOf).filter(Boolean);
+
+    const size = telling(this.words).length;
+    const sentences = this.gaps.filter((gap) => gap.includes(".")).length;
+    this.isDescribed = size >= FEWEST_WORDS_OF_A_DESCRIPTION;
+    /** Whether it is set out as in a bibliography, and so is no mere handful of search words. */
+    this.isReference = this.mentions.length > 0 || (size >= FEWEST_WORDS_OF_A_REFERENCE && sentences >= 2);
+  }
+
+  #add(word) {
+    this.words.push(word);
+    this.gaps.push("");
+    // Without spaces, so that neither a hyphen nor a broken line matters.
+    this.#letters += word;
+    this.#wordAt.set(this.#letters.length, this.words.length);
+  }
+
+  /** Each run of whole words that spells these letters, as its first word and the one after its last. */
+  places(letters) {
+    const found = [];
+    for (let at = letters ? this.#letters.indexOf(letters) : -1; at >= 0; at = this.#letters.indexOf(letters, at + 1)) {
+      const place = [this.#wordAt.get(at), this.#wordAt.get(at + letters.length)];
+      if (!place.includes(undefined)) found.push(place);
+    }
+    return found;
+  }
+
+  /** The first word after `start` that has one of these marks before it, or else the end. */
+  nextGap(start, marks) {
+    const found = this.gaps.findIndex((gap, at) => at > start && marks.test(gap));
+    return found < 0 ? this.words.length : found;
+  }
+
+  /** The runs of words between punctuation, but for those that are only initials and numbers. */
+  phrases() {
+    const starts = [...this.words.keys()].filter((at) => at === 0 || this.gaps[at]);
+    const runs = starts.map((start, at) => [start, starts[at + 1] ?? this.words.length]);
+    return runs.filter((run) => !telling(this.words.slice(...run)).every(hasDigit));
+  }
+}

@@ -1,0 +1,214 @@
+// How far a citation agrees with one record of a paper, in its ids, title, authors, year and venue.
+
+import { kindOf } from "./ids.js";
+import { hasDigit, telling, titleWords, wordsOf, yearOf } from "./words.js";
+
+/** The lowest grade at which a citation is taken to be of the paper. */
+export const LISTED = 10;
+
+const MOST_AUTHORS = 10;
+const AUTHORS_COMPARED = 6;
+const LETTERS_OF_A_TELLING_TITLE = 25;
+const SUBTITLE = /[:?!—]|\.\s|\s[-–]+\s|--|(?<=[A-Z0-9]),\s/;
+const RETRACTED = /^retracted(?: article)?: /i;
+// Beside a title, these words make it the title of another work, which is about the paper or follows it.
+const ANOTHER_WORK =
+  /^(?:addendum|comments?|commentary|correction|corrigendum|discussion|erratum|extension|ii|iii|iv|part|re|reanalysis|rejoinder|replicat[a-z]+|reply|reproduc[a-z]+|retraction|revisit[a-z]+|supplement[a-z]*)$/;
+const DATE_WORD =
+  /^(?:jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?|press|forthcoming)$/;
+
+/** For a doubtful match, the reason names the doubt. */
+const match = (grade, reason) => ({ grade, reason });
+const NO_MATCH = match(0, "none");
+
+export const best = (matches) => matches.reduce((kept, next) => (next.grade > kept.grade ? next : kept), NO_MATCH);
+
+const lettersOf = (text) => titleWords(text).join("");
+
+/** Names are recorded as "Ann Gamma", "Gamma, Ann" or "Gamma AB". */
+function familyName(author) {
+  const name = author.replace(/ et al\.?$|,? (?:Jr|Sr|II|III|IV)\.?$/, "").split(",")[0];
+  return wordsOf(/[a-z]/.test(name) ? name.replace(/(?: (?:[A-Z]\.?){1,3})+$/, "") : name).at(-1);
+}
+
+/** One citation beside one record. A place is a word's position in the citation. */
+class Comparison {
+  constructor(citation, record) {
+    Object.assign(this, { citation, record, words: citation.words, gaps: citation.gaps });
+    this.families = record.authors.slice(0, AUTHORS_COMPARED).map(familyName).filter(Boolean);
+    this.nameWords = wordsOf(record.authors.join(" "));
+    this.venueWords = telling(titleWords(record.venue));
+    this.venueInitials = this.venueWords.map(([first]) => first).join("");
+    const title = record.title.replace(RETRACTED, "");
+    this.titleWords = telling(titleWords(title));
+    [this.title, this.mainTitle] = [title, title.split(SUBTITLE)[0]].map(lettersOf);
+  }
+
+  /** Ids are compared without punctuation, since text from a PDF loses the hyphen at a line's end. */
+  hasOtherId() {
+    return this.citation.mentions.some(({ kind, keys }) => {
+      const own = this.record.ids.filter((key) => kindOf(key) === kind).map(lettersOf);
+      return own.length > 0 && !keys.some((key) => own.includes(lettersOf(key)));
+    });
+  }
+
+  /** Null if either gives no year. A year in the title itself is not the date. */
+  yearsOff() {
+    const [years, own] = [[...this.citation.years], this.record.year];
+    for (const year of this.titleWords.map(yearOf)) if (years.includes(year)) years.splice(years.indexOf(year), 1);
+    return own && years.length ? Math.min(...years.map((year) => Math.abs(year - own))) : null;
+  }
+
+  titleShare() {
+    return this.titleWords.filter((word) => this.citation.places(word).length).length / (this.titleWords.length || 1);
+  }
+
+  namesFirstAuthor() {
+    return this.citation.places(this.families[0]).length > 0;
+  }
+
+  isNameOrDate = (word) => this.nameWords.includes(word) || hasDigit(word) || DATE_WORD.test(word);
+
+  /** Styles cut a venue's words short, or keep only their first letters. */
+  isOfVenue = (word) => (word.length > 2 && this.venueInitials.includes(word)) || this.venueWords.some((own) => own.startsWith(word));
+
+  namesVenue(start) {
+    const found = telling(this.words.slice(start)).filter(this.isOfVenue);
+    return found.length >= Math.min(2, this.venueWords.length) || found.includes(this.venueInitials);
+  }
+
+  unexplained(words) {
+    return telling(words).filter((word) => !this.isNameOrDate(word));
+  }
+
+  unexplainedOutside(start, end) {
+    return this.unexplained([...this.words.slice(0, start), ...this.words.slice(end)]);
+  }
+
+  /** Whether a word before the title, or in the sentence after it, makes it another work's. */
+  isMarked(start, end) {
+    const beside = [...this.words.slice(0, start), ...this.words.slice(end, this.citation.nextGap(end, /\./))];
+    const own = [...this.nameWords, ...this.venueWords, ...this.titleWords];
+    return beside.some((word, at) => {
+      // Before the title, "RE" and "IV" are more often someone's initials.
+      const isInitials = at < start && word.length <= 3 && !this.gaps[at].includes("[");
+      return ANOTHER_WORK.test(word) && !own.includes(word) && !isInitials;
+    });
+  }
+
+  /** Whether a title can begin here: only names and a date stand before it. */
+  opens(start) {
+    const before = this.words.slice(0, start);
+    const [dated, last] = [before.findIndex(yearOf), before.at(-1)];
+    if (dated >= 0) {
+      const isOnlyDate = before.slice(dated).every((word) => this.isNameOrDate(word) || word.length === 1);
+      return isOnlyDate && (this.gaps[start] !== "" || last.length > 1);
+    }
+    return !start || /[.,;)]/.test(this.gaps[start]) || last === "al" || (last.length > 1 && this.isNameOrDate(last));
+  }
+
+  /** Whether the title is "closed" here, may go on with a "subtitle", or "runs_on". */
+  ending(end) {
+    const [gap, after] = [this.gaps[end], this.words.slice(end)];
+    if (after.every((word) => this.isNameOrDate(word) || ["by", "et", "al", "and"].includes(word))) {
+      return after.length && !gap && hasDigit(after[0]) && !yearOf(after[0]) ? "runs_on" : "closed";
+    }
+    if (!gap) return "runs_on";
+    if (/[:—]/.test(gap)) return "subtitle";
+    if (/[.;"”»'’]/.test(gap) || yearOf(after[0])) return "closed";
+    const next = telling(after).slice(0, 1);
+    return next.every((word) => this.isOfVenue(word) || this.isNameOrDate(word)) ? "closed" : "subtitle";
+  }
+
+  /** The names before the title: the "same", "most" of them, "other" ones, or "unknown". */
+  authors(start) {
+    const [before, places] = [this.words.slice(0, start), []];
+    if (!this.families.length || telling(before).every(hasDigit)) return "unknown";
+    for (const name of this.families) {
+      const free = this.citation.places(name).find(([at, end]) => end <= start && !places.includes(at));
+      if (free) places.push(free[0]);
+    }
+    const firstNameEnds = Math.min(this.citation.nextGap(0, /[,;]/), [...before, "and"].indexOf("and"));
+    if (Math.min(...places) >= firstNameEnds) return "other";
+    const [isCut, strangers] = [before.includes("al") || before.includes("others"), this.strangers(before)];
+    if (strangers > places.length || (!isCut && 2 * places.length < this.families.length)) return "other";
+    const leads = this.citation.places(this.families[0]).some(([at]) => at === places[0]);
+    const isWhole = isCut || places.length === this.families.length;
+    const isInOrder = places.every((place, at) => at === 0 || place > places[at - 1]);
+    return leads && isWhole && !strangers && isInOrder ? "same" : "most";
+  }
+
+  /** How many names the record lacks. A given name that it has as an initial is none. */
+  strangers(before) {
+    if (this.record.authors.length >= MOST_AUTHORS || this.nameWords.includes("al")) return 0;
+    const [initials, names] = [this.nameWords.filter((word) => word.length <= 2).join(""), this.nameWords.join("")];
+    const unknown = this.unexplained(before).filter((word) => word.length > 3 && word !== "others");
+    return unknown.filter((word) => !names.includes(word) && !initials.includes(word[0])).length;
+  }
+
+  /** The match, given that the record's title or main title stands at these places. */
+  at([start, end, isWholeTitle]) {
+    const [ending, authors, yearsOff] = [this.ending(end), this.authors(start), this.yearsOff()];
+    const isTelling = this.words.slice(start, end).join("").length >= LETTERS_OF_A_TELLING_TITLE;
+    const isByThem = authors === "same" || authors === "most";
+    if (!this.opens(start) || ending === "runs_on" || this.isMarked(start, end)) {
+      return isWholeTitle && (isTelling || this.namesFirstAuthor()) ? match(2, "quoted") : NO_MATCH;
+    }
+    if (authors === "other") return isWholeTitle && (isTelling || ending === "closed") ? match(3, "other_authors") : NO_MATCH;
+    if (ending === "subtitle" && !isWholeTitle) return isByThem || isTelling ? match(4, "similar") : NO_MATCH;
+    if (this.hasOtherId()) return match(6, "other_id");
+    if (yearsOff > 1) return match(6, "other_year");
+
+    if (isWholeTitle && ending === "closed") {
+      const isUnopposed = !this.families.length && (isTelling || (yearsOff === 0 && this.namesVenue(end)));
+      const isListed = isByThem || isUnopposed || this.unexplainedOutside(start, end).every(this.isOfVenue);
+      return isListed ? match(LISTED + 1 + (yearsOff === 0) + (authors === "same"), "title") : match(5, "similar");
+    }
+    // One side lacks the subtitle. A series of papers can share a main title, so all else must agree.
+    const titleEnds = ending === "subtitle" ? this.citation.nextGap(end, /[."”]/) : end;
+    const namesVenue = this.namesVenue(titleEnds);
+    const fitsVenue = namesVenue || !this.unexplained(this.words.slice(titleEnds)).length;
+    const isInFull = namesVenue && this.venueWords.length > 0 && !this.words.slice(0, start).includes("al");
+    const fitsYear = yearsOff === 0 || (yearsOff === 1 && isInFull);
+    return authors === "same" && fitsVenue && fitsYear ? match(LISTED, "title") : match(5, "subtitle");
+  }
+
+  /** Where the title stands, or failing that the main title. */
+  titlePlaces() {
+    for (const letters of [lettersOf(this.record.title), this.title, this.mainTitle]) {
+      const places = this.citation.places(letters);
+      if (places.length) return places.map((place) => [...place, letters.length >= this.title.length]);
+    }
+    return [];
+  }
+}
+
+/** The match with a record that no id in the citation leads to. */
+export function byDescription(citation, record) {
+  const both = new Comparison(citation, record);
+  const matches = both.titlePlaces().map((place) => both.at(place));
+  for (const place of citation.places(lettersOf(record.shortName))) {
+    const isAlone = !both.unexplainedOutside(...place).length && !citation.mentions.length;
+    if (isAlone && both.yearsOff() <= 1) matches.push(match(LISTED, "short_name"));
+  }
+  const share = both.titleShare();
+  if ((share >= 0.6 && both.namesFirstAuthor()) || (share >= 0.8 && both.titleWords.length >= 5)) {
+    matches.push(match(1, "similar"));
+  }
+  return best(matches);
+}
+
+/** The match with a record that an id in the citation leads to. The id decides, unless the rest says otherwise. */
+export function byId(citation, record, isStub) {
+  const [both, doubts] = [new Comparison(citation, record), []];
+  if (both.hasOtherId()) return match(6, "several");
+  for (const [start, , isWholeTitle] of both.titlePlaces()) {
+    if (both.isMarked(start, start) && isWholeTitle && !both.opens(start)) doubts.push("quoted");
+    else if (both.opens(start) && both.gaps[start] && both.authors(start) === "other") doubts.push("other_authors");
+    else return match(LISTED, "id");
+  }
+  if (doubts.length) return match(6, doubts[0]);
+  const isDescribed = citation.years.length > 0 && record.title && citation.isDescribed;
+  const isBorneOut = both.titleShare() >= 0.6 || (both.namesFirstAuthor() && !isStub);
+  return isBorneOut || !(isDescribed || isStub) ? match(LISTED, "id") : match(6, "other_title");
+}

@@ -1,0 +1,121 @@
+"""The MCP server's resolver and the browser's give every vector its answer, and agree beyond the vectors."""
+
+import random
+from pathlib import Path
+
+import pytest
+import yaml
+
+from reproledger_mcp.resolver.bibliography import split_references
+from tests.render.site.visiting import Visitor
+from tests.support.ledgers import MadeUpLedger, claim
+from tests.support.releases import release
+from tests.support.resolving import (
+    check_in_browser,
+    check_in_python,
+    find_in_browser,
+    find_in_python,
+    index_of,
+)
+from tests.support.serving import served
+from tests.support.varied import REGISTER, imported
+
+VECTORS = yaml.safe_load(Path(__file__).with_name("vectors.yaml").read_text(encoding="utf-8"))
+LISTS = {name: (text.replace("¦", ""), text.split("¦")[1:]) for name, text in VECTORS["lists"].items()}
+LISTS |= VECTORS["exports"]
+QUERIES = [text for text, *_ in VECTORS["queries"]]
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    ledger = MadeUpLedger(tmp_path_factory.mktemp("vectors"), format="2")
+    for paper, given in VECTORS["papers"].items():
+        fields = {"authors": None, **given}
+        claims = [claim(text=fields.pop("claim", "Error"))]
+        summary, leader = fields.pop("summary", None), fields.pop("merged_into", None)
+        ledger.paper(paper, claims=claims, **fields)
+        if summary:
+            imported(ledger, paper, source=REGISTER | {"wording": summary})
+        else:
+            ledger.attempt(paper=paper)
+        if leader:
+            ledger.ok("merge", paper, leader)
+    release(ledger)
+    return ledger.build()
+
+
+@pytest.fixture(scope="module")
+def index(site):
+    return index_of(site)
+
+
+@pytest.fixture(scope="module")
+def tab(browser, site):
+    with served(site) as url, Visitor(browser, url) as visitor:
+        yield visitor.open("references/"), url
+
+
+def on_one_line(references):
+    return [" ".join(reference.split()) for reference in references]
+
+
+@pytest.mark.parametrize(("text", "status", "reason", "paper"), VECTORS["queries"], ids=QUERIES)
+def test_a_query_gets_its_answer(index, text, status, reason, paper):
+    found = find_in_python(index, text)
+    assert (found["status"], found["reason"], found["paper"]) == (status, reason, paper)
+
+
+@pytest.mark.parametrize(("text", "references"), LISTS.values(), ids=LISTS)
+def test_a_list_is_cut_into_its_references(text, references):
+    assert on_one_line(split_references(text)) == on_one_line(references)
+
+
+def test_the_browser_agrees_on_every_vector(index, tab):
+    assert [find_in_browser(*tab, text) for text in QUERIES] == [
+        find_in_python(index, text) for text in QUERIES
+    ]
+    for text, _ in LISTS.values():
+        assert check_in_browser(*tab, text) == check_in_python(index, text)
+
+
+def test_the_tool_gives_the_resolvers_answers(site, client):
+    calls = [
+        ("check_references", {"text": "\n".join(f"[{at + 1}] {text}" for at, text in enumerate(QUERIES))})
+    ]
+    calls += [("check_paper", {"paper": text}) for text in QUERIES]
+    listed, *singly = client(transport="memory", location=site, calls=calls)["answers"]
+    assert len(listed["references"]) == len(QUERIES)
+    for (text, status, _, paper), reference, alone in zip(
+        VECTORS["queries"], listed["references"], singly, strict=True
+    ):
+        assert (text, reference["status"], reference["paper"]) == (text, status, paper)
+        first = alone["paper"] or next(iter(alone["candidates"]), {"id": None})
+        said = alone["status"].replace("ambiguous", "possible"), first.get("merged_into") or first["id"]
+        assert (text, *said) == (text, status, paper)
+
+
+def damaged_texts(count):
+    """Pieces of the vectors, shuffled, broken across lines and strewn with odd characters."""
+    chance = random.Random(1)
+    pieces = [*QUERIES, *(line for text, _ in LISTS.values() for line in text.split("\n"))]
+    for _ in range(count):
+        text = "\n".join(chance.choices(pieces, k=chance.randint(1, 4)))
+        for _ in range(chance.randint(0, 3)):
+            at = chance.randint(0, len(text))
+            odd = chance.choice([*"\n\n\n .,:-–()“éßİ深²\u00a0\u00ad\f", "\n\n", ""])
+            text = text[:at] + odd + text[at + chance.randint(0, 2) :]
+        yield text
+
+
+def test_no_line_of_a_plain_list_is_lost():
+    for text in damaged_texts(1500):
+        if not any(mark in text for mark in ("@", "\\", "TY ", "{", "\ufeff")):
+            assert "".join("".join(split_references(text)).split()) == "".join(
+                text.replace("\u00ad", "").split()
+            )
+
+
+def test_the_browser_agrees_on_damaged_texts(index, tab):
+    for text in damaged_texts(1500):
+        if '{"' not in text:
+            assert check_in_browser(*tab, text) == check_in_python(index, text), text
