@@ -111,8 +111,7 @@ def _score(
             yield "others possible", ""
         taken.add(at)
     for at in set(range(len(results))) - taken:
-        if results[at]["text"] != "References":
-            yield "fragments", repr(results[at]["text"])
+        yield "fragments", repr(results[at]["text"])
 
 
 def measure(flora: Path, root: Path, held_out: bool, show: bool = False) -> dict[str, Counter[str]]:

@@ -101,7 +101,70 @@ def test_an_unknown_paper_is_not_listed_which_is_no_verdict(ask, site, query):
 def test_only_an_exact_title_is_a_match(ask, site):
     exact, near = (ask(site, "check_paper", paper=title) for title in ("a logged PAPER.", "Logged Paper"))
     assert (exact["matched_by"], exact["paper"]["id"]) == ("title", "logged")
-    assert (near["status"], [paper["id"] for paper in near["candidates"]]) == ("not_listed", ["logged"])
+    assert (near["status"], [paper["id"] for paper in near["candidates"]]) == ("possible", ["logged"])
+    assert near["paper"] is None
+
+
+def test_an_address_without_an_id_gets_advice(ask, site):
+    address = "https://example.net/science/article/pii/S0000"
+    for result in (ask(site, "check_paper", paper=address), ask(site, "search_reports", query=address)):
+        assert "ask again with its title or DOI" in result["guidance"]
+        assert "no report" not in result["guidance"]
+
+
+def test_only_a_listed_reference_comes_with_an_answer(ask, site):
+    text = f"[1] A. Gamma, “A made-up\npaper,” doi:{DOI}.\n[2] B. Other, “A contested paper,” 2030.\n[3] 10.5555/x"
+    checked = ask(site, "check_references", text=text)
+    assert [(one["status"], one["paper"]) for one in checked["references"]] == [
+        ("listed", PAPER),
+        ("possible", "torn"),
+        ("not_listed", None),
+    ]
+    assert " ".join(one["text"] for one in checked["references"]) == text.replace("\n", " ")
+    assert [(paper["id"], paper["outcome"]) for paper in checked["papers"]] == [(PAPER, "reproduced")]
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        (" ", "no reference"),
+        ('[{"title": "Cut sho', "not valid JSON"),
+        ("10.5555/x\n" * 501, "501 references; send at most 500"),
+        ("A line\n" * 20_001, "over 20,000 lines"),
+        ("x" * 2_000_001, "over 2,000,000 characters"),
+    ],
+    ids=["empty", "broken", "references", "lines", "characters"],
+)
+def test_a_list_that_cannot_be_checked_is_refused_with_the_reason(ask, site, text, said):
+    error = ask(site, "check_references", text=text)["error"]
+    assert "bad_request" in error
+    assert said in error
+
+
+def test_the_most_references_that_are_allowed_are_checked(ask, site):
+    assert len(ask(site, "check_references", text="10.5555/x\n" * 500)["references"]) == 500
+
+
+@pytest.mark.parametrize("blank", ["", "null", " None ", None])
+def test_a_blank_argument_is_one_that_was_left_out(ask, site, blank):
+    filters = ("outcome", "assurance", "basis", "field", "year", "collection", "question")
+    assert ask(site, "search_reports", **dict.fromkeys(filters, blank))["total"] == 6
+    assert ask(site, "get_report", paper=PAPER, attempt=blank)["attempt"]["id"] == "first"
+
+
+def test_the_list_of_tools_is_under_10_kb(client, site):
+    tools = client(transport="memory", location=site, calls=[])["tools"]
+    print(len(json.dumps(tools)), "bytes")
+    assert len(json.dumps(tools)) < 10_000
+
+
+def test_it_answers_from_a_site_of_version_1(ask, version_1_site):
+    papers = json.loads((version_1_site / "ledger.json").read_bytes())["papers"]
+    checked = ask(version_1_site, "check_references", text="\n".join(f"- {paper['url']}" for paper in papers))
+    assert [one["answer"] for one in checked["papers"]] == [paper["answer"] for paper in papers]
+    titled = next(paper for paper in papers if paper["title"])
+    found = ask(version_1_site, "search_reports", query=" ".join(titled["title"].split()[-2:]), page_size=20)
+    assert titled["id"] in [paper["id"] for paper in found["papers"]]
 
 
 def test_a_shared_title_or_two_ids_in_one_text_are_ambiguous(ask, ledger):

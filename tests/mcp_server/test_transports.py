@@ -17,6 +17,7 @@ CALLS = [
     ("get_report", {"paper": PAPER}),
     ("how_to_verify", {"paper": "logged"}),
     ("request_rerun", {"paper": "10.5555/unknown"}),
+    ("check_references", {"text": f"{DOI}\n10.5555/unknown"}),
 ]
 
 
@@ -38,12 +39,13 @@ def http_server(start_python, location):
 def check_session(session):
     assert [tool["name"] for tool in session["tools"]] == [name for name, _ in CALLS]
     assert all(tool["annotations"]["read_only_hint"] and tool["output_schema"] for tool in session["tools"])
-    checked, found, report, verifying, request = session["answers"]
+    checked, found, report, verifying, request, references = session["answers"]
     assert checked["paper"]["answer"].startswith("Yes, within a broad bound")
     assert [paper["outcome"] for paper in found["papers"]] == ["could_not_reproduce"]
     assert report["report"]["text"].endswith("It gave 2.15e-3.")
     assert f"{BASE_URL}bundles/logged/first.zip" in verifying["steps"][1]["command"]
     assert (request["sent"], request["contact"]) == (False, "keepers@example.org")
+    assert [one["status"] for one in references["references"]] == ["listed", "not_listed"]
 
 
 @pytest.fixture(params=["folder", "loopback site"])
@@ -52,11 +54,11 @@ def location(request, site):
         yield place
 
 
-def test_the_official_client_calls_all_five_tools_over_stdio(client, location):
+def test_the_official_client_calls_every_tool_over_stdio(client, location):
     check_session(client(transport="stdio", location=location, calls=CALLS))
 
 
-def test_the_official_client_calls_all_five_tools_over_http_and_a_foreign_page_cannot(
+def test_the_official_client_calls_every_tool_over_http_and_a_foreign_page_cannot(
     client, start_python, location
 ):
     with http_server(start_python, location) as address:

@@ -3,10 +3,11 @@
 // Text from a PDF keeps no sign of where a reference ends. So a line starts a new one where the last one can end and a
 // list of authors begins, and the patterns below describe those two things in the usual styles.
 
-import { LABEL, tidy, withoutLabel } from "./citation.js";
-import { BIBTEX_START, CSL_START, RIS_START, bibtexEntry, cslReferences, risEntry, withoutLatex } from "./exports.js";
+import { LABEL, PAGE_FURNITURE, tidy, withoutLabel } from "./citation.js";
+import { BIBTEX_START, CSL_START, RIS_START, UnreadableError, bibtexEntry, cslReferences, risEntry, withoutLatex } from "./exports.js";
 import { standardId } from "./ids.js";
 
+const MOST_LINES = 20000;
 const LINES_OF_AUTHORS = 100;
 const CHARS_READ = 5000;
 const CHARS_OF_AN_ENDING = 200;
@@ -43,7 +44,6 @@ const STARTS_WITH_LINK = pattern`^(?:(?:doi|DOI|arXiv|arxiv):? ?)?(?:${URL_OR_DO
 const HOLDS_DOI = pattern`\b10\.\d{4,9}/`;
 const NUMBER = pattern`^(\d{1,4})[.)](?: |$)`;
 const MARGIN_NUMBER = pattern`^(\d{1,5})(?: |$)`;
-const PAGE_NUMBER = pattern`^\d{1,3}$`;
 
 /** A line with ASCII letters, quotes and dashes only. */
 function outlineOf(line) {
@@ -104,9 +104,9 @@ class Reference {
     const isOpen = CANNOT_END.test(this.ending);
     const canEnd = CAN_END.test(this.ending) && !isOpen;
     if (LABEL.test(line) && this.isLabel(line, ahead, canEnd)) return true;
-    if (!text || (!this.hasDate && authorsGoOn(text, ahead))) return false;
     // A column may have been cut short.
     if (isOpen) return afterBlank && this.hasDate && hasDateOrQuote(ahead) && line.includes(",") && startsInCapital(line);
+    if (!text || (!this.hasDate && authorsGoOn(text, ahead))) return false;
 
     const isLabelled = text !== this.opening;
     const hasDateFirst = NAMES_THEN_DATE.test(`${text} X`);
@@ -166,22 +166,23 @@ function plainReferences(pasted) {
   // Some viewers copy a whole list as one line.
   const lines = withoutMarginNumbers(text.replace(/(?<=[.\d]) (?=\[\d+\] [A-Z])/g, "\n").split("\n").map(tidy));
   const kept = lines.map((line, at) => [line, at > 0 && !lines[at - 1]]).filter(([line]) => line);
-  const outlines = kept.map(([line]) => (PAGE_NUMBER.test(line) ? "" : outlineOf(line)));
-  const references = [];
+  if (kept.length > MOST_LINES) throw new UnreadableError(`This text has over ${MOST_LINES.toLocaleString("en")} lines. Check it in parts.`);
+  const outlines = kept.map(([line]) => (line.match(PAGE_FURNITURE) ? "" : outlineOf(line)));
+  const references = [new Reference()];
   kept.forEach(([line, afterBlank], at) => {
     const last = references.at(-1);
-    if (last && !outlines[at]) {
-      // A page's number stays in the text, and neither it nor the space around it ends a reference.
+    if (!outlines[at]) {
+      // It stays in the text, and neither it nor the space around it ends a reference.
       last.lines.push(line);
       last.spansBlankLine = true;
       return;
     }
     const ahead = outlines.slice(at, at + LINES_OF_AUTHORS).filter(Boolean).join(" ").slice(0, CHARS_READ);
-    if (!last || last.endsBefore(outlines[at], ahead, afterBlank)) references.push(new Reference());
-    else if (afterBlank) last.spansBlankLine = true;
-    references.at(-1).add(line, outlines[at] || line);
+    if (last.first && last.endsBefore(outlines[at], ahead, afterBlank)) references.push(new Reference());
+    else if (afterBlank && last.first) last.spansBlankLine = true;
+    references.at(-1).add(line, outlines[at]);
   });
-  return references.map((reference) => reference.lines.join("\n"));
+  return references.map((reference) => reference.lines.join("\n")).filter(Boolean);
 }
 
 /** A pasted list or an exported file as references. Throws an UnreadableError. */

@@ -5,9 +5,10 @@ import { hasDigit, telling, titleWords, yearOf } from "./words.js";
 
 /** What stands before an item of a list. Without a digit it is text, such as "[Re]" or "[Online]". */
 export const LABEL = /^(?:\[(?=[\w+ ]*\d)[\w+ ]{1,12}\]|\(\d{1,3}\)|\d{1,4}[.)](?=\s|$)|[-*•·](?=\s))\s*/;
+/** A line that belongs to the page, and to no reference. */
+export const PAGE_FURNITURE = /^(?:\d{1,3}|references:?|bibliography|works cited)$/gim;
 const PUNCTUATION = /([.,;:?!"“”„«»()[\]|—]|\s[-–]+\s|--|(?<!\S)['‘`]+|['’]+(?![^\s.,;:]))/;
 const PAGES = /(?<!\d)\d+\s?[-–]+\s?\d+/g;
-const PAGE_NUMBER = /\n\d{1,3}(?=\n)/g;
 const ID_LABELS = /\b(?:doi|arxiv preprint|arxiv|url)\b:?/gi;
 const FEWEST_WORDS_OF_A_DESCRIPTION = 5;
 const FEWEST_WORDS_OF_A_REFERENCE = 7;
@@ -30,7 +31,7 @@ export class Citation {
   constructor(text, baseUrl) {
     let rest;
     [this.mentions, rest] = mentionsIn(tidy(text), baseUrl);
-    rest = withoutLabel(rest).replace(PAGE_NUMBER, "");
+    rest = withoutLabel(rest.includes("\n") ? rest.replace(PAGE_FURNITURE, "").trim() : rest);
     if (this.mentions.length) rest = rest.replace(ID_LABELS, " ");
     rest.split(PUNCTUATION).forEach((piece, at) => {
       if (at % 2) this.gaps[this.words.length] += /[-–]/.test(piece) ? "—" : piece;

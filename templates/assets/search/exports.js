@@ -16,7 +16,7 @@ const joined = (parts, between) => parts.filter(Boolean).join(between);
 /** The letters of LaTeX text, without its commands, accents and braces. */
 export function withoutLatex(text) {
   return text
-    .replace(/\\bibitem\s*(?:\[[^\]]*\])?\s*\{[^}]*\}/g, "• ")
+    .replace(/\\bibitem\s*(?:\[[^\]]{0,500}\])?\s*\{[^}]{0,200}\}/g, "• ")
     .replace(/\\(ss|ae|oe|aa|o|l|i|j)(?![a-z]) ?/gi, "$1")
     .replace(/\\([&%#_$])/g, "$1")
     .replace(/\\[A-Za-z]+ *|\\[^A-Za-z]|[{}$]/g, "")

@@ -2,7 +2,7 @@
 
 const WORD = /(?=[\p{L}\p{N}])[\u3040-\u30ff\u3400-\u9fff]|(?:(?![\u3040-\u30ff\u3400-\u9fff])[\p{L}\p{N}])+/gu;
 const PLAIN_LETTERS = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ð: "d", þ: "th", ı: "i", ς: "σ" };
-const STOP_WORD = /^(?:[a-z]|a[lnst]|and|are|by|does|et|for|from|i[ns]|o[fnr]|paper|the|to|with)$/;
+const STOP_WORD = /^(?:[a-z]|a[lnst]|all|and|are|b[ey]|does|et|for|from|i[nst]|o[fnr]|paper|that|the|this|to|we|with|you)$/;
 const YEAR = /^(?:1[5-9]|20)\d\d[a-z]?$/;
 
 export function wordsOf(text) {

@@ -105,6 +105,7 @@ queries:
   - ["doi:10.5555/00905\n99999", possible, other_title, stub]
   - ["Gamma JS, et al. Adaptive recall. Imag Sci. 2028. doi:10.5555/j.14679280.2028.02064.x", listed, title, recall]
   # Titles, with authors, year and venue
+  - ["References\nZeta, B., et al. (2024). Least corner regression.", listed, title, angles]
   - ["least corner REGRESSION", listed, title, angles]
   - ["Least corner regression by Zeta et al. 2024", listed, title, angles]
   - ["Zeta, B., Eta, T., Theta, I., & Iota, R. (2025). Least corner regression. Ann. Inv., 32(2).", listed, title, angles]
@@ -164,7 +165,7 @@ queries:
 lists:
   APA, wrapped, with a heading and a page number: |
     ¦References
-    ¦Gamma, J. S., Delta, J. N. S., &
+    Gamma, J. S., Delta, J. N. S., &
     Epsilon, S. R. (2028).
     Adaptive Recall.
     Imaginary Science, 19(2), 176–

@@ -4,6 +4,7 @@ import random
 from itertools import product
 
 from reproledger.formats.paper_ids import lookup_key
+from reproledger.formats.tables import spreadsheet_text
 from reproledger.model.spelling import words_of
 from reproledger.render.site.search import shard_of
 
@@ -54,22 +55,11 @@ def test_javascript_and_python_find_the_same_words_and_shards(visitor):
     assert words_of("Łukasz’s Straße: 深度 Ｎｅｔｓ") == ["lukasz", "s", "strasse", "深", "度", "nets"]
 
 
-def test_a_bibliography_is_cut_into_its_references(visitor):
-    first, second = (
-        "Gamma, A. (2030). A made-up title. Journal, 1(2).",
-        "Delta, B. (2031). Another. 10.5555/b",
-    )
-    wrapped = first.replace("made-up ", "made-up\n")
+def test_javascript_and_python_keep_a_cell_from_being_a_formula_alike(visitor):
     texts = [
-        f"{first}\r\n{second}",
-        f"{wrapped}\n{second}\n",
-        f"\n{wrapped}\n\n{second}",
-        "One title\nAnother title",
-        " \n",
+        "".join(parts) for parts in product(["", "a", " ", "'", "a;", "\t", 'a;"'], "=+-@＝a", ["", "x(1)"])
     ]
     visitor.open("about/")
-    assert visitor.call("bibliography", "splitReferences", [[text] for text in texts]) == [
-        *[[first, second]] * 3,
-        ["One title", "Another title"],
-        [],
-    ]
+    assert visitor.call("downloads", "spreadsheetText", [[text] for text in texts]) == list(
+        map(spreadsheet_text, texts)
+    )

@@ -1,5 +1,8 @@
 """Search, filters, the back button, references and badges, in Chromium under a sub-path."""
 
+import csv
+import io
+import json
 import re
 from urllib.parse import urlencode
 
@@ -177,7 +180,7 @@ def checked(page, said):
     )
 
 
-def test_references_are_matched_by_id_or_whole_title_and_nothing_is_uploaded(visitor):
+def test_references_are_matched_by_id_or_title_and_nothing_is_uploaded(visitor):
     page = visitor.open("references/")
     page.locator("textarea").fill(
         "[1] Z. Łukasiewicz. Some other title. arXiv:3001.01230v2, 2030.\n"
@@ -185,9 +188,16 @@ def test_references_are_matched_by_id_or_whole_title_and_nothing_is_uploaded(vis
         "[3] Gamma, A. Contested kernels: a survey. 2031.\n"
         f"[4] Delta, B. Secret draft {HOSTILE}. Doubted Manifolds, 3, 2030.\n"
         "[5] Gamma, A. A title. https://doi.org/10.5555/a(1)b.\n"
+        f"[6] Delta, B. Never listed {HOSTILE}. 2030.\n"
     )
     page.get_by_role("button", name="Check").click()
-    assert checked(page, "3 of 5 references have a report here.") == [PAPER, "contested", "doubted"]
+    assert checked(page, "3 of 6 references have a report here, and 2 more may have.") == [
+        PAPER,
+        "contested",
+        "doubted",
+    ]
+    expect(page.locator(".possible [data-paper]")).to_have_count(2)
+    expect(page.locator(".possible .in-short, .possible .standing")).to_have_count(0)
     expect(page.locator("#references-results")).to_contain_text(NO_REPORT)
     expect(page.locator(".without-report")).to_contain_text(HOSTILE)
     asked = [(request.method, request.url.removeprefix(visitor.url)) for request in visitor.requests]
@@ -220,6 +230,112 @@ def test_a_bibtex_file_is_checked(visitor):
     assert checked(page, "2 of 3 references have a report here.") == [PAPER, "doubted"]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_an_ris_file_is_read_as_windows_writes_it(visitor, encoding):
+    ris = "TY  - JOUR\r\nTI  - Schrödinger Bridges for Made-up Transport\r\nER  - \r\n".encode(encoding)
+    page = visitor.open("references/")
+    page.locator("[type=file]").set_input_files({"name": "a.ris", "mimeType": "text/plain", "buffer": ris})
+    assert checked(page, "1 of 1 reference has a report here.") == [PAPER]
+
+
+@pytest.mark.parametrize(
+    ("content", "said"),
+    [
+        (b"%PDF-1.7 made up", "not a text file"),
+        (b'[{"title": ', "not valid JSON"),
+        (b"10.5555/x\n" * 5001, "too long"),
+    ],
+    ids=["PDF", "broken", "long"],
+)
+def test_a_file_that_cannot_be_checked_is_refused_with_the_reason(visitor, content, said):
+    page = visitor.open("references/")
+    page.locator("[type=file]").set_input_files(
+        {"name": "a.txt", "mimeType": "text/plain", "buffer": content}
+    )
+    expect(page.locator("#references-status")).to_contain_text(said)
+
+
+def test_an_address_without_an_id_gets_advice_and_not_no_report(visitor):
+    address = "https://example.net/science/article/pii/S0000"
+    assert (
+        results(visitor.open("ledger/?" + urlencode({"q": address})), "search for its title or its DOI") == []
+    )
+    page = visitor.open("references/")
+    page.locator("textarea").fill(address)
+    page.get_by_role("button", name="Check").click()
+    expect(page.locator(".unchecked")).to_contain_text("title or DOI")
+    assert "No report" not in page.locator("body").inner_text()
+
+
+def downloaded(page, kind):
+    with page.expect_download() as download:
+        page.locator(".downloads button", has_text=kind).click()
+    text = download.value.path().read_text(encoding="utf-8")
+    return json.loads(text) if kind == "JSON" else list(csv.DictReader(io.StringIO(text)))
+
+
+def test_a_check_is_downloaded_with_text_as_text_and_no_answer_for_a_doubtful_match(visitor, site):
+    page = visitor.open("references/")
+    page.locator("textarea").fill(
+        '10.5555/demo.7\n\nDelta, B. (2029). Contested kernels.\n\n=SUM("zebra");@A1'
+    )
+    page.get_by_role("button", name="Check").click()
+    rows = downloaded(page, "CSV")
+    assert [(row["text"], row["status"], row["paper"], row["answer"]) for row in rows] == [
+        ("10.5555/demo.7", "listed", PAPER, site.ledger.json(f"papers/{PAPER}/index.json")["answer"]),
+        ("Delta, B. (2029). Contested kernels.", "possible", "contested", ""),
+        ("'=SUM(\"zebra\");'@A1", "not_listed", "", ""),
+    ]
+    assert downloaded(page, "JSON")["references"][2]["text"] == '=SUM("zebra");@A1'
+
+
+@pytest.mark.parametrize(("address", "count"), [("field=Psychology&sort=title", 48), ("sort=oldest", 57)])
+def test_a_filtered_list_is_downloaded_whole_as_the_ledgers_own_rows(visitor, site, address, count):
+    page = visitor.open(f"ledger/?{address}")
+    shown = results(page, f"{count} of 57")
+    rows, papers = downloaded(page, "CSV"), downloaded(page, "JSON")["papers"]
+    ids = [row["id"] for row in rows]
+    assert (len(set(ids)), ids[:20], [paper["id"] for paper in papers]) == (count, shown, ids)
+    published = list(csv.DictReader(io.StringIO(site.ledger.text("ledger.csv"))))
+    assert all(row in published for row in rows)
+    assert all(paper in site.ledger.json("ledger.json")["papers"] for paper in papers)
+
+
+def test_a_download_that_fails_says_so(visitor):
+    visitor.page.route("**/ledger.csv", lambda route: route.fulfill(body="<!doctype html>The home page"))
+    page = visitor.open("ledger/?field=Psychology")
+    page.locator(".downloads button", has_text="CSV").click()
+    expect(page.get_by_role("alert")).to_contain_text("could not be made")
+
+
+def leave_and_come_back(page, link):
+    link.scroll_into_view_if_needed()
+    assert page.evaluate("scrollY") > 500
+    link.click()
+    page.wait_for_url("**/papers/**")
+    page.go_back()
+    expect(link).to_be_in_viewport()
+
+
+def test_back_returns_to_the_place_in_a_list_and_in_a_check(visitor):
+    page = visitor.open("ledger/?field=Psychology")
+    leave_and_come_back(page, page.locator("#ledger-results li > a").nth(15))
+    page = visitor.open("references/")
+    page.locator("textarea").fill("10.5555/demo.7\n" * 20)
+    page.get_by_role("button", name="Check").click()
+    leave_and_come_back(page, page.locator(".with-report [data-paper] > a").nth(15))
+    expect(page.locator("textarea")).to_have_value("10.5555/demo.7\n" * 20)
+
+
+def test_on_a_phone_the_menus_are_folded_and_results_start_on_the_first_screen(browser, site):
+    with Visitor(browser, site.url, viewport={"width": 375, "height": 667}) as visitor:
+        page = visitor.open("ledger/?field=Psychology")
+        expect(page.locator("#ledger-results li > a").first).to_be_in_viewport(ratio=1)
+        page.get_by_text("Filters and order (1 set)").click()
+        page.locator("[name=year]").select_option("2007")
+        assert len(results(page, "3 of 57")) == 3
+
+
 def test_a_badge_is_picked_and_copied(visitor):
     visitor.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page, url = visitor.open("badge/"), visitor.url
@@ -243,6 +359,10 @@ def test_search_results_are_accessible(visitor):
     faults = Axe().run(page).response["violations"]
     visitor.open("about/").locator("header input").fill("study")
     expect(page.locator(".suggestions")).to_contain_text("Show all")
+    faults += Axe().run(page).response["violations"]
+    visitor.open("references/").locator("textarea").fill("10.5555/demo.7\n\nmanifolds\n\n10.5555/x")
+    page.get_by_role("button", name="Check").click()
+    expect(page.locator("#references-results h2")).to_have_count(3)
     faults += Axe().run(page).response["violations"]
     assert [(fault["id"], fault["nodes"][0]["html"]) for fault in faults] == []
 

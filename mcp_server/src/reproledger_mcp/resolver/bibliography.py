@@ -8,11 +8,12 @@ import re
 import unicodedata
 from itertools import pairwise
 
-from reproledger_mcp.resolver.citation import LABEL, tidy, without_label
+from reproledger_mcp.resolver.citation import LABEL, PAGE_FURNITURE, tidy, without_label
 from reproledger_mcp.resolver.exports import (
     BIBTEX_START,
     CSL_START,
     RIS_START,
+    UnreadableError,
     bibtex_entry,
     csl_references,
     ris_entry,
@@ -20,6 +21,7 @@ from reproledger_mcp.resolver.exports import (
 )
 from reproledger_mcp.resolver.ids import standard_id
 
+_MOST_LINES = 20_000
 _LINES_OF_AUTHORS = 100
 _CHARS_READ = 5000
 _CHARS_OF_AN_ENDING = 200
@@ -67,7 +69,6 @@ _STARTS_WITH_LINK = _pattern(
 _HOLDS_DOI = _pattern(r"\b10\.\d{4,9}/")
 _NUMBER = _pattern(r"^(\d{1,4})[.)](?: |$)")
 _MARGIN_NUMBER = _pattern(r"^(\d{1,5})(?: |$)")
-_PAGE_NUMBER = _pattern(r"^\d{1,3}$")
 
 
 def _outline(line: str) -> str:
@@ -134,8 +135,6 @@ class _Reference:
         can_end = bool(_CAN_END.search(self.ending)) and not is_open
         if LABEL.match(line) and self._is_label(line, ahead, can_end):
             return True
-        if not text or (not self.has_date and _authors_go_on(text, ahead)):
-            return False
         if is_open:
             # A column may have been cut short.
             return (
@@ -145,6 +144,8 @@ class _Reference:
                 and "," in line
                 and line[0].isupper()
             )
+        if not text or (not self.has_date and _authors_go_on(text, ahead)):
+            return False
 
         is_labelled = text != self.opening
         has_date_first = bool(_NAMES_THEN_DATE.match(f"{text} X"))
@@ -217,21 +218,24 @@ def _plain_references(text: str) -> list[str]:
     text = re.sub(r"(?<=[.0-9]) (?=\[[0-9]+\] [A-Z])", "\n", text)
     lines = _without_margin_numbers([tidy(line) for line in text.split("\n")])
     kept = [(line, at > 0 and not lines[at - 1]) for at, line in enumerate(lines) if line]
-    outlines = ["" if _PAGE_NUMBER.match(line) else _outline(line) for line, _ in kept]
-    references: list[_Reference] = []
+    if len(kept) > _MOST_LINES:
+        raise UnreadableError(f"This text has over {_MOST_LINES:,} lines. Check it in parts.")
+    outlines = ["" if PAGE_FURNITURE.match(line) else _outline(line) for line, _ in kept]
+    references = [_Reference()]
     for at, (line, after_blank) in enumerate(kept):
-        if references and not outlines[at]:
-            # A page's number stays in the text, and neither it nor the space around it ends a reference.
-            references[-1].lines.append(line)
-            references[-1].spans_blank_line = True
+        last = references[-1]
+        if not outlines[at]:
+            # It stays in the text, and neither it nor the space around it ends a reference.
+            last.lines.append(line)
+            last.spans_blank_line = True
             continue
         ahead = " ".join(filter(None, outlines[at : at + _LINES_OF_AUTHORS]))[:_CHARS_READ]
-        if not references or references[-1].ends_before(outlines[at], ahead, after_blank):
+        if last.first and last.ends_before(outlines[at], ahead, after_blank):
             references.append(_Reference())
-        elif after_blank:
-            references[-1].spans_blank_line = True
-        references[-1].add(line, outlines[at] or line)
-    return ["\n".join(reference.lines) for reference in references]
+        elif after_blank and last.first:
+            last.spans_blank_line = True
+        references[-1].add(line, outlines[at])
+    return ["\n".join(reference.lines) for reference in references if reference.lines]
 
 
 def split_references(text: str) -> list[str]:

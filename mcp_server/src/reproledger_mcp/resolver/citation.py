@@ -10,9 +10,13 @@ LABEL = re.compile(
 )
 """What stands before an item of a list. Without a digit it is text, such as `[Re]` or `[Online]`."""
 
+PAGE_FURNITURE = re.compile(
+    r"^(?:[0-9]{1,3}|references:?|bibliography|works cited)$", re.IGNORECASE | re.MULTILINE
+)
+"""A line that belongs to the page, and to no reference."""
+
 _PUNCTUATION = re.compile(r"""([.,;:?!"“”„«»()\[\]|—]|\s[-–]+\s|--|(?<!\S)['‘`]+|['’]+(?![^\s.,;:]))""")
 _PAGES = re.compile(r"(?<![0-9])[0-9]+\s?[-–]+\s?[0-9]+")
-_PAGE_NUMBER = re.compile(r"\n[0-9]{1,3}(?=\n)")
 _ID_LABELS = re.compile(r"\b(?:doi|arxiv preprint|arxiv|url)\b:?", re.IGNORECASE | re.ASCII)
 _FEWEST_WORDS_OF_A_DESCRIPTION = 5
 _FEWEST_WORDS_OF_A_REFERENCE = 7
@@ -35,7 +39,7 @@ class Citation:
 
     def __init__(self, text: str, base_url: str = "") -> None:
         self.mentions, rest = mentions_in(tidy(text), base_url)
-        rest = _PAGE_NUMBER.sub("", without_label(rest))
+        rest = without_label(PAGE_FURNITURE.sub("", rest).strip() if "\n" in rest else rest)
         if self.mentions:
             rest = _ID_LABELS.sub(" ", rest)
         self.words: list[str] = []

@@ -20,7 +20,7 @@ class UnreadableError(ValueError):
 
 def without_latex(text: str) -> str:
     """Keep the letters of LaTeX text, and drop its commands, accents and braces."""
-    text = re.sub(r"\\bibitem\s*(?:\[[^\]]*\])?\s*\{[^}]*\}", "• ", text)
+    text = re.sub(r"\\bibitem\s*(?:\[[^\]]{0,500}\])?\s*\{[^}]{0,200}\}", "• ", text)
     text = re.sub(r"\\([&%#_$])", r"\1", _LATEX_LETTER.sub(r"\1", text))
     return re.sub(r"\\[A-Za-z]+ *|\\[^A-Za-z]|[{}$]", "", text).replace("~", " ")
 

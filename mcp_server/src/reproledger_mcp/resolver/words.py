@@ -9,7 +9,9 @@ _WORD = re.compile(rf"(?=\w)[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
 _PLAIN_LETTERS = str.maketrans(
     {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i", "ς": "σ"}
 )
-_STOP_WORDS = re.compile("[a-z]|a[lnst]|and|are|by|does|et|for|from|i[ns]|o[fnr]|paper|the|to|with")
+_STOP_WORDS = re.compile(
+    "[a-z]|a[lnst]|all|and|are|b[ey]|does|et|for|from|i[nst]|o[fnr]|paper|that|the|this|to|we|with|you"
+)
 _YEAR = re.compile("(1[5-9]|20)[0-9][0-9][a-z]?")
 
 
