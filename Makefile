@@ -4,7 +4,7 @@ BIN := .venv/bin
 JUDGES := .tools/judges/bin
 PYTEST := $(BIN)/python -m pytest -n 2
 
-.PHONY: site test test-all lint bench pins
+.PHONY: site test test-all lint bench bench-references pins
 
 site: .venv/site.stamp
 	$(BIN)/python build.py
@@ -26,6 +26,10 @@ lint: .venv/dev.stamp .tools/judges.stamp
 
 bench: .venv/dev.stamp
 	$(BIN)/python -m bench
+
+# Needs Chromium, pdftotext and FLORA=path/to/flora.csv.
+bench-references: .venv/dev.stamp
+	PYTHONPATH=mcp_server/src $(BIN)/python -m bench.references $(FLORA) --held-out
 
 # Needs uv. Its output names no package index, so the pins work behind any mirror.
 COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate

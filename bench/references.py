@@ -120,7 +120,7 @@ def measure(flora: Path, root: Path, held_out: bool, show: bool = False) -> dict
         rows = list(csv.DictReader(stream))
     sample = _sample(rows, held_out)
     print(dict(Counter(one.kind for one in sample)))
-    site = root / "public" if (root / "public").exists() else _build(rows, sample, root)
+    site = _build(rows, sample, root)
     index = index_of(site)
     papers = {key: index.papers[min(numbers)] for key, numbers in index.ids.items()}
     counts: dict[str, Counter[str]] = {}

@@ -133,10 +133,11 @@ class Reference {
       const isAmongNames = text.includes(",") && hasDateOrQuote(`${text} ${ahead}`.slice(0, CHARS_READ));
       return !(isAmongNames || this.wraps(line));
     }
-    if (TRAILER.test(line) || !isComplete) return false;
+    if (!isComplete || /^\d/.test(line)) return false;
+    if (isSetApart) return isFinished || !LOOKS_FINISHED.test(line.slice(-CHARS_OF_AN_ENDING));
     const isShort = 5 * (this.last.length + line.split(" ")[0].length) < 3 * this.width;
     const isOneLine = isFinished && this.first === this.last;
-    return (isFinished && isSetApart) || (!isLabelled && (isShort || isOneLine));
+    return !isLabelled && !TRAILER.test(line) && (isShort || isOneLine);
   }
 
   /** A number at a line's start may be a page or a year, so it must count on or stand before names. */
@@ -187,7 +188,12 @@ function plainReferences(pasted) {
 
 /** A pasted list or an exported file as references. Throws an UnreadableError. */
 export function splitReferences(pasted) {
-  const text = pasted.replaceAll("\ufeff", "").replace(/\r\n?|[\v\f\x85\u2028\u2029]/g, "\n").replace(/[^\S\n]/g, " ");
+  const text = pasted
+    .replaceAll("\ufeff", "")
+    .replace(/\r\n?|[\v\f\x85\u2028\u2029]/g, "\n")
+    .replace(/[^\S\n]/g, " ")
+    // Text from a chat comes in a Markdown fence.
+    .replace(/^```[a-z]* *$/gm, "");
   if (CSL_START.test(text)) return cslReferences(text);
   const startsOf = (start, read) => [...text.matchAll(start)].map(({ index }) => ({ index, read }));
   const starts = [...startsOf(BIBTEX_START, bibtexEntry), ...startsOf(RIS_START, risEntry)].sort((a, b) => a.index - b.index);

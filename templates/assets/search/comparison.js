@@ -107,6 +107,13 @@ class Comparison {
     return !start || /[.,;)]/.test(this.gaps[start]) || last === "al" || (last.length > 1 && this.isNameOrDate(last));
   }
 
+  /** A full stop can also lead to a subtitle. That matters after a short title, if the venue does not follow. */
+  mayGoOnAfterStop(end) {
+    const sentence = this.unexplained(this.words.slice(end, this.citation.nextGap(end, /\./)));
+    const isShort = this.title.length < LETTERS_OF_A_TELLING_TITLE;
+    return isShort && sentence.length >= 2 && this.venueWords.length > 0 && !sentence.some(this.isOfVenue);
+  }
+
   /** Whether the title is "closed" here, may go on with a "subtitle", or "runs_on". */
   ending(end) {
     const [gap, after] = [this.gaps[end], this.words.slice(end)];
@@ -114,7 +121,7 @@ class Comparison {
       return after.length && !gap && hasDigit(after[0]) && !yearOf(after[0]) ? "runs_on" : "closed";
     }
     if (!gap) return "runs_on";
-    if (/[:—]/.test(gap)) return "subtitle";
+    if (/[:—]/.test(gap) || (gap === "." && this.mayGoOnAfterStop(end))) return "subtitle";
     if (/[.;"”»'’]/.test(gap) || yearOf(after[0])) return "closed";
     const next = telling(after).slice(0, 1);
     return next.every((word) => this.isOfVenue(word) || this.isNameOrDate(word)) ? "closed" : "subtitle";

@@ -86,7 +86,7 @@ export function risEntry(entry) {
 /** A CSL value as text. Crossref writes a title as a list, and a date is a list of lists. */
 function textOf(value) {
   if (Array.isArray(value)) return textOf(value[0]);
-  return typeof value === "string" || Number.isInteger(value) ? `${value}`.replace(/<\/?[a-z]+[^<>]*>/g, "") : "";
+  return ["string", "number"].includes(typeof value) ? `${value}`.replace(/<\/?[a-z]+[^<>]*>/g, "") : "";
 }
 
 function cslReference(item) {

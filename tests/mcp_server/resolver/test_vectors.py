@@ -109,7 +109,7 @@ def damaged_texts(count):
 
 def test_no_line_of_a_plain_list_is_lost():
     for text in damaged_texts(1500):
-        if not any(mark in text for mark in ("@", "\\", "TY ", "{", "\ufeff")):
+        if not any(mark in text for mark in ("@", "\\", "TY ", "{", "```", "\ufeff")):
             assert "".join("".join(split_references(text)).split()) == "".join(
                 text.replace("\u00ad", "").split()
             )

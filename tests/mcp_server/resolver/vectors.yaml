@@ -105,7 +105,7 @@ queries:
   - ["doi:10.5555/00905\n99999", possible, other_title, stub]
   - ["Gamma JS, et al. Adaptive recall. Imag Sci. 2028. doi:10.5555/j.14679280.2028.02064.x", listed, title, recall]
   # Titles, with authors, year and venue
-  - ["References\nZeta, B., et al. (2024). Least corner regression.", listed, title, angles]
+  - ["Zeta, B., et al. (2024). Least corner\nReferences\nregression.", listed, title, angles]
   - ["least corner REGRESSION", listed, title, angles]
   - ["Least corner regression by Zeta et al. 2024", listed, title, angles]
   - ["Zeta, B., Eta, T., Theta, I., & Iota, R. (2025). Least corner regression. Ann. Inv., 32(2).", listed, title, angles]
@@ -132,6 +132,7 @@ queries:
   - ["Gamma, J. S., & Delta, J. (2028). Adaptive recall: A stone-age brain. Imaginary Science, 17.", possible, subtitle, recall]
   - ["Gamma, J. S., & Delta, J. (2028). Adaptive recall: A stone-age brain. doi:10.5555/stone", possible, other_id, recall]
   - ["Gamma, J. S., Epsilon, S., & Delta, J. (2027). Adaptive recall: Survival helps. Imaginary Science.", possible, subtitle, recall]
+  - ["Gamma JS, Delta JN. Adaptive recall. A stone-age brain. Curr Dir. 2028;17:239-43.", possible, subtitle, recall]
   - ["Gamma JS, et al. Adaptive recall: fitness matters. Imag Sci. 2029;20:740-6.", possible, subtitle, recall]
   - ["Gamma JS, et al. Adaptive recall: fitness matters. Mem Cogn. 2028;20:740-6.", possible, subtitle, recall]
   - ["Rho, R. H., & Sigma, S. (2019). Causal effects in unreal studies: A second look. JFSA.", possible, similar, training]
@@ -232,6 +233,10 @@ lists:
     ¦10.5555/00905
     ¦https://example.org/a
     ¦LCRS
+  set apart by blank lines: |
+    ¦Pi, D. (2023). A title.
+
+    ¦ego depletion
   bullets: |
     ¦- Least corner regression
     ¦- sweet tomorrow
@@ -259,8 +264,10 @@ exports:
     - ["Zeta, B.; Eta, T. (2024). “Least corner regression”. Ann. Inv.", 10.5555/x]
   CSL JSON:
     - |
+      ```json
       [{"title": "Sweet <i>Tomorrow</i>", "author": [{"family": "Tau", "given": "X."}, {"literal": "A Lab"}],
         "issued": {"date-parts": [[2020, 1]]}, "container-title": ["Sweets"], "DOI": "10.5555/s"}, {"id": 3}, null]
+      ```
     - ["Tau, X.; A Lab (2020). “Sweet Tomorrow”. Sweets. 10.5555/s", '{"id":3}', "null"]
   LaTeX's thebibliography:
     - |

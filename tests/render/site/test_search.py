@@ -188,7 +188,7 @@ def test_references_are_matched_by_id_or_title_and_nothing_is_uploaded(visitor):
         "[3] Gamma, A. Contested kernels: a survey. 2031.\n"
         f"[4] Delta, B. Secret draft {HOSTILE}. Doubted Manifolds, 3, 2030.\n"
         "[5] Gamma, A. A title. https://doi.org/10.5555/a(1)b.\n"
-        f"[6] Delta, B. Never listed {HOSTILE}. 2030.\n"
+        "[6] Zebra, B. Never listed. 2011.\n"
     )
     page.get_by_role("button", name="Check").click()
     assert checked(page, "3 of 6 references have a report here, and 2 more may have.") == [
@@ -199,7 +199,7 @@ def test_references_are_matched_by_id_or_title_and_nothing_is_uploaded(visitor):
     expect(page.locator(".possible [data-paper]")).to_have_count(2)
     expect(page.locator(".possible .in-short, .possible .standing")).to_have_count(0)
     expect(page.locator("#references-results")).to_contain_text(NO_REPORT)
-    expect(page.locator(".without-report")).to_contain_text(HOSTILE)
+    expect(page.locator(".possible")).to_contain_text(HOSTILE)
     asked = [(request.method, request.url.removeprefix(visitor.url)) for request in visitor.requests]
     assert all(
         method == "GET" and re.fullmatch(r"references/|assets/.*|search/(\w+/\d+|index|wanted)\.json", path)

@@ -179,11 +179,13 @@ class _Reference:
                 return True
             is_among_names = "," in text and _has_date_or_quote(f"{text} {ahead}"[:_CHARS_READ])
             return not (is_among_names or self._wraps(line))
-        if _TRAILER.match(line) or not is_complete:
+        if not is_complete or re.match("[0-9]", line):
             return False
+        if is_set_apart:
+            return is_finished or not _LOOKS_FINISHED.search(line[-_CHARS_OF_AN_ENDING:])
         is_short = 5 * (len(self.last) + len(line.partition(" ")[0])) < 3 * self.width
         is_one_line = is_finished and self.first == self.last
-        return (is_finished and is_set_apart) or (not is_labelled and (is_short or is_one_line))
+        return not is_labelled and not _TRAILER.match(line) and (is_short or is_one_line)
 
     def _is_label(self, line: str, ahead: str, can_end: bool) -> bool:
         """A number at a line's start may be a page or a year, so it must count on or stand before names."""
@@ -242,6 +244,7 @@ def split_references(text: str) -> list[str]:
     """Cut a pasted list or an exported file into references. Raises UnreadableError."""
     text = re.sub("\r\n?|[\v\f\x85\u2028\u2029]", "\n", text.replace("\ufeff", ""))
     text = re.sub(r"[^\S\n]", " ", text)
+    text = re.sub(r"(?m)^```[a-z]* *$", "", text)  # Text from a chat comes in a Markdown fence.
     if CSL_START.match(text):
         return csl_references(text)
     starts = [(found.start(), bibtex_entry) for found in BIBTEX_START.finditer(text)]

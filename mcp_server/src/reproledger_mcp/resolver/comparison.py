@@ -137,6 +137,17 @@ class _Comparison:
             return True
         return before[-1] == "al" or (len(before[-1]) > 1 and self._is_name_or_date(before[-1]))
 
+    def _may_go_on_after_stop(self, end: int) -> bool:
+        """A full stop can also lead to a subtitle. That matters after a short title, if the venue does not follow."""
+        sentence = self.unexplained(self.words[end : self.citation.next_gap(end, ".")])
+        is_short = len(self.title) < _LETTERS_OF_A_TELLING_TITLE
+        return (
+            is_short
+            and len(sentence) >= 2
+            and bool(self.venue_words)
+            and not any(map(self._is_of_venue, sentence))
+        )
+
     def ending(self, end: int) -> str:
         """Tell whether the title is `closed` here, may go on with a `subtitle`, or `runs_on`."""
         gap, after = self.gaps[end], self.words[end:]
@@ -146,7 +157,7 @@ class _Comparison:
             )
         if not gap:
             return "runs_on"
-        if re.search("[:—]", gap):
+        if re.search("[:—]", gap) or (gap == "." and self._may_go_on_after_stop(end)):
             return "subtitle"
         if re.search("""[.;"”»'’]""", gap) or year_of(after[0]):
             return "closed"
@@ -251,7 +262,7 @@ def by_id(citation: Citation, record: Record, is_stub: bool) -> Match:
     if both.has_other_id():
         return Match(6, "several")
     doubts = []
-    for start, end, is_whole_title in both.title_places():
+    for start, _, is_whole_title in both.title_places():
         if both.is_marked(start, start) and is_whole_title and not both.opens(start):
             doubts.append("quoted")
         elif both.opens(start) and both.gaps[start] and both.authors(start) == "other":

@@ -100,7 +100,7 @@ def _text(value: Any) -> str:
     """Give a CSL value as text. Crossref writes a title as a list, and a date is a list of lists."""
     if isinstance(value, list):
         return _text(value[0]) if value else ""
-    return re.sub("</?[a-z]+[^<>]*>", "", str(value)) if type(value) in (str, int) else ""
+    return re.sub("</?[a-z]+[^<>]*>", "", str(value)) if type(value) in (str, int, float) else ""
 
 
 def _csl_reference(item: Any) -> str:
@@ -123,7 +123,7 @@ def _csl_reference(item: Any) -> str:
 def csl_references(text: str) -> list[str]:
     """Read CSL JSON: one item, a list of them, or such a list under `items`."""
     try:
-        items = json.loads(text)
+        items = json.loads(text, parse_constant=int)  # Which refuses `NaN`, as a browser does.
     except (ValueError, RecursionError):
         raise UnreadableError(
             "This looks like CSL JSON, but it is not valid JSON. Export it again."

@@ -1,7 +1,6 @@
 """From a query or one reference to the papers that it names, best first."""
 
 from itertools import chain
-from os.path import commonprefix
 from typing import Literal, NamedTuple
 
 from reproledger_mcp.resolver.citation import Citation
@@ -56,7 +55,9 @@ def _with_title_begun(index: Index, citation: Citation) -> list[int]:
     for start, end in citation.phrases()[-_MOST_PHRASES:]:
         letters, phrase = "".join(citation.words[start:]), "".join(citation.words[start:end])
         for title, number in index.titles.get(letters[:TITLE_HEAD], ()):
-            length = len(commonprefix([title, letters]))
+            length = 0
+            while length < len(title) and title[length] == letters[length : length + 1]:
+                length += 1
             if length >= min(len(phrase), len(title)):
                 shared[number] = max(shared.get(number, (False, 0)), (length == len(title), length))
     return sorted(shared, key=lambda number: (shared[number], -number), reverse=True)[:_MOST_BY_TITLE]
