@@ -8,6 +8,7 @@ import { select } from "./search/selection.js";
 
 const form = document.getElementById("filters");
 const [status, results, whole] = ["status", "results", "whole"].map((id) => document.getElementById(`ledger-${id}`));
+// A ledger's own template may have no fold around the menus.
 const menus = form.querySelector("details");
 const fields = [...form.elements].filter((field) => field.name);
 const facets = form.dataset.facets.split(" ");
@@ -89,7 +90,7 @@ function followAddress() {
     page: Math.max(1, parseInt(parameters.get("page"), 10) || 1),
   };
   const chosen = wish.filters.length + Boolean(wish.order);
-  menus.querySelector("summary span").textContent = chosen ? `(${chosen} set)` : "";
+  if (menus) menus.querySelector("summary span").textContent = chosen ? `(${chosen} set)` : "";
   whole.hidden = Boolean(wish.query || wish.filters.length || wish.order);
   results.ariaBusy = "true";
   if (whole.hidden && !status.textContent) status.append(element("p", "", "Searching…"));
@@ -143,6 +144,6 @@ addEventListener("popstate", () => {
   followAddress();
 });
 // On a phone the menus would fill the first screen.
-menus.open = matchMedia("(min-width: 48rem)").matches;
+if (menus) menus.open = matchMedia("(min-width: 48rem)").matches;
 form.hidden = false;
 followAddress();

@@ -77,6 +77,18 @@ function authorsGoOn(text, ahead) {
   return NAMES_THEN_DATE.test(joined) || NAMES_THEN_TITLE.test(joined);
 }
 
+/** Whether the next reference's authors start at this line. The surer its end, the odder they may look. */
+function authorsBegin({ isLabelled, hasDateFirst, isComplete, hasPlace, isFinished }, line, ahead) {
+  const hasInitials = NAME_WITH_INITIALS.test(ahead);
+  if (NAMES_THEN_DATE.test(ahead) && (hasInitials || isComplete || hasPlace)) return true;
+  if (isComplete && NAMES_THEN_TITLE.test(ahead) && !(startsInCapital(line) && TRAILER.test(line))) {
+    // Where the date comes first, what follows a title also looks like names: it is the journal.
+    const isUnlikeJournal = hasInitials && (isFinished || !hasDateFirst);
+    if (isUnlikeJournal || !(hasDateFirst || isLabelled)) return true;
+  }
+  return isFinished && ODD_NAMES_THEN_MORE.test(ahead);
+}
+
 /** One reference so far: its lines, and their outlines. */
 class Reference {
   lines = [];
@@ -107,37 +119,34 @@ class Reference {
     // A column may have been cut short.
     if (isOpen) return afterBlank && this.hasDate && hasDateOrQuote(ahead) && line.includes(",") && startsInCapital(line);
     if (!text || (!this.hasDate && authorsGoOn(text, ahead))) return false;
-
-    const isLabelled = text !== this.opening;
     const hasDateFirst = NAMES_THEN_DATE.test(`${text} X`);
-    const isComplete = canEnd && this.hasDate && !(hasDateFirst && !NAMES_THEN_DATE.test(text));
+    const lacksTitle = hasDateFirst && !NAMES_THEN_DATE.test(text);
+    const isComplete = canEnd && this.hasDate && !lacksTitle;
+    // It ends in pages, a year or a link.
     const hasPlace = canEnd && LOOKS_FINISHED.test(this.ending);
-    const isFinished = isComplete && hasPlace;
-    const hasInitials = NAME_WITH_INITIALS.test(ahead);
-    if (NAMES_THEN_DATE.test(ahead) && (hasInitials || isComplete || hasPlace)) return true;
-    if (isComplete && NAMES_THEN_TITLE.test(ahead) && !(startsInCapital(line) && TRAILER.test(line))) {
-      // Where the date comes first, what follows a title also looks like names: it is the journal.
-      const isUnlikeJournal = hasInitials && (isFinished || !hasDateFirst);
-      if (isUnlikeJournal || !(hasDateFirst || isLabelled)) return true;
-    }
-    if (isFinished && ODD_NAMES_THEN_MORE.test(ahead)) return true;
+    const soFar = { text, isLabelled: text !== this.opening, hasDateFirst, canEnd, isComplete, hasPlace, isFinished: isComplete && hasPlace };
+    return authorsBegin(soFar, line, ahead) || this.layoutEnds(soFar, line, ahead, afterBlank && !this.spansBlankLine);
+  }
 
-    const isSetApart = afterBlank && !this.spansBlankLine;
+  /** Decides for a line that starts with no authors, such as a link or a bare title. */
+  layoutEnds({ text, isLabelled, hasDateFirst, canEnd, isComplete, isFinished }, line, ahead, isSetApart) {
+    const isOneLine = this.first === this.last;
     const hasAuthors = hasDateFirst || NAMES_THEN_TITLE.test(text) || ODD_NAMES_THEN_MORE.test(text);
     if (STARTS_WITH_LINK.test(line)) {
       const isSecond = STARTS_WITH_LINK.test(text) || (HOLDS_DOI.test(text) && HOLDS_DOI.test(line));
-      return isSecond || !(hasAuthors || this.last.endsWith(".")) || (isSetApart && isFinished);
+      const takesLink = (hasAuthors || this.last.endsWith(".")) && !isSecond;
+      return !takesLink || (isSetApart && isFinished);
     }
     if (!hasAuthors && !isLabelled) {
-      if (isSetApart && (canEnd || this.first === this.last)) return true;
+      if (isSetApart && (canEnd || isOneLine)) return true;
       const isAmongNames = text.includes(",") && hasDateOrQuote(`${text} ${ahead}`.slice(0, CHARS_READ));
       return !(isAmongNames || this.wraps(line));
     }
     if (!isComplete || /^\d/.test(line)) return false;
     if (isSetApart) return isFinished || !LOOKS_FINISHED.test(line.slice(-CHARS_OF_AN_ENDING));
+    // Had the line been wrapped, the next word would have fitted on it.
     const isShort = 5 * (this.last.length + line.split(" ")[0].length) < 3 * this.width;
-    const isOneLine = isFinished && this.first === this.last;
-    return !isLabelled && !TRAILER.test(line) && (isShort || isOneLine);
+    return !isLabelled && !TRAILER.test(line) && (isShort || (isOneLine && isFinished));
   }
 
   /** A number at a line's start may be a page or a year, so it must count on or stand before names. */

@@ -196,7 +196,7 @@ def test_references_are_matched_by_id_or_title_and_nothing_is_uploaded(visitor):
         "contested",
         "doubted",
     ]
-    expect(page.locator(".possible [data-paper]")).to_have_count(2)
+    expect(page.locator(".possible > li")).to_have_count(2)
     expect(page.locator(".possible .in-short, .possible .standing")).to_have_count(0)
     expect(page.locator("#references-results")).to_contain_text(NO_REPORT)
     expect(page.locator(".possible")).to_contain_text(HOSTILE)

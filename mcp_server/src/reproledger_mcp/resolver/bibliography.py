@@ -7,6 +7,7 @@ list of authors begins, and the patterns below describe those two things in the 
 import re
 import unicodedata
 from itertools import pairwise
+from typing import NamedTuple
 
 from reproledger_mcp.resolver.citation import LABEL, PAGE_FURNITURE, tidy, without_label
 from reproledger_mcp.resolver.exports import (
@@ -111,6 +112,37 @@ def _authors_go_on(text: str, ahead: str) -> bool:
     return bool(_NAMES_THEN_DATE.match(joined) or _NAMES_THEN_TITLE.match(joined))
 
 
+class _SoFar(NamedTuple):
+    """What a reference holds up to the end of a line."""
+
+    text: str
+    is_labelled: bool
+    has_date_first: bool
+    can_end: bool
+    is_complete: bool
+    """It can end here, and has a date and a title."""
+    has_place: bool
+    """It ends in pages, a year or a link."""
+
+    @property
+    def is_finished(self) -> bool:
+        return self.is_complete and self.has_place
+
+
+def _authors_begin(so_far: _SoFar, line: str, ahead: str) -> bool:
+    """Whether the next reference's authors start at this line. The surer its end, the odder they may look."""
+    has_initials = bool(_NAME_WITH_INITIALS.match(ahead))
+    if _NAMES_THEN_DATE.match(ahead) and (has_initials or so_far.is_complete or so_far.has_place):
+        return True
+    is_trailer = line[0].isupper() and _TRAILER.match(line)
+    if so_far.is_complete and _NAMES_THEN_TITLE.match(ahead) and not is_trailer:
+        # Where the date comes first, what follows a title also looks like names: it is the journal.
+        is_unlike_journal = has_initials and (so_far.is_finished or not so_far.has_date_first)
+        if is_unlike_journal or not (so_far.has_date_first or so_far.is_labelled):
+            return True
+    return so_far.is_finished and bool(_ODD_NAMES_THEN_MORE.match(ahead))
+
+
 class _Reference:
     """One reference so far: its lines, and their outlines."""
 
@@ -137,55 +169,46 @@ class _Reference:
             return True
         if is_open:
             # A column may have been cut short.
-            return (
-                after_blank
-                and self.has_date
-                and _has_date_or_quote(ahead)
-                and "," in line
-                and line[0].isupper()
-            )
+            is_name = line[0].isupper() and "," in line
+            return after_blank and self.has_date and is_name and _has_date_or_quote(ahead)
         if not text or (not self.has_date and _authors_go_on(text, ahead)):
             return False
-
-        is_labelled = text != self.opening
         has_date_first = bool(_NAMES_THEN_DATE.match(f"{text} X"))
-        is_complete = can_end and self.has_date and not (has_date_first and not _NAMES_THEN_DATE.match(text))
-        has_place = can_end and bool(_LOOKS_FINISHED.search(self.ending))
-        is_finished = is_complete and has_place
-        has_initials = bool(_NAME_WITH_INITIALS.match(ahead))
-        if _NAMES_THEN_DATE.match(ahead) and (has_initials or is_complete or has_place):
-            return True
-        if (
-            is_complete
-            and _NAMES_THEN_TITLE.match(ahead)
-            and not (line[0].isupper() and _TRAILER.match(line))
-        ):
-            # Where the date comes first, what follows a title also looks like names: it is the journal.
-            is_unlike_journal = has_initials and (is_finished or not has_date_first)
-            if is_unlike_journal or not (has_date_first or is_labelled):
-                return True
-        if is_finished and _ODD_NAMES_THEN_MORE.match(ahead):
-            return True
-
+        lacks_title = has_date_first and not _NAMES_THEN_DATE.match(text)
+        so_far = _SoFar(
+            text,
+            is_labelled=text != self.opening,
+            has_date_first=has_date_first,
+            can_end=can_end,
+            is_complete=can_end and self.has_date and not lacks_title,
+            has_place=can_end and bool(_LOOKS_FINISHED.search(self.ending)),
+        )
         is_set_apart = after_blank and not self.spans_blank_line
-        has_authors = has_date_first or _NAMES_THEN_TITLE.match(text) or _ODD_NAMES_THEN_MORE.match(text)
+        return _authors_begin(so_far, line, ahead) or self._layout_ends(so_far, line, ahead, is_set_apart)
+
+    def _layout_ends(self, so_far: _SoFar, line: str, ahead: str, is_set_apart: bool) -> bool:
+        """Decide for a line that starts with no authors, such as a link or a bare title."""
+        text, is_one_line = so_far.text, self.first == self.last
+        has_authors = (
+            so_far.has_date_first or _NAMES_THEN_TITLE.match(text) or _ODD_NAMES_THEN_MORE.match(text)
+        )
         if _STARTS_WITH_LINK.match(line):
             is_second = _STARTS_WITH_LINK.match(text) or (_HOLDS_DOI.search(text) and _HOLDS_DOI.search(line))
-            return bool(
-                is_second or not (has_authors or self.last.endswith(".")) or (is_set_apart and is_finished)
-            )
-        if not has_authors and not is_labelled:
-            if is_set_apart and (can_end or self.first == self.last):
+            takes_link = (has_authors or self.last.endswith(".")) and not is_second
+            return not takes_link or (is_set_apart and so_far.is_finished)
+        if not has_authors and not so_far.is_labelled:
+            if is_set_apart and (so_far.can_end or is_one_line):
                 return True
             is_among_names = "," in text and _has_date_or_quote(f"{text} {ahead}"[:_CHARS_READ])
             return not (is_among_names or self._wraps(line))
-        if not is_complete or re.match("[0-9]", line):
+        if not so_far.is_complete or re.match("[0-9]", line):
             return False
         if is_set_apart:
-            return is_finished or not _LOOKS_FINISHED.search(line[-_CHARS_OF_AN_ENDING:])
+            return so_far.is_finished or not _LOOKS_FINISHED.search(line[-_CHARS_OF_AN_ENDING:])
+        # Had the line been wrapped, the next word would have fitted on it.
         is_short = 5 * (len(self.last) + len(line.partition(" ")[0])) < 3 * self.width
-        is_one_line = is_finished and self.first == self.last
-        return not is_labelled and not _TRAILER.match(line) and (is_short or is_one_line)
+        is_plain = not so_far.is_labelled and not _TRAILER.match(line)
+        return is_plain and (is_short or (is_one_line and so_far.is_finished))
 
     def _is_label(self, line: str, ahead: str, can_end: bool) -> bool:
         """A number at a line's start may be a page or a year, so it must count on or stand before names."""
