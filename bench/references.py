@@ -50,7 +50,7 @@ def _work(row: dict[str, str], side: str) -> Work | None:
 
 
 def _sample(rows: list[dict[str, str]], held_out: bool) -> list[Cited]:
-    """The two samples share no original. The rules were developed on the smaller one alone."""
+    """The two samples share no original. Work on the rules with the smaller one, and keep the other for the figures."""
     originals = {work.doi: work for row in rows if (work := _work(row, "o")) and work.doi.startswith("10.")}
     dois = sorted(originals)
     random.Random(1).shuffle(dois)
@@ -114,6 +114,10 @@ def _score(
         yield "fragments", repr(results[at]["text"])
 
 
+def _visible(text: str) -> str:
+    return "".join(text.replace("\u00ad", "").split())
+
+
 def measure(flora: Path, root: Path, held_out: bool, show: bool = False) -> dict[str, Counter[str]]:
     """Count the results by layout and by style. The browser checks the lists of one width and of the PDF."""
     with flora.open(encoding="utf-8-sig", newline="") as stream:
@@ -137,7 +141,7 @@ def measure(flora: Path, root: Path, held_out: bool, show: bool = False) -> dict
                 text = lay_out(written)
                 results = check_in_python(index, text)
                 scored = list(_score(cited, written, results, papers))
-                if "".join("".join(result["text"] for result in results).split()) != "".join(text.split()):
+                if _visible("".join(result["text"] for result in results)) != _visible(text):
                     scored.append(("lists with lost text", text[:200]))
                 if layout in ("width 45", "PDF") and check_in_browser(page, url, text) != results:
                     scored.append(("lists on which the browser differs", text))
@@ -152,9 +156,7 @@ def measure(flora: Path, root: Path, held_out: bool, show: bool = False) -> dict
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("flora", type=Path, help="FLoRA's flora.csv")
-    parser.add_argument(
-        "--held-out", action="store_true", help="use the sample that the rules were not developed on"
-    )
+    parser.add_argument("--held-out", action="store_true", help="use the sample that is kept for the figures")
     parser.add_argument("--show", action="store_true", help="print each reference that went wrong")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

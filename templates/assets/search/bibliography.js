@@ -33,10 +33,10 @@ const NAMES_THEN_DATE = pattern`^(?:${NAMES}\.? ?(?:\(Eds?\.\)\.? )?(?:\(${DATE}
 // Vancouver, IEEE, MLA and Chicago's notes.
 const NAMES_THEN_TITLE = pattern`^${NAMES}(?:[.:] |(?<=[.,] ))(?!\d)${TITLE}`;
 const ODD_NAMES_THEN_MORE = pattern`^${ANY_NAMES}(?:(?:[.,] ${DATE}\.| \(${DATE}\)) ${TITLE}|[.,] ")`;
-const NAME_WITH_INITIALS = pattern`^(?:${FAMILY}, [A-Z]\.|${FAMILY} [A-Z]{1,3}[,.] [A-Z]|(?:[A-Z]\.[ -]?){1,3}${FAMILY}(?:, [A-Z"]| and | et al))`;
+const NAME_WITH_INITIALS = pattern`^(?:${FAMILY}, [A-Z]\.|${FAMILY} [A-Z]{1,3}[,.] (?:[A-Z]|${PARTICLE})|(?:[A-Z]\.[ -]?){1,3}${FAMILY}(?:, [A-Z"]| and | et al))`;
 const HAS_DATE = pattern`\b${DATE}(?!\d)`;
 const CAN_END = pattern`(?:[.)\]\d]|\."|${URL_OR_DOI}\S+)$`;
-const CANNOT_END = pattern`(?:[-,;:&(]|\b(?:and|of|the|in|In|for|on|to|with|from|pp\.|[Vv]ol\.|doi\.)|/10\.)$`;
+const CANNOT_END = pattern`(?:[-,;:&(]|\b(?:and|of|the|in|In|for|on|to|with|from|v[ao]n|de[nr]?|pp\.|[Vv]ol\.|doi\.)|/10\.)$`;
 const LOOKS_FINISHED = pattern`(?:\d ?-+ ?\w?\d+|\d\(\d+\)|[,;] ${DATE}|${URL_OR_DOI}(?: ?\S){1,100})\.?$`;
 const TRAILER = pattern`^(?:[^A-Z"]|(?:DOI|URL|PMID|PMCID|ISBN|ISSN|Epub|Retrieved|Available|Accessed|Publisher)\b)`;
 const ENDS_WITH_LINK = pattern`(?:${URL_OR_DOI}\S*|\d{4}\.\d{4,5}\S*)$`;
@@ -86,7 +86,8 @@ function authorsBegin({ isLabelled, hasDateFirst, isComplete, hasPlace, isFinish
     const isUnlikeJournal = hasInitials && (isFinished || !hasDateFirst);
     if (isUnlikeJournal || !(hasDateFirst || isLabelled)) return true;
   }
-  return isFinished && ODD_NAMES_THEN_MORE.test(ahead);
+  const isFullOfNames = line.split(",").length > 3 && ONLY_NAMES.test(line);
+  return isFinished && (isFullOfNames || ODD_NAMES_THEN_MORE.test(ahead));
 }
 
 /** One reference so far: its lines, and their outlines. */

@@ -237,6 +237,11 @@ lists:
     ¦Pi, D. (2023). A title.
 
     ¦ego depletion
+  columns that a PDF gives out of order: |
+    ¦40. Pi D. A title. J Fic. 2023;1:1-3.
+    ¦1. Xi VA, van Omicron NJ, van
+    der Zeta B. Another. J Fic. 2029;2:4-5.
+    ¦Leland Lambda, John Mu, Victor Nu, Ann Psi, and
   bullets: |
     ¦- Least corner regression
     ¦- sweet tomorrow

@@ -54,11 +54,13 @@ _NAMES_THEN_DATE = _pattern(
 _NAMES_THEN_TITLE = _pattern(rf"^{_NAMES}(?:[.:] |(?<=[.,] ))(?!\d){_TITLE}")
 _ODD_NAMES_THEN_MORE = _pattern(rf"^{_ANY_NAMES}(?:(?:[.,] {_DATE}\.| \({_DATE}\)) {_TITLE}|[.,] \")")
 _NAME_WITH_INITIALS = _pattern(
-    rf"^(?:{_FAMILY}, [A-Z]\.|{_FAMILY} [A-Z]{{1,3}}[,.] [A-Z]|(?:[A-Z]\.[ -]?){{1,3}}{_FAMILY}(?:, [A-Z\"]| and | et al))"
+    rf"^(?:{_FAMILY}, [A-Z]\.|{_FAMILY} [A-Z]{{1,3}}[,.] (?:[A-Z]|{_PARTICLE})|(?:[A-Z]\.[ -]?){{1,3}}{_FAMILY}(?:, [A-Z\"]| and | et al))"
 )
 _HAS_DATE = _pattern(rf"\b{_DATE}(?!\d)")
 _CAN_END = _pattern(rf"(?:[.)\]\d]|\.\"|{_URL_OR_DOI}\S+)$")
-_CANNOT_END = _pattern(r"(?:[-,;:&(]|\b(?:and|of|the|in|In|for|on|to|with|from|pp\.|[Vv]ol\.|doi\.)|/10\.)$")
+_CANNOT_END = _pattern(
+    r"(?:[-,;:&(]|\b(?:and|of|the|in|In|for|on|to|with|from|v[ao]n|de[nr]?|pp\.|[Vv]ol\.|doi\.)|/10\.)$"
+)
 _LOOKS_FINISHED = _pattern(rf"(?:\d ?-+ ?\w?\d+|\d\(\d+\)|[,;] {_DATE}|{_URL_OR_DOI}(?: ?\S){{1,100}})\.?$")
 _TRAILER = _pattern(
     r"^(?:[^A-Z\"]|(?:DOI|URL|PMID|PMCID|ISBN|ISSN|Epub|Retrieved|Available|Accessed|Publisher)\b)"
@@ -140,7 +142,8 @@ def _authors_begin(so_far: _SoFar, line: str, ahead: str) -> bool:
         is_unlike_journal = has_initials and (so_far.is_finished or not so_far.has_date_first)
         if is_unlike_journal or not (so_far.has_date_first or so_far.is_labelled):
             return True
-    return so_far.is_finished and bool(_ODD_NAMES_THEN_MORE.match(ahead))
+    is_full_of_names = line.count(",") >= 3 and _ONLY_NAMES.match(line)
+    return so_far.is_finished and bool(is_full_of_names or _ODD_NAMES_THEN_MORE.match(ahead))
 
 
 class _Reference:
