@@ -4,7 +4,7 @@ BIN := .venv/bin
 JUDGES := .tools/judges/bin
 PYTEST := $(BIN)/python -m pytest -n 2
 
-.PHONY: site test test-all lint bench bench-references pins
+.PHONY: site test test-all lint bench pins
 
 site: .venv/site.stamp
 	$(BIN)/python build.py
@@ -28,6 +28,7 @@ bench: .venv/dev.stamp
 	$(BIN)/python -m bench
 
 # Needs Chromium, pdftotext and FLORA=path/to/flora.csv.
+.PHONY: bench-references
 bench-references: .venv/dev.stamp
 	PYTHONPATH=mcp_server/src $(BIN)/python -m bench.references $(FLORA) --held-out
 

@@ -43,6 +43,7 @@ def test_the_data_page_describes_every_field_that_is_published(site_2):
     }
     only_where_they_apply = {
         "robustness",
+        "short_name",
         *(field.name for shape in (ClaimRow, AttemptRow) for field in fields_of(shape) if not field.required),
     }
     for anchor, fields in published.items():
