@@ -202,7 +202,8 @@ def test_references_are_matched_by_id_or_title_and_nothing_is_uploaded(visitor):
     expect(page.locator(".possible")).to_contain_text(HOSTILE)
     asked = [(request.method, request.url.removeprefix(visitor.url)) for request in visitor.requests]
     assert all(
-        method == "GET" and re.fullmatch(r"references/|assets/.*|search/(\w+/\d+|index|wanted)\.json", path)
+        method == "GET"
+        and re.fullmatch(r"references/|assets/.*|search/([\w-]+/\d+|index|wanted)\.json", path)
         for method, path in asked
     )
 
