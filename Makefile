@@ -30,6 +30,11 @@ lint: .venv/dev.stamp .tools/judges.stamp
 bench: .venv/dev.stamp
 	$(BIN)/python -m bench
 
+# Needs Chromium, pdftotext and FLORA=path/to/flora.csv.
+.PHONY: bench-references
+bench-references: .venv/dev.stamp
+	PYTHONPATH=mcp_server/src $(BIN)/python -m bench.references $(FLORA) --held-out
+
 # Needs uv. Its output names no package index, so the pins work behind any mirror.
 COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 pins:
