@@ -170,7 +170,7 @@ class Verdict(Model):
     basis: Text
     """`computed` from the evidence, or `imported` from another register and not recomputed."""
     assurance: Text | None
-    """How much the evidence shows: external < reported < legacy < sealed < anchored."""
+    """How much the evidence shows: external < reported < handed_in < legacy < sealed < anchored."""
     qualifiers: list[Qualifier]
     """Weightiest first. Give them with the answer."""
     headline_held: int

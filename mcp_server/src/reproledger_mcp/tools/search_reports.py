@@ -25,7 +25,7 @@ Outcome = Literal[
     "no_verdict",
     "withdrawn",
 ]
-Assurance = Literal["external", "reported", "legacy", "sealed", "anchored"]
+Assurance = Literal["external", "reported", "handed_in", "legacy", "sealed", "anchored"]
 
 
 def search_reports(
