@@ -237,10 +237,7 @@ def test_what_cannot_be_handed_in_leaves_the_log_alone(ledger_2, output):
     assert "no seed's out/{seed}.txt" in attempt.do("hand-in", "--step", "fit", output, code=2)["error"]
     other = output.with_name("1.txt")
     other.write_text("error=0.51")
-    assert (
-        "not of seed 2"
-        in attempt.do("hand-in", "--step", "fit", "--seed", "2", f"out/1.txt={other}", code=2)["error"]
-    )
+    assert "not of seed 2" in attempt.do("hand-in", "--step", "fit", "--seed", "2", other, code=2)["error"]
     assert "no file" in attempt.do("hand-in", "--step", "fit", "absent.txt", code=2)["error"]
     assert not attempt.history.runs
 
@@ -339,7 +336,7 @@ def test_replies_are_short_under_rules_2_and_whole_under_rules_1(ledger):
 
 
 @pytest.mark.parametrize(
-    ("file", "outcome"), [("model.pt", "inconclusive"), ("model-$1.pt", "could_not_reproduce")]
+    ("file", "outcome"), [("gpt2.pt", "inconclusive"), ("model-$1.pt", "could_not_reproduce")]
 )
 def test_a_miss_does_not_count_if_seeds_may_have_overwritten_a_file(ledger_2, file, outcome):
     script = f"echo 0.9$1 > {file}; {UNTIL_TOLD} > /dev/null; echo error=$(cat {file})"
@@ -349,7 +346,7 @@ def test_a_miss_does_not_count_if_seeds_may_have_overwritten_a_file(ledger_2, fi
     assert [job.wait() for job in jobs] == [0, 0, 0] and cli("verify", attempt.bundle()).code == 0
     entry = ledger_2.entry()
     assert entry["outcome"] == outcome and ("in runs that shared files" in entry["answer"]) == (
-        file == "model.pt"
+        file == "gpt2.pt"
     )
 
 
@@ -358,7 +355,8 @@ def test_a_miss_does_not_count_if_seeds_may_have_overwritten_a_file(ledger_2, fi
     [
         "*** JOB 7 CANCELLED AT 2026-03-09 DUE TO TIME LIMIT ***",
         "Traceback (most recent call last):",
-        "job.sh: 12 Killed",
+        "job.sh: line 4: 123 Killed      python fit.py",
+        "srun: error: task 0: Exited with exit code 1",
     ],
 )
 def test_output_that_shows_a_failure_needs_an_exit_code(ledger_2, output, ending):
@@ -386,3 +384,17 @@ def test_a_detached_recorder_imports_nothing_from_the_current_folder(ledger_2, m
     monkeypatch.chdir(attempt.folder / "artifact")
     attempt.run("--detach")
     assert attempt.do("wait")["claims"][0]["verdict"] == "held"
+
+
+@pytest.mark.parametrize(("file", "outcome"), [("best.pt", "inconclusive"), ("$1.pt", "could_not_reproduce")])
+def test_a_later_step_is_excused_by_what_overlapping_seeds_wrote_and_by_nothing_else(ledger_2, file, outcome):
+    steps = {"fit": SEEDS["fit"], "show": {"command": ["sh", "-c", "echo error=0.$((45 * 2))"]}}
+    attempt = Recorded(
+        ledger_2, f"{UNTIL_TOLD} > {file}", steps=steps, read={"error": RULE | {"step": "show"}}
+    )
+    attempt.do("setup")
+    (attempt.work / "notes.txt").write_text("Left lying")
+    jobs = side_by_side(attempt, "1", "2", "3")
+    (attempt.work / "go").touch()
+    assert [job.wait() for job in jobs] == [0, 0, 0]
+    assert attempt.do("run", "--step", "show")["outcome"] == outcome

@@ -230,6 +230,13 @@ def test_a_refinement_falls_with_its_original(finished, agent):
         {"auditor": "checker-b", "score": "0", "execution_verified": "no"},
     )
     assert ledger.entry()["outcome"] == "inconclusive" and ledger.verify().code == 0
+    assert "adds nothing to the paper’s answer" in ledger.text(
+        f"papers/{finished.name}-refinement/index.html"
+    )
+    assert (
+        "refinement already"
+        in ledger.cli("task", "refine", f"{finished.name}-refinement", "--by", "agent-c").err
+    )
     assert (
         "no refined artifact"
         in ledger.cli("task", "attempt", PAPER, "--by", "agent-c", "--condition", "refined").err
@@ -258,3 +265,9 @@ def test_an_agent_gets_no_signing_key_and_materials_cannot_hold_their_task(ledge
     )
     monkeypatch.setenv("REPROLEDGER_SIGNING_KEY", "made-up")
     assert "key=;" in ledger.cli("task", "attempt", PAPER, *agent('echo "key=$REPROLEDGER_SIGNING_KEY;"')).err
+
+
+def test_calling_a_typed_result_a_refinement_hides_nothing(ledger):
+    ledger.attempt(code="third_party", results={"error": "0.9"})
+    ledger.attempt("second", results={"error": "0.8"}, rerun_of=f"{PAPER}/first", condition="refinement")
+    assert ledger.entry()["outcome"] == "could_not_reproduce"

@@ -32,8 +32,9 @@ NamedFiles = Sequence[tuple[str | None, Path]]
 _STREAMS = ("stdout", "stderr")
 _BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _SIGN_OF_FAILURE = re.compile(
-    rb"CANCELLED AT|DUE TO (TIME LIMIT|PREEMPTION|NODE FAILURE)|oom[-_]kill|job killed|TERM_(RUN|MEM)LIMIT|\bKilled\r?$"
-    rb'|Segmentation fault|Traceback \(most recent call last|Execution halted|"output_type": ?"error"',
+    rb"CANCELLED AT|DUE TO (TIME LIMIT|PREEMPTION|NODE FAILURE)|(srun|slurmstepd)\S*: error|TERM_(RUN|MEM)LIMIT|job killed"
+    rb"|oom[-_]kill|\bKilled(\r?$|  )|Segmentation fault|core dumped"
+    rb'|Traceback \(most recent call last|Execution halted|ERROR: LoadError|"output_type": ?"error"',
     re.MULTILINE,
 )
 
@@ -82,6 +83,17 @@ def _missing(plan: PlanData, step: str, seed: str | None, found: Mapping[str, Pa
     return sorted({with_seed(source, seed) for source in outputs_read(plan, step)} - found.keys())
 
 
+def _require_own_seed(plan: PlanData, step: str, seed: str | None, files: NamedFiles) -> None:
+    for source in (source for source in outputs_read(plan, step) if "{seed}" in source):
+        for other in (other for other in seeds_of(plan["steps"][step]) if other != seed):
+            theirs = with_seed(source, other)
+            has_their_name = "{seed}" in Path(source).name and any(
+                path.name == Path(theirs).name for _, path in files
+            )
+            if has_their_name or _file_for(theirs, files):
+                raise UsageError(f"{theirs} is the output of seed {other}, and not of seed {seed}")
+
+
 def _outputs_of_one_run(
     plan: PlanData, order: HandIn, seed: str | None, files: NamedFiles
 ) -> dict[str, Path]:
@@ -90,9 +102,7 @@ def _outputs_of_one_run(
     others = [
         (name, path) for name, path in files if path not in found.values() or (name and name not in found)
     ]
-    for other in seeds_of(plan["steps"][order.step]) if others else ():
-        if name := next(iter(_matched(plan, order.step, other, others)), None):
-            raise UsageError(f"{name} is the output of seed {other}, and not of seed {seed}")
+    _require_own_seed(plan, order.step, seed, others)
     missing = _missing(plan, order.step, seed, found)
     # With one output to go and one file without a name, there is nothing to mix up.
     if len(missing) == len(others) == 1 and others[0][0] is None:

@@ -10,6 +10,7 @@ import os
 import re
 import time
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypedDict
@@ -40,6 +41,8 @@ class _RunState(TypedDict):
     stamps: dict[str, Stamp]
     unlogged: dict[str, Stamp]
     """The files of the work folder that no logged run had made."""
+    busy_since: list[int]
+    """The event of the earliest run that this one overlaps, directly or through others, and the file system's time then."""
 
 
 def _spool(recording: Recording, seq: int, name: str) -> Path:
@@ -56,18 +59,22 @@ def _begin_run(
     recording: Recording, data: dict[str, Any], meter: Meter, read: list[str], kept: list[str]
 ) -> None:
     """Make the spool, and then log the start, so that a logged run without a spool has lost its output."""
-    work, seq = recording.work, len(recording.history.events)
+    work, seq, beside = recording.work, len(recording.history.events), recording.history.open_run
+    for name in _STREAMS:
+        write_atomically(_spool(recording, seq, name), b"")
+    busy_since = [seq, _spool(recording, seq, "stdout").stat().st_ctime_ns]
+    if beside:
+        busy_since = json.loads(_spool(recording, beside.started.seq, "before").read_bytes())["busy_since"]
     before: _RunState = {
         "began": time.time(),
         "meter": asdict(meter),
         "read": read,
         "stamps": {path: work.stamp(path) for path in (*read, *kept)},
         # What a run under way has written so far is not logged yet, and that run has noted the rest.
-        "unlogged": {} if recording.history.open_run else work.unlogged_files(),
+        "unlogged": {} if beside else work.unlogged_files(),
+        "busy_since": busy_since,
     }
     write_atomically(_spool(recording, seq, "before"), json.dumps(before))
-    for name in _STREAMS:
-        write_atomically(_spool(recording, seq, name), b"")
     recording.event_log.append("run_started", data)
 
 
@@ -130,20 +137,25 @@ def _undeclared(recording: Recording, before: _RunState, counts: Counter[str]) -
     return {"undeclared": paths}
 
 
-def _shared_files(
-    recording: Recording, run: Run, before: _RunState, counts: Counter[str]
-) -> dict[str, list[str]]:
-    """Nobody can tell which of several runs wrote a file. One whose name has a seed in it is taken for that seed's."""
-    together = [one for one in recording.history.runs if not one.ended or one.ended.seq > run.started.seq]
-    if len(together) < 2:
+def _names_with_other_seeds(path: str, seeds: Sequence[str]) -> Iterator[str]:
+    for seed in seeds:
+        named = re.compile(rf"(?<![1-9]){re.escape(seed)}(?![0-9])")
+        for other in set(seeds) - {seed} if named.search(path) else ():
+            yield named.sub(other, path)
+            yield from (path[: found.start()] + other + path[found.end() :] for found in named.finditer(path))
+
+
+def _shared_files(recording: Recording, before: _RunState, counts: Counter[str]) -> dict[str, list[str]]:
+    """Asked of the last of some overlapping runs to end. A file is one seed's own if another seed has its like."""
+    if recording.rules.version == 1 or len(open_runs(recording.history)) > 1:
         return {}
-    own = [rf"(?<![0-9])0*{re.escape(one.seed)}(?![0-9])" for one in together if one.seed]
-    written = (
-        path
-        for path, stamp in recording.work.unlogged_files().items()
-        if stamp != before["unlogged"].get(path)
-    )
-    if not (shared := [path for path in written if not any(re.search(seed, path) for seed in own)]):
+    first, since = before["busy_since"]
+    together = [run for run in recording.history.runs if run.started.seq >= first]
+    written = recording.work.written_since(since) if len(together) > 1 else set()
+    seeds = [run.seed for run in together if run.seed]
+    if not (
+        shared := sorted(path for path in written if written.isdisjoint(_names_with_other_seeds(path, seeds)))
+    ):
         return {}
     paths = [printable(recording.scrub(path, counts)) for path in shared[:_MOST_PATHS_LOGGED]]
     recording.warn(
@@ -171,7 +183,7 @@ def _end_run(recording: Recording, run: Run, ending: ProcessExit | None, counts:
         data |= _file_facts(recording, before, counts)
         data["spent"] = Meter(**before["meter"]).charge(ending.wall or 0)
         if run.kind != "exploring":
-            data |= _undeclared(recording, before, counts) | _shared_files(recording, run, before, counts)
+            data |= _undeclared(recording, before, counts) | _shared_files(recording, before, counts)
             recording.work.accept_changes(before["unlogged"], run.kind == "setup" and ending.exit_code == 0)
     else:
         ending = ProcessExit("interrupted", None)

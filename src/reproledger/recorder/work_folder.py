@@ -175,6 +175,11 @@ class WorkFolder:
             path: stamp for path, stamp in stamps.items() if stamp and stamp[0] and stamp != logged.get(path)
         }
 
+    def written_since(self, time_ns: int) -> set[str]:
+        """List the files, empty ones apart, that were changed after a time by the file system's clock."""
+        stamps = {path: self.stamp(path) for path in self._files()}
+        return {path for path, stamp in stamps.items() if stamp and stamp[0] and stamp[2] > time_ns}
+
     def was_written_by_a_run(self, path: str) -> bool:
         """Tell whether a file is as a setup or scored run made it."""
         state = self._state()

@@ -158,7 +158,11 @@ def issue(root: Path, order: Order, place: Place, fill: Callable[[Path], None]) 
     """Make a task's folder with `fill`, and keep its order. A task that is still open goes on in the folder that it has."""
     earlier = find_order(root, order.name)
     if earlier and earlier.state != "accepted" and (earlier.folder / TICKET_FILE).is_file():
-        if place.again or (earlier.target, earlier.by, earlier.terms) != (
+        if place.again:
+            raise UsageError(
+                f"this task is open in {earlier.folder}. To give that work up, move the folder away first."
+            )
+        if (earlier.target, earlier.by, earlier.terms) != (
             order.target,
             order.by,
             order.terms,

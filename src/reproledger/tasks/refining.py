@@ -72,6 +72,8 @@ class _Answer(InputModel):
 
 def _original(root: Path, order: Order) -> tuple[CompiledAttempt, OriginalAttempt]:
     attempt = finished_attempt(root, order.paper, order.attempt)
+    if attempt.source.condition == REFINEMENT:
+        raise LedgerError(f"{order.target} is a refinement already")
     if not any("samples" in result for result in attempt.record["results"].values()):
         raise LedgerError(
             f"{order.target} gave no value, so no replay could show that a refined artifact works"

@@ -21,6 +21,7 @@ from reproledger.render.paper.opening import question_views, run_by_words
 from reproledger.render.views import PaperView
 from reproledger.rules.v2.badge import tone
 from reproledger.rules.v2.judge import is_pooled
+from reproledger.rules.v2.questions import only_repeats
 from reproledger.rules.v2.standing import PooledStanding
 
 _MOST_COLUMNS = 12
@@ -77,7 +78,7 @@ def _claim_grid(attempts: list[AttemptView], deciding: set[str], keeps_kinds_apa
         for claim in attempt.claims:
             claims.setdefault(claim.id, {})[attempt.id] = claim
     pools: dict[tuple[str, ...], set[str]] = {}
-    for attempt in tested:
+    for attempt in (one for one in tested if not only_repeats(one.standing)):
         if attempt.standing.status == "current" and (
             is_pooled(attempt.standing.judged) or not keeps_kinds_apart
         ):
@@ -102,7 +103,11 @@ def _forest_plots(attempts: list[AttemptView]) -> list[tuple[ClaimView, ForestPl
     """One for each published value that has a number from several attempts that count. Headline claims come first."""
     results: dict[tuple[str, str | None], list[tuple[ClaimView, Entry]]] = {}
     for attempt in sorted(attempts, key=lambda attempt: attempt.entry["kind"] == "replication"):
-        if attempt.standing.status != "current" or not is_pooled(attempt.standing.judged):
+        if (
+            attempt.standing.status != "current"
+            or not is_pooled(attempt.standing.judged)
+            or only_repeats(attempt.standing)
+        ):
             continue
         notes = {
             "on new data": attempt.entry["kind"] == "replication",

@@ -30,6 +30,7 @@ from reproledger.rules.v1.numbers import parse_number, unit_key
 from reproledger.rules.v1.record import Record
 from reproledger.rules.v1.standing import Standing
 from reproledger.rules.v2.judge import DISCREDITING_AUDITS
+from reproledger.rules.v2.questions import only_repeats
 from reproledger.rules.v2.values import parse_value
 from reproledger.rules.versions import NEWEST_LABELS
 
@@ -104,9 +105,10 @@ def _pairs_of(view: PaperView) -> Iterator[Pair]:
     attempts = {attempt["id"]: attempt for attempt in view.entry["attempts"]}
     qualifiers = {name: shown_qualifiers(attempt, view.site.labels) for name, attempt in attempts.items()}
     records = {attempt.id: attempt.record for attempt in view.paper.attempts}
+    repeats = {attempt.id for attempt in view.paper.standing.attempts if only_repeats(attempt)}
     for row in view.claims:
         attempt = attempts[row["attempt"]]
-        if _is_drawn(row, attempt, records[row["attempt"]]):
+        if row["attempt"] not in repeats and _is_drawn(row, attempt, records[row["attempt"]]):
             source = attempt["source"]["name"] if attempt["source"] else None
             values = itemgetter(*Pair._fields[3:-1])(row)
             yield Pair._make((row["unit"], source, attempt["kind"], *values, qualifiers[row["attempt"]]))
@@ -117,7 +119,7 @@ def _standings(view: PaperView) -> dict[Group, Standing]:
     members: dict[Group, list[CompiledAttempt]] = defaultdict(list)
     for paper in (view.paper, *view.paper.group):
         for attempt, standing in paper.attempts_with_standing():
-            if standing.status == "current":
+            if standing.status == "current" and not only_repeats(standing):
                 register, record = attempt.register.name if attempt.register else None, attempt.record
                 members[Group.of(record["declared"]["kind"], register, record["benchmark"])].append(attempt)
     if len(members) == 1:

@@ -74,7 +74,7 @@ class RunEndedEvent2(RunEndedEvent):
     undeclared: NotRequired[list[str]]
     """Rules 2: files in the work folder that neither the artifact nor a setup or scored run put there. At most 20."""
     shared_files: NotRequired[list[str]]
-    """Rules 2: files that were written while it overlapped another run, and that are not named for a seed. At most 20."""
+    """Rules 2: for the last of some overlapping runs to end, up to 20 files that they wrote and did not name for a seed."""
 
 
 class JudgeEvent2(JudgeEvent):

@@ -32,6 +32,8 @@ class AttemptReading(AttemptStanding):
     """What today's table makes of its frozen verdicts. `outcome` stays what it was released as."""
     notice_list: Sequence[NoticeData]
     """Oldest first."""
+    only_repeats: bool = False
+    """Whether it is a refinement that says nothing beyond its original, and so is left out of the paper's answer."""
 
     @property
     def kind(self) -> str:
@@ -229,3 +231,8 @@ def question_of(attempts: Sequence[AttemptReading]) -> Question:
     is_about_the_attempter = newest.record["benchmark"] and newest.reading != "no_verdict"
     outcome = "inconclusive" if is_about_the_attempter or newest.reading == "disqualified" else newest.reading
     return Question(newest.kind, newest.basis, outcome, (newest,), is_counted=False)
+
+
+def only_repeats(attempt: AttemptStanding) -> bool:
+    """Tell whether an attempt is left out as a refinement. The edition of format 1 leaves none out."""
+    return isinstance(attempt, AttemptReading) and attempt.only_repeats

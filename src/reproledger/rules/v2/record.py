@@ -110,7 +110,7 @@ class ResultData2(ResultData, Statistics, total=False):
     seed_tables: list[Grid]
     """Rules 2: the tables that `table` was made from, one for each of `samples`."""
     shared_files: bool
-    """Rules 2: its runs overlapped, and wrote a file that is not named for a seed. A miss is then not fair."""
+    """Rules 2: its runs or earlier ones overlapped, and wrote a file that is not named for a seed. A miss is then not fair."""
     reread: bool
     """Rules 2: the reading rule in force at the run gave another verdict or number than the amended one does."""
     variations: list[VariationData]

@@ -239,7 +239,10 @@ class _ClaimReader:
         result |= {"take": take} if len(found) > 1 else first.statistics
         result |= {"unit": first.rule["unit"]} if first.rule.get("unit") else {}
         result |= {} if all(one.run.clean for one in found) else {"run_failed": True}
-        if any(one.run.ended and one.run.ended.data.get("shared_files") for one in found):
+        # An earlier step counts too, since this one may have read what that left.
+        last = max(one.run.ended.seq for one in found if one.run.ended)
+        earlier = (run.ended for run in self.history.scored_runs if run.started.seq < last)
+        if any(ended and ended.data.get("shared_files") for ended in earlier):
             result["shared_files"] = True
         if grids := [one.table for one in found if one.table]:
             return self._with_table(result, grids, take)

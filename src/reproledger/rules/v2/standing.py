@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from reproledger.rules.v1 import qualifiers as v1
 from reproledger.rules.v1.claims import JudgedRecord
@@ -117,13 +117,20 @@ def _verdicts(attempt: AttemptReading) -> set[tuple[str, str | None, str]]:
     }
 
 
+def _counted(attempt: AttemptReading) -> set[str]:
+    return {judged.id for judged in attempt.judged.headlines if judged.counted}
+
+
 def _only_repeats(attempt: AttemptReading, readings: Sequence[AttemptReading]) -> bool:
     """A refinement was made to give its original's values. So it is no further evidence, and falls with that attempt."""
     declared = attempt.record["declared"]
-    return declared["condition"] == REFINEMENT and any(
+    if declared["condition"] != REFINEMENT or attempt.record["log"] is None:
+        return False
+    return any(
         declared["rerun_of"] == f"{one.record['paper']}/{one.id}"
         and one.record["declared"]["condition"] != REFINEMENT
         and _verdicts(attempt) <= _verdicts(one)
+        and _counted(attempt) <= _counted(one)
         for one in readings
     )
 
@@ -171,7 +178,8 @@ def paper_standing(
 ) -> PooledStanding:
     """Weigh a paper's attempts, each with its notices. The order in which they come does not matter."""
     readings = _readings(attempts)
-    weighed = [attempt for attempt in readings if not _only_repeats(attempt, readings)]
+    readings = [replace(attempt, only_repeats=_only_repeats(attempt, readings)) for attempt in readings]
+    weighed = [attempt for attempt in readings if not attempt.only_repeats]
     current = [attempt for attempt in weighed if attempt.status == "current"]
     questions: list[Question] = []
     outranked: list[Question] = []
