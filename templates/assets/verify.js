@@ -73,6 +73,7 @@ async function whyOutdated({ paper, attempt, revision }) {
   if (!(row?.revision >= revision)) throw new Unknown("This site does not say whether this attempt still counts.");
   if (row.status === "superseded") return `The attempt was superseded by “${row.superseded_by}”.`;
   if (row.status !== "current") return `The attempt was ${row.status}.`;
+  if (["disqualified", "unverifiable", "not_reproduced"].includes(row.audit_verdict)) return "An audit did not accept the attempt.";
   return row.revision > revision ? `A correction has replaced it with revision ${row.revision}.` : null;
 }
 
@@ -108,7 +109,7 @@ async function* outcomes(bundle, seen) {
   yield await signatureStep(checkpoint, key);
 
   seen.outdated = await whyOutdated(contents.record);
-  yield seen.outdated ? ["outdated", seen.outdated] : ["passed", "By this site’s word, it is the latest revision of an attempt that still counts."];
+  yield seen.outdated ? ["outdated", seen.outdated] : ["passed", "By this site’s word, it is the latest revision of an attempt that has not been withdrawn or superseded."];
 }
 
 function element(tag, className, ...children) {

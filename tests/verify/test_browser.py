@@ -194,7 +194,7 @@ def test_a_bundle_that_no_longer_counts_gets_no_plain_pass(page, ledger):
             ("gone", "outdated", "was withdrawn"),
             ("old", "outdated", "superseded by “new”"),
             ("mended", "outdated", "replaced it with revision 2"),
-            ("mended.r2", "passed", "still counts"),
+            ("mended.r2", "passed", "has not been withdrawn"),
         ):
             page.goto(f"{url}verify/?bundle=bundles/{PAPER}/{name}.zip")
             state, text = outcome(page)

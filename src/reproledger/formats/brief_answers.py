@@ -36,17 +36,17 @@ class AnswerContext(TypedDict):
 
 
 class IdAnswer(PaperBrief, AnswerContext):
-    """The answer in one fetch, under any of a paper's ids. Where there is no such file, the id has no report."""
+    """The answer in one fetch, under any of a paper's ids. A paper may be listed without the id that you have."""
 
     run_by: str | None
     """Who ran the attempts that give the answer, in words. It may be reworded."""
 
 
 def answering_attempts(standing: Standing) -> list[AttemptStanding]:
-    """List the attempts that a paper's answer speaks of. In format 2 they are those of both questions."""
+    """List the attempts that a paper's answer speaks of. In format 1 it counts every current one."""
     if isinstance(standing, PooledStanding):
         return [attempt for question in standing.questions for attempt in question.attempts]
-    return list(standing.deciding)
+    return [attempt for attempt in standing.attempts if attempt.status == "current"]
 
 
 def paper_brief(row: PaperRow) -> PaperBrief:

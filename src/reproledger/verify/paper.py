@@ -231,6 +231,10 @@ def _check_badges(site: SiteContext, case: PaperCase, expected: Expected) -> int
     return count
 
 
+def _is_present(site: SiteContext, path: str) -> bool:
+    return fetch_if_present(site.files, path, MAX_SITE_JSON_BYTES) is not None
+
+
 def _check_id_answers(
     site: SiteContext, case: PaperCase, row: PaperRow, expected: Expected, tally: Tally
 ) -> None:
@@ -241,7 +245,7 @@ def _check_id_answers(
         if path in case.files:
             stated = json_in(_required_file(site, case, path), path)
         elif (stated := unlisted_id_answer(site.files, path)) is None:
-            if case.has_id_answers:
+            if case.has_id_answers or _is_present(site, path):
                 tally.add_page(path, is_checked=False)
             continue
         require_equal(stated, due, f"{path}: ", "ledger.json and the bundles give", added_fields=True)

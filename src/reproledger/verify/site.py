@@ -224,6 +224,8 @@ def _describe_site(findings: Findings, tally: Tally, log: SiteLog | None) -> Non
     findings.not_proved += [
         "The rest of each page, the lists of papers, the feed, statistics and llms-full.txt were not compared with the "
         "bundles. Titles, names, retractions and ids that are not in the release log are the site's word.",
+        "Of a line in llms.txt, only the answer and the outcomes were compared. Neither was `run_by` under id/, nor any file "
+        "there that is at no paper's id.",
         "A log shows what was recorded, not that those commands ran or that a claim was copied rightly from its paper.",
     ]
 

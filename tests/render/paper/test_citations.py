@@ -154,3 +154,14 @@ def test_the_data_page_describes_the_ledger_as_a_dataset(ledger):
         "claims.json",
         "claims.csv",
     ]
+
+
+def test_a_register_is_never_the_author_or_the_journal_of_an_outside_work(ledger):
+    fields = {"report_title": "Is It So?", "report_doi": "https://example.org/no-doi"}
+    source = {"name": "Made-up Register", "verdict": "failed", "fields": fields}
+    for paper, by in (("named", {}), ("unnamed", {"by": None})):
+        ledger.paper(paper)
+        ledger.attempt(paper=paper, date="2021", results=None, source=source, **by)
+    named = citation_of(ledger, "named")
+    assert named.plain.startswith("Checker Alpha (2021). Is It So? Listed in") and "doi" not in named.plain
+    assert "Is It So" not in citation_of(ledger, "unnamed").plain

@@ -11,7 +11,7 @@ from reproledger.rules.versions import NEWEST_RULES
 from reproledger.shapes import departures
 from tests.render.site.visiting import parsed, words
 from tests.render.site.whole_ledger import imported
-from tests.support.ledgers import PAPER, REPOSITORY
+from tests.support.ledgers import PAPER, REPOSITORY, claim
 from tests.support.outside import public_data
 
 
@@ -125,8 +125,8 @@ def test_a_campaign_words_replications_as_such_and_keeps_them_apart(ledger, ledg
     imported(ledger, PAPER, "yes", "four", collection="set")
     ledger.build()
     assert [words(line) for line in parsed(ledger, "collections/").find_class("in-short")] == [
-        "Replications, according to Made-up Register: 1 of 2 runs with a finding replicated. No finding: 1 run.",
-        "Reproductions, according to Made-up Register: 1 of 1 run with a finding reproduced.",
+        "Replications, according to Made-up Register. Of 2 runs with a finding: 1 replicated, 1 not replicated. 1 more has no finding.",
+        "Reproductions, according to Made-up Register. Of 1 run with a finding: 1 reproduced.",
     ]
     shares = parsed(ledger, "collections/set/").find_class("rate")
     assert [words(cell).partition("%")[0] for cell in shares] == ["1 of 2 50.0", "1 of 1 100.0"]
@@ -203,3 +203,19 @@ def test_the_manuals_examples_build_and_give_what_it_says(ledger):
     ]
     fields = (REPOSITORY / "docs/fields.md").read_text(encoding="utf-8")
     assert [name for name in [*document, *document["totals"][0]] if f"`{name}`" not in fields] == []
+
+
+def test_a_campaign_names_what_held_so_far_and_compares_only_findings(ledger_2):
+    ledger_2.write("ledger/collections/set.yaml", {"name": "Set"})
+    for paper, second in (("one", "0.51"), ("two", {"untested": "No time"})):
+        ledger_2.paper(paper, claims=[claim(), claim("other")])
+        ledger_2.attempt(
+            "x", paper, collection="set", condition="x", results={"error": "0.51", "other": second}
+        )
+        ledger_2.attempt(
+            "y", paper, collection="set", condition="y", results={"error": second, "other": second}
+        )
+    ledger_2.build()
+    assert "Of 3 runs with a finding: 2 reproduced, 1 held so far." in ledger_2.text("collections/index.html")
+    page = ledger_2.text("collections/set/index.html")
+    assert "1 more held so far, with no miss" in page and "Only the 1 paper with a finding under both" in page

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, cast
 
 from reproledger.formats.addresses import attempt_path
+from reproledger.formats.paper_ids import parse_doi
 from reproledger.model.attempt import Source
 from reproledger.model.compiled import CompiledAttempt
 from reproledger.model.site import Site
@@ -81,10 +82,13 @@ class Citation:
         names = [author.name for author in self.authors]
         byline = " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
         year = self.year or "no date"
-        return (
-            f"{byline} ({year}). {self._cited_title.removesuffix('.')}. {self.publisher.rstrip('.')}. {self.note} {self.url}"
-            + (f" doi:{self.doi}" if self.doi else "")
-        )
+        titles = [
+            text if text.endswith((".", "?", "!")) else f"{text}."
+            for text in (self._cited_title, self.publisher)
+            if text
+        ]
+        doi = [f"doi:{self.doi}"] if self.doi else []
+        return " ".join([f"{byline} ({year}).", *titles, self.note, self.url, *doi])
 
     @property
     def bibtex(self) -> str:
@@ -133,10 +137,17 @@ def _note(attempt: CompiledAttempt, standing: AttemptStanding) -> str:
     return " ".join(map(as_sentence, sentences))
 
 
+def _report_doi(source: Source) -> str | None:
+    try:
+        return parse_doi(source.fields.get("report_doi", ""))
+    except ValueError:  # A register may hold a web address in that column.
+        return None
+
+
 def _as_imported(record: Citation, attempt: CompiledAttempt, source: Source) -> Citation:
     """Nobody is credited with a work that they did not write."""
     own_title = cast(Record2, attempt.record).get("report", {}).get("title")
-    if not (title := source.fields.get("report_title") or own_title):
+    if not (attempt.source.by and (title := source.fields.get("report_title") or own_title)):
         names = listed([author.name for author in record.authors[:_MOST_NAMED]])
         others = " and others" if record.authors[_MOST_NAMED:] else ""
         run_by = f" {as_sentence(f'run by {names}{others}')}" if attempt.source.by else ""
@@ -147,10 +158,10 @@ def _as_imported(record: Citation, attempt: CompiledAttempt, source: Source) -> 
         record,
         outside_title=" ".join(title.split()),
         year=(attempt.record["declared"]["date"] or "")[:4] or None,
-        publisher=" ".join(source.fields.get("report_journal", source.name).split()),
+        publisher=" ".join(source.fields.get("report_journal", "").split()),
         note=f"Listed in {record.publisher} at {record.url}: {record.note[0].lower()}{record.note[1:]}",
         url=source.url or record.url,
-        doi=record.doi or "".join(source.fields.get("report_doi", "").split()) or None,
+        doi=record.doi or _report_doi(source),
     )
 
 

@@ -36,7 +36,7 @@ from reproledger.render.qualifiers import shown_qualifiers
 from reproledger.render.site.paging import paged
 from reproledger.render.site.people import credited
 from reproledger.render.site.replications import Replications, replication_part
-from reproledger.render.site.tallies import FINDINGS, Group
+from reproledger.render.site.tallies import FINDINGS, Group, Tally
 from reproledger.render.views import BoardView, PaperView, Section, SectionInput, SiteView
 from reproledger.rules.v1.record import AuditVerdict
 from reproledger.rules.versions import NEWEST_LABELS
@@ -72,8 +72,8 @@ class Summary:
     scored_by_model: int
 
     @property
-    def share_of_findings(self) -> Rate:
-        return _share_of_findings(self.total)
+    def tally(self) -> Tally:
+        return Tally(self.group.label, self.total["outcomes"])
 
 
 def _run(paper: str, row: AttemptRow, attempt: CompiledAttempt) -> CollectionRun:
@@ -340,10 +340,14 @@ def _summaries(document: CollectionFile) -> list[Summary]:
     keys = ("tier", "attempter", "attempter_name", "condition") if is_benchmark else ("tier", "condition")
     return [
         Summary(
-            Group.of(members[0]["kind"], members[0]["register"]),
+            Group.of(members[0]["kind"], members[0]["register"], is_benchmark),
             _summary(members, len(document["papers"])),
             [_group(group, sizes) for group in _grouped(members, *keys)],
-            list(_comparisons(members)),
+            list(
+                _comparisons(
+                    [run for run in members if is_benchmark or run.get("reading", run["outcome"]) in FINDINGS]
+                )
+            ),
             sum("scored_by_model" in run for run in members),
         )
         for members in _grouped(

@@ -36,7 +36,8 @@ How to answer "does this paper reproduce?" from this ledger:
 _HOW_TO_FIND = """\
 How to find a paper:
 
-- By DOI or arXiv id, in one fetch: `{base}id/<id>.json`. Take the bare id in lower case, without an arXiv version. Write `_`
+- By DOI or arXiv id, in one fetch: `{base}id/<id>.json`. Take the bare id in lower case, without an arXiv version or
+  `10.48550/arXiv.` before it. Write `_`
   for `/`, and `~` with two hex digits for each other byte outside `a-z 0-9 . -`. So `10.5555/Example(7)` is at
   `id/10.5555_example~287~29.json`.
 - By title: under "Papers" in `{base}llms.txt`. Do this too if an id has no file, since a paper may be listed without that id.
