@@ -65,6 +65,8 @@ def start_browser():
 
     def start(preferences=None):
         if name.startswith("firefox"):
+            # Playwright loses track of a page that Back restores from memory.
+            preferences = {"browser.sessionhistory.max_total_viewers": 0, **(preferences or {})}
             # This channel speaks WebDriver BiDi, so it drives a stock Firefox and needs no build of Playwright's.
             return playwright.firefox.launch(
                 channel="moz-firefox", executable_path=executable, firefox_user_prefs=preferences

@@ -268,10 +268,24 @@ def test_an_address_without_an_id_gets_advice_and_not_no_report(visitor):
     assert "No report" not in page.locator("body").inner_text()
 
 
+CATCH_OFFER = """() => {
+  window.offered = null;
+  URL.createObjectURL = (blob) => { window.offered = blob; return "#"; };
+  HTMLAnchorElement.prototype.click = () => {};
+}"""
+
+
 def downloaded(page, kind):
-    with page.expect_download() as download:
-        page.locator(".downloads button", has_text=kind).click()
-    text = download.value.path().read_text(encoding="utf-8")
+    button = page.locator(".downloads button", has_text=kind)
+    if page.context.browser.browser_type.name == "chromium":
+        with page.expect_download() as download:
+            button.click()
+        text = download.value.path().read_text(encoding="utf-8")
+    else:
+        # Playwright sees no download that a script starts in Firefox, so read what the page offers to save.
+        page.evaluate(CATCH_OFFER)
+        button.click()
+        text = page.wait_for_function("() => window.offered?.text()").json_value()
     return json.loads(text) if kind == "JSON" else list(csv.DictReader(io.StringIO(text)))
 
 
