@@ -68,3 +68,8 @@ class Catalogue:
         """Resolve a query or a reference. Also gives the papers that it found, best first."""
         found = find(self._index, text)
         return found, [self._by_id[self._index.papers[number]] for number in found.numbers]
+
+    def with_id_begun(self, start: str) -> list[Entry]:
+        """List the papers that have an id which starts so, such as those of one journal."""
+        numbers = {number for key, own in self._index.ids.items() if key.startswith(start) for number in own}
+        return [self._by_id[self._index.papers[number]] for number in sorted(numbers)]

@@ -34,6 +34,8 @@ REASONS = {
     "other_title": "The id is this paper's, but the title does not bear that out.",
     "other_authors": "The title agrees, but the authors do not.",
     "other_year": "The title agrees, but the year does not.",
+    "other_venue": "The title agrees, but it is short, and the venue seems to be another.",
+    "joined": "This may be more than one reference. Number them, or put blank lines between them.",
     "quoted": "It seems to be another work, whose title quotes this paper's.",
     "subtitle": "Only the main title could be compared.",
     "similar": "The title is similar.",

@@ -3,7 +3,7 @@
 // Text from a PDF keeps no sign of where a reference ends. So a line starts a new one where the last one can end and a
 // list of authors begins, and the patterns below describe those two things in the usual styles.
 
-import { LABEL, PAGE_FURNITURE, tidy, withoutLabel } from "./citation.js";
+import { APA_OPENING, LABEL, PAGE_FURNITURE, tidy, withoutLabel } from "./citation.js";
 import { BIBTEX_START, CSL_START, RIS_START, UnreadableError, bibtexEntry, cslReferences, risEntry, withoutLatex } from "./exports.js";
 import { standardId } from "./ids.js";
 
@@ -12,6 +12,7 @@ const LINES_OF_AUTHORS = 100;
 const CHARS_READ = 5000;
 const CHARS_OF_AN_ENDING = 200;
 const SHORTEST_WRAPPED_LINE = 25;
+const SHORTEST_WRAPPED_TITLE = 40;
 
 const { raw } = String;
 const pattern = (...given) => new RegExp(raw(...given));
@@ -28,6 +29,7 @@ const TITLE = raw`(?!doi|DOI|http|[Vv]ol\b|pp?\.|\d+[-:(,]\d)\S`;
 const URL_OR_DOI = raw`(?:https?:|www\.|10\.\d{4,9}/)`;
 
 const ONLY_NAMES = pattern`^${NAMES}\.?$`;
+const ONLY_NAMES_AND_DATE = pattern`^${NAMES}\(?${DATE}\)?[.,;]?$`;
 // APA, Harvard, ACL and Chicago's author-date.
 const NAMES_THEN_DATE = pattern`^(?:${NAMES}\.? ?(?:\(Eds?\.\)\.? )?(?:\(${DATE}[^()]{0,20}\)[.,:]?|(?<=[.,] )${DATE}[.,])|${ANY_NAMES}\. \(${DATE}\)\.) ${TITLE}`;
 // Vancouver, IEEE, MLA and Chicago's notes.
@@ -43,6 +45,8 @@ const ENDS_WITH_LINK = pattern`(?:${URL_OR_DOI}\S*|\d{4}\.\d{4,5}\S*)$`;
 const STARTS_WITH_LINK = pattern`^(?:(?:doi|DOI|arXiv|arxiv):? ?)?(?:${URL_OR_DOI}|\d{4}\.\d{4,5}\b|[a-z-]+/\d{7})`;
 const HOLDS_DOI = pattern`\b10\.\d{4,9}/`;
 const NUMBER = pattern`^(\d{1,4})[.)](?: |$)`;
+const ODD_NUMBER = pattern`^(\d{1,3})[.) ](?=[A-Z]|${PARTICLE})`;
+const END_BEFORE_APA = new RegExp(raw`(\d[-–]\d{1,6}\.?|${URL_OR_DOI}\S{1,200}) +(?=${APA_OPENING})`, "g");
 const MARGIN_NUMBER = pattern`^(\d{1,5})(?: |$)`;
 
 /** A line with ASCII letters, quotes and dashes only. */
@@ -63,6 +67,13 @@ function withoutMarginNumbers(lines) {
   const steps = numbers.filter((number, at) => number === numbers[at - 1] + 1).length;
   if (steps < 3 || 3 * steps < lines.filter(Boolean).length) return lines;
   return lines.map((line) => line.replace(MARGIN_NUMBER, "")).filter((text, at) => text || !lines[at]);
+}
+
+/** Writes "1.Name" and "1 Name" as "1. Name", where the list also has the number before or after. */
+function withUsualNumbers(outlines) {
+  const numbers = new Set(outlines.filter((line) => ODD_NUMBER.test(line)).map((line) => parseInt(line, 10)));
+  const usual = (label, number) => (numbers.has(Number(number) - 1) || numbers.has(Number(number) + 1) ? `${number}. ` : label);
+  return outlines.map((line) => line.replace(ODD_NUMBER, usual));
 }
 
 const startsInCapital = (line) => /^[A-Z]/.test(line);
@@ -117,6 +128,7 @@ class Reference {
     const isOpen = CANNOT_END.test(this.ending);
     const canEnd = CAN_END.test(this.ending) && !isOpen;
     if (LABEL.test(line) && this.isLabel(line, ahead, canEnd)) return true;
+    if (ONLY_NAMES_AND_DATE.test(text) && ONLY_NAMES_AND_DATE.test(line)) return true;
     // A column may have been cut short.
     if (isOpen) return afterBlank && this.hasDate && hasDateOrQuote(ahead) && line.includes(",") && startsInCapital(line);
     if (!text || (!this.hasDate && authorsGoOn(text, ahead))) return false;
@@ -166,19 +178,21 @@ class Reference {
   wraps(line) {
     if (ENDS_WITH_LINK.test(this.ending)) return !line.includes(" ") && !/^[A-Za-z]{2,}$/.test(line);
     const endsReference = LOOKS_FINISHED.test(line.slice(-CHARS_OF_AN_ENDING)) && !NAMES_THEN_TITLE.test(line);
-    return this.last.length >= SHORTEST_WRAPPED_LINE && (!startsInCapital(line) || endsReference);
+    const shortest = /[.,]/.test(this.opening + line) ? SHORTEST_WRAPPED_LINE : SHORTEST_WRAPPED_TITLE;
+    return this.last.length >= shortest && (!startsInCapital(line) || endsReference);
   }
 }
 
 function plainReferences(pasted) {
-  const text = pasted.includes("\\") ? withoutLatex(pasted.replace(/\\(?:begin|end)\{thebibliography\}.*/g, "")) : pasted;
+  const text = pasted.includes("\\") ? withoutLatex(pasted.replace(/\\(?:begin|end)\{thebibliography\}(?: ?\{[^}]{0,50}\})?/g, "")) : pasted;
   const tokens = tidy(text).split(/[,;]?\s/);
   if (tokens.every(standardId)) return tokens;
   // Some viewers copy a whole list as one line.
-  const lines = withoutMarginNumbers(text.replace(/(?<=[.\d]) (?=\[\d+\] [A-Z])/g, "\n").split("\n").map(tidy));
+  const cut = text.replace(/(?<=[.\d]) (?=\[\d+\] [A-Z])/g, "\n").replace(END_BEFORE_APA, "$1\n");
+  const lines = withoutMarginNumbers(cut.split("\n").map(tidy));
   const kept = lines.map((line, at) => [line, at > 0 && !lines[at - 1]]).filter(([line]) => line);
   if (kept.length > MOST_LINES) throw new UnreadableError(`This text has over ${MOST_LINES.toLocaleString("en")} lines. Check it in parts.`);
-  const outlines = kept.map(([line]) => (line.match(PAGE_FURNITURE) ? "" : outlineOf(line)));
+  const outlines = withUsualNumbers(kept.map(([line]) => (line.match(PAGE_FURNITURE) ? "" : outlineOf(line))));
   const references = [new Reference()];
   kept.forEach(([line, afterBlank], at) => {
     const last = references.at(-1);

@@ -10,6 +10,13 @@ export const PAGE_FURNITURE = /^(?:\d{1,3}|references:?|bibliography|works cited
 const PUNCTUATION = /([.,;:?!"“”„«»()[\]|—]|\s[-–]+\s|--|(?<!\S)['‘`]+|['’]+(?![^\s.,;:]))/;
 const PAGES = /(?<!\d)\d+\s?[-–]+\s?\d+/g;
 const ID_LABELS = /\b(?:doi|arxiv preprint|arxiv|url)\b:?/gi;
+const YEAR = String.raw`\b(?:1[5-9]|20)\d\d[a-z]?\b`;
+const FAMILY = String.raw`[A-ZÀ-Ž][^ .,\d]{1,30}`;
+export const APA_OPENING = String.raw`${FAMILY}, [A-Z]\.[^\d()]{0,300}\(${YEAR}`;
+// Authors and a date: as in APA, as in ACL, or after the last number or id of a reference as in Vancouver and IEEE.
+const AUTHORS_AND_DATE = new RegExp(
+  String.raw`${APA_OPENING}|[a-z]\. ${YEAR}\. [A-Z]|[\d;][.\]]? ?(?:${FAMILY} [A-Z]{1,3}[,.] [A-Z]|(?:[A-Z]\. ){1,3}${FAMILY}[,.] ).{0,400}${YEAR}`,
+);
 const FEWEST_WORDS_OF_A_DESCRIPTION = 5;
 const FEWEST_WORDS_OF_A_REFERENCE = 7;
 
@@ -33,6 +40,9 @@ export class Citation {
     [this.mentions, rest] = mentionsIn(tidy(text), baseUrl);
     rest = withoutLabel(rest.includes("\n") ? rest.replace(PAGE_FURNITURE, "").trim() : rest);
     if (this.mentions.length) rest = rest.replace(ID_LABELS, " ");
+    const afterYear = new RegExp(`${YEAR}(.*)`).exec(rest.replace(/\s+/g, " "))?.[1] ?? "";
+    /** Whether more authors and another date follow the first date, as if two references ran together. */
+    this.isJoined = AUTHORS_AND_DATE.test(afterYear);
     rest.split(PUNCTUATION).forEach((piece, at) => {
       if (at % 2) this.gaps[this.words.length] += /[-–]/.test(piece) ? "—" : piece;
       else for (const word of titleWords(piece)) this.#add(word);

@@ -9,11 +9,13 @@ export const LISTED = 10;
 const MOST_AUTHORS = 10;
 const AUTHORS_COMPARED = 6;
 const LETTERS_OF_A_TELLING_TITLE = 25;
+const FOREIGN_WORDS_OF_A_TITLE = 3;
 const SUBTITLE = /[:?!—]|\.\s|\s[-–]+\s|--|(?<=[A-Z0-9]),\s/;
 const RETRACTED = /^retracted(?: article)?: /i;
 // Beside a title, these words make it the title of another work, which is about the paper or follows it.
 const ANOTHER_WORK =
-  /^(?:addendum|comments?|commentary|correction|corrigendum|discussion|erratum|extension|ii|iii|iv|part|re|reanalysis|rejoinder|replicat[a-z]+|reply|reproduc[a-z]+|retraction|revisit[a-z]+|supplement[a-z]*)$/;
+  /^(?:addendum|comments?|commentary|correction|corrigendum|discussion|erratum|extension|ii|iii|iv|part|re|reanalysis|rejoinder|replicat[a-z]+|reply|reproduc[a-z]+|retraction|revisit[a-z]+|supplement[a-z]*|v|vi|vii)$/;
+const BESIDE_A_VENUE = /^(?:vol|volume|no|issue|pp|pages?|proc|proceedings|preprint)$/;
 const DATE_WORD =
   /^(?:jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?|press|forthcoming)$/;
 
@@ -24,6 +26,8 @@ const NO_MATCH = match(0, "none");
 export const best = (matches) => matches.reduce((kept, next) => (next.grade > kept.grade ? next : kept), NO_MATCH);
 
 const lettersOf = (text) => titleWords(text).join("");
+
+const isCut = (words) => words.includes("al") || words.includes("others");
 
 /** Names are recorded as "Ann Gamma", "Gamma, Ann" or "Gamma AB". */
 function familyName(author) {
@@ -67,14 +71,49 @@ class Comparison {
     return this.citation.places(this.families[0]).length > 0;
   }
 
+  firstNameEnds() {
+    return Math.min(this.citation.nextGap(0, /[,;]/), [...this.words, "and"].indexOf("and"));
+  }
+
+  firstAuthorLeads() {
+    return this.citation.places(this.families[0])[0]?.[0] < Math.min(this.firstNameEnds(), this.citation.nextGap(0, /\(/));
+  }
+
+  /** Whether the first author leads, the first year is the paper's, and no phrase reads as another title. */
+  isCitedWithoutTitle() {
+    const isTitle = (run) => this.foreign(this.words.slice(...run)).length >= FOREIGN_WORDS_OF_A_TITLE;
+    return this.firstAuthorLeads() && this.citation.years[0] === this.record.year && !this.citation.phrases().some(isTitle);
+  }
+
   isNameOrDate = (word) => this.nameWords.includes(word) || hasDigit(word) || DATE_WORD.test(word);
 
   /** Styles cut a venue's words short, or keep only their first letters. */
   isOfVenue = (word) => (word.length > 2 && this.venueInitials.includes(word)) || this.venueWords.some((own) => own.startsWith(word));
 
+  /** The words that are no name, date or piece of the venue, which a hyphen may have cut up. */
+  foreign(words) {
+    const venue = lettersOf(this.record.venue);
+    return this.unexplained(words).filter((word) => !(this.isOfVenue(word) || venue.includes(word) || BESIDE_A_VENUE.test(word)));
+  }
+
+  /** The words that stand where the venue should: past any date, and up to a comma or a number. */
+  citedVenue(start) {
+    let end = this.words.findIndex((word, at) => at >= start && this.unexplained([word]).length);
+    if (end < 0) return [];
+    const phraseEnds = this.citation.nextGap(end, /[,;(]/);
+    while (end < phraseEnds && !hasDigit(this.words[end])) end += 1;
+    return this.words.slice(start, end);
+  }
+
+  hasOtherVenue(start) {
+    return this.venueWords.length > 0 && this.foreign(this.citedVenue(start)).length > 0;
+  }
+
+  /** Whether the venue comes next, with no word more and none less. One journal's name can hold another's. */
   namesVenue(start) {
-    const found = telling(this.words.slice(start)).filter(this.isOfVenue);
-    return found.length >= Math.min(2, this.venueWords.length) || found.includes(this.venueInitials);
+    const cited = this.citedVenue(start);
+    const isWhole = cited.includes(this.venueInitials) || this.venueWords.every((own) => cited.some((word) => own.startsWith(word)));
+    return this.venueWords.length > 0 && isWhole && !this.foreign(cited).length;
   }
 
   unexplained(words) {
@@ -107,11 +146,12 @@ class Comparison {
     return !start || /[.,;)]/.test(this.gaps[start]) || last === "al" || (last.length > 1 && this.isNameOrDate(last));
   }
 
-  /** A full stop can also lead to a subtitle. That matters after a short title, if the venue does not follow. */
+  /** A full stop can also lead to a subtitle: after a short title, or if the venue comes a sentence later. */
   mayGoOnAfterStop(end) {
-    const sentence = this.unexplained(this.words.slice(end, this.citation.nextGap(end, /\./)));
-    const isShort = this.title.length < LETTERS_OF_A_TELLING_TITLE;
-    return isShort && sentence.length >= 2 && this.venueWords.length > 0 && !sentence.some(this.isOfVenue);
+    const stop = this.citation.nextGap(end, /[.?!]/);
+    const sentence = this.unexplained(this.words.slice(end, stop));
+    if (sentence.length < 2 || !this.venueWords.length || sentence.some(this.isOfVenue)) return false;
+    return this.title.length < LETTERS_OF_A_TELLING_TITLE || this.namesVenue(stop);
   }
 
   /** Whether the title is "closed" here, may go on with a "subtitle", or "runs_on". */
@@ -135,12 +175,12 @@ class Comparison {
       const free = this.citation.places(name).find(([at, end]) => end <= start && !places.includes(at));
       if (free) places.push(free[0]);
     }
-    const firstNameEnds = Math.min(this.citation.nextGap(0, /[,;]/), [...before, "and"].indexOf("and"));
-    if (Math.min(...places) >= firstNameEnds) return "other";
-    const [isCut, strangers] = [before.includes("al") || before.includes("others"), this.strangers(before)];
-    if (strangers > places.length || (!isCut && 2 * places.length < this.families.length)) return "other";
+    if (Math.min(...places) >= this.firstNameEnds()) return "other";
+    if (isCut(before) && this.record.authors.length === 1 && !isCut(this.nameWords)) return "other";
+    const strangers = this.strangers(before);
+    if (strangers > places.length || (!isCut(before) && 2 * places.length < this.families.length)) return "other";
     const leads = this.citation.places(this.families[0]).some(([at]) => at === places[0]);
-    const isWhole = isCut || places.length === this.families.length;
+    const isWhole = isCut(before) || places.length === this.families.length;
     const isInOrder = places.every((place, at) => at === 0 || place > places[at - 1]);
     return leads && isWhole && !strangers && isInOrder ? "same" : "most";
   }
@@ -159,7 +199,7 @@ class Comparison {
     const isTelling = this.words.slice(start, end).join("").length >= LETTERS_OF_A_TELLING_TITLE;
     const isByThem = authors === "same" || authors === "most";
     if (!this.opens(start) || ending === "runs_on" || this.isMarked(start, end)) {
-      return isWholeTitle && (isTelling || this.namesFirstAuthor()) ? match(2, "quoted") : NO_MATCH;
+      return (isWholeTitle && isTelling) || this.namesFirstAuthor() ? match(2, "quoted") : NO_MATCH;
     }
     if (authors === "other") return isWholeTitle && (isTelling || ending === "closed") ? match(3, "other_authors") : NO_MATCH;
     if (ending === "subtitle" && !isWholeTitle) return isByThem || isTelling ? match(4, "similar") : NO_MATCH;
@@ -167,17 +207,28 @@ class Comparison {
     if (yearsOff > 1) return match(6, "other_year");
 
     if (isWholeTitle && ending === "closed") {
-      const isUnopposed = !this.families.length && (isTelling || (yearsOff === 0 && this.namesVenue(end)));
-      const isListed = isByThem || isUnopposed || this.unexplainedOutside(start, end).every(this.isOfVenue);
-      return isListed ? match(LISTED + 1 + (yearsOff === 0) + (authors === "same"), "title") : match(5, "similar");
+      const namesVenue = this.namesVenue(end) || !this.venueWords.length;
+      const isUnopposed = !this.families.length && (isTelling || (yearsOff === 0 && namesVenue));
+      if (!(isByThem || isUnopposed || this.unexplainedOutside(start, end).every(this.isOfVenue))) return match(5, "similar");
+      if (!isTelling && this.hasOtherVenue(end)) return match(5, "other_venue");
+      return match(LISTED + 1 + (yearsOff === 0) + (authors === "same"), "title");
     }
     // One side lacks the subtitle. A series of papers can share a main title, so all else must agree.
-    const titleEnds = ending === "subtitle" ? this.citation.nextGap(end, /[."”]/) : end;
-    const namesVenue = this.namesVenue(titleEnds);
-    const fitsVenue = namesVenue || !this.unexplained(this.words.slice(titleEnds)).length;
-    const isInFull = namesVenue && this.venueWords.length > 0 && !this.words.slice(0, start).includes("al");
+    const addsSubtitle = ending === "subtitle";
+    const namesVenue = this.namesVenue(addsSubtitle ? this.citation.nextGap(end, /[.?!"”]/) : end);
+    const fitsVenue = namesVenue || !(addsSubtitle || this.unexplained(this.words.slice(end)).length);
+    const isInFull = namesVenue && !isCut(this.words.slice(0, start));
     const fitsYear = yearsOff === 0 || (yearsOff === 1 && isInFull);
     return authors === "same" && fitsVenue && fitsYear ? match(LISTED, "title") : match(5, "subtitle");
+  }
+
+  /** What speaks against an id of the record, given that its title or main title stands at these places. */
+  doubtAboutId([start, end, isWholeTitle]) {
+    const ending = this.ending(end);
+    if (!this.opens(start) || this.isMarked(start, end) || (ending === "runs_on" && this.yearsOff())) return "quoted";
+    if (this.gaps[start] && this.authors(start) === "other") return "other_authors";
+    const goesOn = ending !== "closed" || this.hasOtherVenue(end);
+    return !isWholeTitle && goesOn && this.titleShare() < 0.8 ? "other_title" : "";
   }
 
   /** Where the title stands, or failing that the main title. */
@@ -202,20 +253,19 @@ export function byDescription(citation, record) {
   if ((share >= 0.6 && both.namesFirstAuthor()) || (share >= 0.8 && both.titleWords.length >= 5)) {
     matches.push(match(1, "similar"));
   }
+  const namesAuthors = citation.words.includes("al") || both.families.every((name) => citation.places(name).length);
+  if (namesAuthors && both.isCitedWithoutTitle() && !both.hasOtherId()) matches.push(match(1, "words"));
   return best(matches);
 }
 
 /** The match with a record that an id in the citation leads to. The id decides, unless the rest says otherwise. */
 export function byId(citation, record, isStub) {
-  const [both, doubts] = [new Comparison(citation, record), []];
+  const both = new Comparison(citation, record);
   if (both.hasOtherId()) return match(6, "several");
-  for (const [start, , isWholeTitle] of both.titlePlaces()) {
-    if (both.isMarked(start, start) && isWholeTitle && !both.opens(start)) doubts.push("quoted");
-    else if (both.opens(start) && both.gaps[start] && both.authors(start) === "other") doubts.push("other_authors");
-    else return match(LISTED, "id");
-  }
-  if (doubts.length) return match(6, doubts[0]);
-  const isDescribed = citation.years.length > 0 && record.title && citation.isDescribed;
-  const isBorneOut = both.titleShare() >= 0.6 || (both.namesFirstAuthor() && !isStub);
+  const doubts = both.titlePlaces().map((place) => both.doubtAboutId(place));
+  if (doubts.length) return doubts.every(Boolean) ? match(6, doubts[0]) : match(LISTED, "id");
+  const isDescribed = citation.years.length > 0 && record.title && (citation.isDescribed || both.yearsOff() > 1);
+  const mayBeTheirs = both.firstAuthorLeads() || !(both.families.length && citation.years.length);
+  const isBorneOut = (both.titleShare() >= 0.6 && mayBeTheirs) || (both.isCitedWithoutTitle() && !isStub);
   return isBorneOut || !(isDescribed || isStub) ? match(LISTED, "id") : match(6, "other_title");
 }

@@ -16,7 +16,7 @@ const joined = (parts, between) => parts.filter(Boolean).join(between);
 /** The letters of LaTeX text, without its commands, accents and braces. */
 export function withoutLatex(text) {
   return text
-    .replace(/\\bibitem\s*(?:\[[^\]]{0,500}\])?\s*\{[^}]{0,200}\}/g, "• ")
+    .replace(/\\bibitem\s*(?:\[[^\]]{0,500}\])?\s*\{[^}]{0,200}\}/g, "\n• ")
     .replace(/\\(ss|ae|oe|aa|o|l|i|j)(?![a-z]) ?/gi, "$1")
     .replace(/\\([&%#_$])/g, "$1")
     .replace(/\\[A-Za-z]+ *|\\[^A-Za-z]|[{}$]/g, "")
@@ -86,7 +86,7 @@ export function risEntry(entry) {
 /** A CSL value as text. Crossref writes a title as a list, and a date is a list of lists. */
 function textOf(value) {
   if (Array.isArray(value)) return textOf(value[0]);
-  return ["string", "number"].includes(typeof value) ? `${value}`.replace(/<\/?[a-z]+[^<>]*>/g, "") : "";
+  return ["string", "number"].includes(typeof value) ? `${value}`.replace(/<\/?[a-z][^<>]*>/g, "") : "";
 }
 
 function cslReference(item) {
@@ -106,5 +106,6 @@ export function cslReferences(text) {
   } catch {
     throw new UnreadableError("This looks like CSL JSON, but it is not valid JSON. Export it again.");
   }
-  return [read, read.items, [read]].find(Array.isArray).map(cslReference);
+  // JSON can spell half of a surrogate pair, which is no character.
+  return [read, read.items, [read]].find(Array.isArray).map((item) => cslReference(item).replace(/\p{Cs}/gu, "\ufffd"));
 }

@@ -11,10 +11,12 @@ import { distinct, hasDigit, telling } from "./words.js";
 
 const MOST_CHARS = 20000;
 const MOST_MENTIONS = 8;
+const MOST_LINES = 8;
 const MOST_PHRASES = 80;
 const MOST_BY_TITLE = 8;
 const MOST_BY_WORDS = 3;
 const WORDS_OF_A_TITLE = 5;
+const MOST_WORDS_OF_A_NAME = 4;
 const NOTHING = { numbers: [], exact: false };
 
 /** Only the first of `numbers` is meant by "listed". `exact` is false when the papers only come near. */
@@ -60,6 +62,13 @@ function keyWords(citation) {
   return words.filter((word) => !hasDigit(word)).slice(0, 1 + WORDS_OF_A_TITLE);
 }
 
+/** The papers with the first name and year of a reference that has no phrase as long as a title. */
+async function byAuthorAndYear(index, citation) {
+  const hasTitle = citation.phrases().some((run) => telling(citation.words.slice(...run)).length > MOST_WORDS_OF_A_NAME);
+  if (!citation.years.length || hasTitle) return [];
+  return (await withAnyTwo(index, [...keyWords(citation).slice(0, 1), `${citation.years[0]}`])).slice(0, MOST_BY_WORDS);
+}
+
 async function gradedPapers(index, citation, numbers) {
   const grade = async (number) => ({ number, ...best((await index.records(number)).map((one) => byDescription(citation, one))) });
   const graded = await Promise.all(distinct(numbers).map(grade));
@@ -73,6 +82,7 @@ async function candidatesFor(index, citation) {
   if (ranked.exact) return [ranked.numbers.slice(0, MOST_BY_WORDS), ranked];
   const numbers = await withTitleBegun(index, citation);
   if ((await gradedPapers(index, citation, numbers))[0]?.grade >= LISTED) return [numbers, ranked];
+  if (!isShort) numbers.push(...(await byAuthorAndYear(index, citation)));
   if (citation.isReference) return [[...numbers, ...(await withAnyTwo(index, keyWords(citation))).slice(0, MOST_BY_WORDS)], ranked];
   if (!isShort) ranked = await byWords(index, citation.words);
   return [[...numbers, ...ranked.numbers.slice(0, MOST_BY_WORDS)], ranked];
@@ -91,9 +101,7 @@ async function byDescribing(index, citation) {
   return numbers.length ? found("possible", graded[0]?.reason ?? "words", numbers, ranked.exact) : found("not_listed", "none", []);
 }
 
-/** An id never matches nearly: that would be another paper. */
-export async function find(index, text) {
-  const citation = new Citation(text.slice(0, MOST_CHARS), index.baseUrl);
+async function asOneReference(index, text, citation) {
   const known = await index.withId(lookupKey(text));
   if (known.length === 1) {
     // An alias or the ledger's own id can also be a word to search for.
@@ -106,4 +114,21 @@ export async function find(index, text) {
   if (withId) return found("possible", withId.reason, [...described.numbers, ...withId.numbers]);
   const kinds = distinct(citation.mentions.map(({ kind }) => kind)).join();
   return kinds === "address" && !citation.isDescribed && !described.numbers.length ? found("not_listed", "address", []) : described;
+}
+
+/** The paper that each line names by itself. A list of bare titles can look like one wrapped title. */
+async function byLines(index, text) {
+  const lines = await Promise.all(text.split("\n", MOST_LINES).map((line) => byDescribing(index, new Citation(line, ""))));
+  return lines.filter(({ status }) => status === "listed").map(({ numbers }) => numbers[0]);
+}
+
+/** An id never matches nearly: that would be another paper. */
+export async function find(index, typed) {
+  const text = typed.slice(0, MOST_CHARS);
+  const citation = new Citation(text, index.baseUrl);
+  const answer = await asOneReference(index, text, citation);
+  if (answer.status === "listed" && citation.isJoined) return found("possible", "joined", answer.numbers);
+  const mayBeList = !answer.numbers.length && text.includes("\n") && !citation.isReference;
+  const numbers = mayBeList ? await byLines(index, text) : [];
+  return numbers.length ? found("possible", "joined", numbers) : answer;
 }

@@ -40,6 +40,42 @@ QUERIES = [
     ("https://www.nber.org/papers/w25532", "listed", "Synthetic Difference"),
     ("https://huggingface.co/papers/1910.01108", "listed", "DistilBERT"),
     ("https://doi.org/10.1080/01621459.1999.10473858?via=ihub", "listed", "Causal Effects"),
+    (
+        "Tolman, E. C., Ritchie, B. F., & Kalish, D. (1947). Studies in spatial learning. V. Response learning vs. "
+        "place learning by the non-correction method. Journal of Experimental Psychology, 37(4), 285-292.",
+        "possible",
+        "Studies in spatial learning",
+    ),
+    (f"Nairne et al. {STONE_AGE[STONE_AGE.index('(2008)') :]}", "possible", "Adaptive Memory"),
+    (
+        "Nairne, J. S., et al. (2008). Adaptive memory: Is survival processing special? "
+        "Journal of Memory and Language, 59(3), 377-385.",
+        "possible",
+        "Adaptive Memory",
+    ),
+    (
+        "Knobe J, et al. Experimental philosophy. Annu Rev Psychol. 2012;63:81-99.",
+        "possible",
+        "Experimental Phil",
+    ),
+    (
+        "Ranehill, E., Dreber, A. (2015). Assessing the robustness of power posing. "
+        "Psychological Science, 26(5), 653-656.\n10.1177/0956797610383437",
+        "possible",
+        "Power Posing",
+    ),
+    (
+        "Smith, J. (2020). A failed replication of Carney et al. (2010, doi:10.1177/0956797610383437). PsyArXiv.",
+        "possible",
+        "Power Posing",
+    ),
+    (
+        "Liu, F. T., Ting, K. M., & Zhou, Z.-H. (2012). Isolation-based anomaly detection. ACM TKDD, 6(1), 1-39. "
+        "doi:10.1109/ICDM.2008.17",
+        "possible",
+        "Isolation Forest",
+    ),
+    ("A. Clauset, C. R. Shalizi, and M. E. J. Newman, SIAM Rev. 51, 661 (2009).", "possible", "Power-law"),
     ("Dehejia and Wahba 1999", "possible", "Causal Effects"),
     ("Leiden algorithm", "possible", "From Louvain"),
     ("Card (1995) college proximity", "possible", "Using Geographic"),

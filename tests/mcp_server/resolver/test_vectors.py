@@ -1,6 +1,8 @@
 """The MCP server's resolver and the browser's give every vector its answer, and agree beyond the vectors."""
 
+import json
 import random
+import time
 from pathlib import Path
 
 import pytest
@@ -92,6 +94,23 @@ def test_the_tool_gives_the_resolvers_answers(site, client):
         first = alone["paper"] or next(iter(alone["candidates"]), {"id": None})
         said = alone["status"].replace("ambiguous", "possible"), first.get("merged_into") or first["id"]
         assert (text, *said) == (text, status, paper)
+
+
+def test_the_start_of_an_id_is_searched_for_but_is_never_exact(site, ask):
+    found = ask(site, "search_reports", query="10.5555/009")
+    assert ({paper["id"] for paper in found["papers"]}, found["exact"]) == ({"angles", "stub"}, False)
+    assert ask(site, "check_paper", paper="10.5555/009")["status"] == "not_listed"
+
+
+def test_the_tool_answers_for_half_a_character(site, ask):
+    checked = ask(site, "check_references", text=r'[{"title": "a\ud800b"}]')
+    assert [one["text"] for one in checked["references"]] == ["“a\ufffdb”"]
+
+
+def test_a_tag_that_never_closes_is_read_quickly():
+    title, started = "<" + "a" * 50_000, time.process_time()
+    assert split_references(json.dumps([{"title": title}])) == [f"“{title}”"]
+    assert time.process_time() - started < 1
 
 
 def damaged_texts(count):

@@ -64,6 +64,13 @@ papers:
     authors: [Zoë Łukasiewicz, "Chi, Ann"]
     year: "2030"
     doi: 10.5555/a(1)b
+  mazes:
+    title: Studies in unreal mazes. I. Orientation and the long way
+    authors: [E. C. Aleph, B. F. Beth]
+    year: "2016"
+    venue: Journal of Imaginary Rodents
+    doi: 10.5555/h005
+  armchair: {title: Armchair Physics, authors: [Joshua Gimel], year: "2012", venue: Imaginary Handbooks Online}
   uses-zmap: {title: Using ZMAP, authors: [Lcrs Other], year: "2030"}
   same-1: {title: Shared Title, authors: [Ann Psi], year: "2030"}
   same-2: {title: Shared Title, authors: [Bo Omega], year: "2030"}
@@ -136,6 +143,36 @@ queries:
   - ["Gamma JS, et al. Adaptive recall: fitness matters. Imag Sci. 2029;20:740-6.", possible, subtitle, recall]
   - ["Gamma JS, et al. Adaptive recall: fitness matters. Mem Cogn. 2028;20:740-6.", possible, subtitle, recall]
   - ["Rho, R. H., & Sigma, S. (2019). Causal effects in unreal studies: A second look. JFSA.", possible, similar, training]
+  - ["Aleph, E. C., & Beth, B. F. (2016). Studies in unreal mazes. J. Imag. Rodents, 36.", listed, title, mazes]
+  - ["Aleph, E. C., & Beth, B. F. (2016). Studies in unreal mazes. Place learning. Journal of Imaginary Rodents, 37.", possible, similar, mazes]
+  - ["Aleph, E. C., & Beth, B. F. (2017). Studies in unreal mazes. V. Response vs. place. Journal of Imaginary Rodents, 37.", possible, quoted, mazes]
+  - ["Gamma et al. (2028). Adaptive recall: A stone-age brain.", possible, subtitle, recall]
+  - ["Gamma et al. (2028). Adaptive recall: A stone-age brain. Current Directions in Imaginary Science, 17(4).", possible, subtitle, recall]
+  - ["Gamma JS, et al. Adaptive recall: a stone-age brain. Curr Dir Imag Sci. 2028;17:239-43.", possible, subtitle, recall]
+  - ["Gamma, James; others (2028). “Adaptive recall: A stone-age brain”. Current Directions in Imaginary Science", possible, subtitle, recall]
+  - ["Gamma, J. S., et al. (2028). Adaptive recall: Is survival special? Journal of Memory, 59(3), 377-385.", possible, subtitle, recall]
+  - ["Gamma, J. S., et al. (2028). Adaptive recall: Is survival special? Imaginary Science, 19.", listed, title, recall]
+  - ["Rho, R. H., & Sigma, S. (2019). Causal effects in unreal studies. Statistical Association, 94.", possible, subtitle, training]
+  # A short title
+  - ["Gimel J. Armchair physics. Imaginary Handbooks Online. 2012.", listed, title, armchair]
+  - ["Gimel J, et al. Armchair physics. 2012.", possible, other_authors, armchair]
+  - ["Gimel J. Armchair physics. Annu Rev Fic. 2012;63:81-99.", possible, subtitle, armchair]
+  - ["J. Gimel, “Armchair physics,” Cognition, vol. 63, 2012.", possible, other_venue, armchair]
+  - ["Gamma JS, et al. Adaptive recall. Curr Dir Imag Sci. 2028;17:239-43.", possible, other_venue, recall]
+  # An id that the text contradicts
+  - ["Other, A. (2025). Assessing the robustness of least corner regression. Ann. Inv., 26.\n10.5555/0090536040", possible, quoted, angles]
+  - ["Other, A. (2030). A failed replication of Zeta et al. (2024, doi:10.5555/0090536040). Preprints.", possible, other_title, angles]
+  - ["Zeta, B., & Eta, T. (2028). Corner-based anomaly detection. TKDD, 6(1), 1-39. doi:10.5555/0090536040", possible, other_title, angles]
+  - ["Zeta, B., & Eta, T. (2024). Fishing quotas in northern lakes. doi:10.5555/0090536040", possible, other_title, angles]
+  - ["Aleph, E. C., & Beth, B. F. (2016). Studies in unreal mazes. Place learning. doi:10.5555/h005", possible, other_title, mazes]
+  # No title
+  - ["B. Zeta, T. Eta, I. Theta, and R. Iota, Ann. Inv. 32, 407 (2024).", possible, words, angles]
+  - ["D. Pi, Phys. Rev. Fic. Lett. 51, 661 (2023).", possible, words, college]
+  # References that ran together
+  - ["Pi, D. (2023). Using invented variation in college proximity to estimate the return to schooling. Papers. Other, A. (2020). Fish.", possible, joined, college]
+  - ["Zeta B, et al. Least corner regression. Ann Inv 2024; 32: 5–32. 2.Other A, Else B. Fish. J Fic 2020; 1: 2.", possible, joined, angles]
+  - ["Leland Lambda and John Mu. 2030. ZMAP. arXiv:3002.03426. Ann Other. 2020. Fish.", possible, joined, zigzag]
+  - ["Fishing quotas in the northern lakes of nowhere at all\nsweet tomorrow", possible, joined, sweet]
   # Titles that only quote the paper's
   - ["Discussion of 'Least corner regression' by Zeta et al.", possible, quoted, angles]
   - ["Weisberg, S. (2024). Discussion of “Least corner regression” by Zeta et al. Ann. Inv., 32.", possible, quoted, angles]
@@ -195,6 +232,23 @@ lists:
     ¦Zeta B, Eta T. Least corner regression.
     Ann Inv. 2024;32:407-99.
     ¦Pi D. A title. J Fic. 2023;1:1-3.
+  numbers without a space: |
+    ¦1.Zeta B. Least corner regression. Ann Inv 2024; 45: 5–32.
+    ¦2.Pi D, Tau XT. A title. J Fic 2023; 1: 1–3.
+  numbers without a stop: |
+    ¦1 Zeta B. Least corner regression. Ann Inv 2024; 45: 5–32.
+    ¦2 Pi D, Tau XT. A title. J Fic 2023; 1: 1–3.
+    ¦3 van Omicron NJ. A Book. 2020.
+  numbers and tabs: "¦1\tZeta B. One. Ann Inv 2024; 45: 5–32.\n¦2\tPi D. Two. 2023.\n¦3\tTau XT. Three. 2020."
+  APA on one line: "¦Pi, D. (2023). One. Papers, 1(2), 3–4. ¦Tau, X. T., & Nu, V. (2020). Two. https://doi.org/10.5555/x ¦Mu, J. (2030). Three."
+  two bare titles: |
+    ¦Attention is all they want
+    ¦sweet tomorrow
+  names and years: |
+    ¦Pi (2023)
+    ¦Zeta et al. (2024)
+    ¦Rho and Sigma (2019)
+    ¦Lambda & Mu, 2030
   IEEE: |
     ¦[1] B. Zeta and T. Eta, “Least corner regression,”
     J. Fic. Res., vol. 32, 2024.
@@ -281,6 +335,12 @@ exports:
       \bibitem{tau} X.~Tau. \newblock \emph{Sweet}, 2020.
       \end{thebibliography}
     - ["• David Pi. A Title.", "• X. Tau. Sweet, 2020."]
+  LaTeX's thebibliography on one line:
+    - '\begin{thebibliography}{9} \bibitem{a} D. Pi. One. Papers, 2023. \bibitem{b} X. Tau. Two. \end{thebibliography}'
+    - ["• D. Pi. One. Papers, 2023.", "• X. Tau. Two."]
+  CSL JSON with half a character:
+    - '[{"title": "a\ud800b"}]'
+    - ["“a\uFFFDb”"]
   a manuscript with line numbers:
     - "411 Pi, D. (2023). Using invented\n412 variation. Papers, 1.\n413 Tau, X. T. (2020). Sweet\n414 tomorrow."
     - ["Pi, D. (2023). Using invented variation. Papers, 1.", "Tau, X. T. (2020). Sweet tomorrow."]

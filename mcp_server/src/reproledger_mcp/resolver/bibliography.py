@@ -9,7 +9,7 @@ import unicodedata
 from itertools import pairwise
 from typing import NamedTuple
 
-from reproledger_mcp.resolver.citation import LABEL, PAGE_FURNITURE, tidy, without_label
+from reproledger_mcp.resolver.citation import APA_OPENING, LABEL, PAGE_FURNITURE, tidy, without_label
 from reproledger_mcp.resolver.exports import (
     BIBTEX_START,
     CSL_START,
@@ -27,6 +27,7 @@ _LINES_OF_AUTHORS = 100
 _CHARS_READ = 5000
 _CHARS_OF_AN_ENDING = 200
 _SHORTEST_WRAPPED_LINE = 25
+_SHORTEST_WRAPPED_TITLE = 40
 
 # These patterns read a line's outline, in which every letter is an ASCII one.
 _PARTICLE = r"(?:(?:v[ao]n|d[aeiou]|de[lnr]|d[ao]s|della|te[nr]?|l[ae]|[ae]l|bin|zu|op|'t)[ -]|d')"
@@ -45,6 +46,7 @@ def _pattern(text: str) -> re.Pattern[str]:
 
 
 _ONLY_NAMES = _pattern(rf"^{_NAMES}\.?$")
+_ONLY_NAMES_AND_DATE = _pattern(rf"^{_NAMES}\(?{_DATE}\)?[.,;]?$")
 # APA, Harvard, ACL and Chicago's author-date.
 _NAMES_THEN_DATE = _pattern(
     rf"^(?:{_NAMES}\.? ?(?:\(Eds?\.\)\.? )?(?:\({_DATE}[^()]{{0,20}}\)[.,:]?|(?<=[.,] ){_DATE}[.,])"
@@ -71,6 +73,8 @@ _STARTS_WITH_LINK = _pattern(
 )
 _HOLDS_DOI = _pattern(r"\b10\.\d{4,9}/")
 _NUMBER = _pattern(r"^(\d{1,4})[.)](?: |$)")
+_ODD_NUMBER = _pattern(rf"^(\d{{1,3}})[.) ](?=[A-Z]|{_PARTICLE})")
+_END_BEFORE_APA = _pattern(rf"(\d[-–]\d{{1,6}}\.?|{_URL_OR_DOI}\S{{1,200}}) +(?={APA_OPENING})")
 _MARGIN_NUMBER = _pattern(r"^(\d{1,5})(?: |$)")
 
 
@@ -99,6 +103,16 @@ def _without_margin_numbers(lines: list[str]) -> list[str]:
         return lines
     rest = [_MARGIN_NUMBER.sub("", line) for line in lines]
     return [text for text, line in zip(rest, lines, strict=True) if text or not line]
+
+
+def _with_usual_numbers(outlines: list[str]) -> list[str]:
+    """Write `1.Name` and `1 Name` as `1. Name`, where the list also has the number before or after."""
+    numbers = {int(found[1]) for line in outlines if (found := _ODD_NUMBER.match(line))}
+
+    def usual(found: re.Match[str]) -> str:
+        return f"{found[1]}. " if numbers & {int(found[1]) - 1, int(found[1]) + 1} else found[0]
+
+    return [_ODD_NUMBER.sub(usual, line) for line in outlines]
 
 
 def _has_date_or_quote(text: str) -> bool:
@@ -170,6 +184,8 @@ class _Reference:
         can_end = bool(_CAN_END.search(self.ending)) and not is_open
         if LABEL.match(line) and self._is_label(line, ahead, can_end):
             return True
+        if _ONLY_NAMES_AND_DATE.match(text) and _ONLY_NAMES_AND_DATE.match(line):
+            return True
         if is_open:
             # A column may have been cut short.
             is_name = line[0].isupper() and "," in line
@@ -233,22 +249,25 @@ class _Reference:
         goes_on = not line[0].isupper() or bool(
             _LOOKS_FINISHED.search(line[-_CHARS_OF_AN_ENDING:]) and not _NAMES_THEN_TITLE.match(line)
         )
-        return len(self.last) >= _SHORTEST_WRAPPED_LINE and goes_on
+        is_bare = not re.search("[.,]", self.opening + line)
+        return goes_on and len(self.last) >= (_SHORTEST_WRAPPED_TITLE if is_bare else _SHORTEST_WRAPPED_LINE)
 
 
 def _plain_references(text: str) -> list[str]:
     if "\\" in text:
-        text = without_latex(re.sub(r"\\(?:begin|end)\{thebibliography\}.*", "", text))
+        text = without_latex(re.sub(r"\\(?:begin|end)\{thebibliography\}(?: ?\{[^}]{0,50}\})?", "", text))
     tokens = re.split(r"[,;]?\s", tidy(text))
     if all(map(standard_id, tokens)):
         return tokens
     # Some viewers copy a whole list as one line.
     text = re.sub(r"(?<=[.0-9]) (?=\[[0-9]+\] [A-Z])", "\n", text)
+    text = _END_BEFORE_APA.sub("\\1\n", text)
     lines = _without_margin_numbers([tidy(line) for line in text.split("\n")])
     kept = [(line, at > 0 and not lines[at - 1]) for at, line in enumerate(lines) if line]
     if len(kept) > _MOST_LINES:
         raise UnreadableError(f"This text has over {_MOST_LINES:,} lines. Check it in parts.")
     outlines = ["" if PAGE_FURNITURE.match(line) else _outline(line) for line, _ in kept]
+    outlines = _with_usual_numbers(outlines)
     references = [_Reference()]
     for at, (line, after_blank) in enumerate(kept):
         last = references[-1]

@@ -18,6 +18,15 @@ PAGE_FURNITURE = re.compile(
 _PUNCTUATION = re.compile(r"""([.,;:?!"“”„«»()\[\]|—]|\s[-–]+\s|--|(?<!\S)['‘`]+|['’]+(?![^\s.,;:]))""")
 _PAGES = re.compile(r"(?<![0-9])[0-9]+\s?[-–]+\s?[0-9]+")
 _ID_LABELS = re.compile(r"\b(?:doi|arxiv preprint|arxiv|url)\b:?", re.IGNORECASE | re.ASCII)
+_YEAR = r"\b(?:1[5-9]|20)\d\d[a-z]?\b"
+_FAMILY = r"[A-ZÀ-Ž][^ .,\d]{1,30}"
+APA_OPENING = rf"{_FAMILY}, [A-Z]\.[^\d()]{{0,300}}\({_YEAR}"
+# Authors and a date: as in APA, as in ACL, or after the last number or id of a reference as in Vancouver and IEEE.
+_AUTHORS_AND_DATE = re.compile(
+    rf"{APA_OPENING}|[a-z]\. {_YEAR}\. [A-Z]"
+    rf"|[\d;][.\]]? ?(?:{_FAMILY} [A-Z]{{1,3}}[,.] [A-Z]|(?:[A-Z]\. ){{1,3}}{_FAMILY}[,.] ).{{0,400}}{_YEAR}",
+    re.ASCII,
+)
 _FEWEST_WORDS_OF_A_DESCRIPTION = 5
 _FEWEST_WORDS_OF_A_REFERENCE = 7
 
@@ -42,6 +51,9 @@ class Citation:
         rest = without_label(PAGE_FURNITURE.sub("", rest).strip() if "\n" in rest else rest)
         if self.mentions:
             rest = _ID_LABELS.sub(" ", rest)
+        after_year = re.split(_YEAR, " ".join(rest.split()), maxsplit=1, flags=re.ASCII)[1:]
+        self.is_joined = any(map(_AUTHORS_AND_DATE.search, after_year))
+        """Whether more authors and another date follow the first date, as if two references ran together."""
         self.words: list[str] = []
         self.gaps = [""]
         """The punctuation before each word, and after the last."""

@@ -13,13 +13,15 @@ LISTED = 10
 
 _AUTHORS_COMPARED = 6
 _LETTERS_OF_A_TELLING_TITLE = 25
+_FOREIGN_WORDS_OF_A_TITLE = 3
 _SUBTITLE = re.compile(r"[:?!—]|\.\s|\s[-–]+\s|--|(?<=[A-Z0-9]),\s")
 _RETRACTED = re.compile(r"^retracted(?: article)?: ", re.IGNORECASE)
 # Beside a title, these words make it the title of another work, which is about the paper or follows it.
 _ANOTHER_WORK = re.compile(
     "addendum|comments?|commentary|correction|corrigendum|discussion|erratum|extension|ii|iii|iv|part|re|reanalysis"
-    "|rejoinder|replicat[a-z]+|reply|reproduc[a-z]+|retraction|revisit[a-z]+|supplement[a-z]*"
+    "|rejoinder|replicat[a-z]+|reply|reproduc[a-z]+|retraction|revisit[a-z]+|supplement[a-z]*|v|vi|vii"
 )
+_BESIDE_A_VENUE = re.compile("vol|volume|no|issue|pp|pages?|proc|proceedings|preprint")
 _DATE_WORDS = re.compile(
     "jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?"
     "|dec(ember)?|press|forthcoming"
@@ -69,6 +71,7 @@ class _Comparison:
         self.families = [name for name in map(_family_name, record.authors[:_AUTHORS_COMPARED]) if name]
         self.name_words = words_of(" ".join(record.authors))
         self.venue_words = telling(title_words(record.venue))
+        self.venue_initials = "".join(word[0] for word in self.venue_words)
         title = _RETRACTED.sub("", record.title)
         self.title_words = telling(title_words(title))
         self.title, self.main_title = _letters(title), _letters(_SUBTITLE.split(title)[0])
@@ -97,19 +100,58 @@ class _Comparison:
     def names_first_author(self) -> bool:
         return bool(self.families and self.citation.places(self.families[0]))
 
+    def _first_name_ends(self) -> int:
+        return min(self.citation.next_gap(0, ",;"), [*self.words, "and"].index("and"))
+
+    def first_author_leads(self) -> bool:
+        places = self.citation.places(self.families[0]) if self.families else []
+        return bool(places) and places[0][0] < min(self._first_name_ends(), self.citation.next_gap(0, "("))
+
+    def is_cited_without_title(self) -> bool:
+        """Whether the first author leads, the first year is the paper's, and no phrase reads as another title."""
+        has_title = any(
+            len(self._foreign(self.words[start:end])) >= _FOREIGN_WORDS_OF_A_TITLE
+            for start, end in self.citation.phrases()
+        )
+        return self.first_author_leads() and self.citation.years[:1] == [self.record.year] and not has_title
+
     def _is_name_or_date(self, word: str) -> bool:
         return word in self.name_words or has_digit(word) or bool(_DATE_WORDS.fullmatch(word))
 
     def _is_of_venue(self, word: str) -> bool:
         """Styles cut a venue's words short, or keep only their first letters."""
-        initials = "".join(own[0] for own in self.venue_words)
-        return (len(word) > 2 and word in initials) or any(own.startswith(word) for own in self.venue_words)
+        is_initials = len(word) > 2 and word in self.venue_initials
+        return is_initials or any(own.startswith(word) for own in self.venue_words)
+
+    def _foreign(self, words: list[str]) -> list[str]:
+        """Keep the words that are no name, date or piece of the venue, which a hyphen may have cut up."""
+        venue = _letters(self.record.venue)
+        return [
+            word
+            for word in self.unexplained(words)
+            if not (self._is_of_venue(word) or word in venue or _BESIDE_A_VENUE.fullmatch(word))
+        ]
+
+    def _cited_venue(self, start: int) -> list[str]:
+        """Give the words that stand where the venue should: past any date, and up to a comma or a number."""
+        end = next((at for at in range(start, len(self.words)) if self.unexplained([self.words[at]])), None)
+        if end is None:
+            return []
+        phrase_ends = self.citation.next_gap(end, ",;(")
+        while end < phrase_ends and not has_digit(self.words[end]):
+            end += 1
+        return self.words[start:end]
+
+    def has_other_venue(self, start: int) -> bool:
+        return bool(self.venue_words and self._foreign(self._cited_venue(start)))
 
     def _names_venue(self, start: int) -> bool:
-        found = [word for word in telling(self.words[start:]) if self._is_of_venue(word)]
-        return len(found) >= min(2, len(self.venue_words)) or any(
-            word == "".join(own[0] for own in self.venue_words) for word in found
+        """Whether the venue comes next, with no word more and none less. One journal's name can hold another's."""
+        cited = self._cited_venue(start)
+        is_whole = self.venue_initials in cited or all(
+            any(own.startswith(word) for word in cited) for own in self.venue_words
         )
+        return bool(self.venue_words) and is_whole and not self._foreign(cited)
 
     def unexplained(self, words: list[str]) -> list[str]:
         return [word for word in telling(words) if not self._is_name_or_date(word)]
@@ -138,15 +180,12 @@ class _Comparison:
         return before[-1] == "al" or (len(before[-1]) > 1 and self._is_name_or_date(before[-1]))
 
     def _may_go_on_after_stop(self, end: int) -> bool:
-        """A full stop can also lead to a subtitle. That matters after a short title, if the venue does not follow."""
-        sentence = self.unexplained(self.words[end : self.citation.next_gap(end, ".")])
-        is_short = len(self.title) < _LETTERS_OF_A_TELLING_TITLE
-        return (
-            is_short
-            and len(sentence) >= 2
-            and bool(self.venue_words)
-            and not any(map(self._is_of_venue, sentence))
-        )
+        """A full stop can also lead to a subtitle: after a short title, or if the venue comes a sentence later."""
+        stop = self.citation.next_gap(end, ".?!")
+        sentence = self.unexplained(self.words[end:stop])
+        if len(sentence) < 2 or not self.venue_words or any(map(self._is_of_venue, sentence)):
+            return False
+        return len(self.title) < _LETTERS_OF_A_TELLING_TITLE or self._names_venue(stop)
 
     def ending(self, end: int) -> str:
         """Tell whether the title is `closed` here, may go on with a `subtitle`, or `runs_on`."""
@@ -177,10 +216,11 @@ class _Comparison:
         for name in self.families:
             taken = [at for at, end in self.citation.places(name) if end <= start and at not in places]
             places += taken[:1]
-        first_name_ends = min(self.citation.next_gap(0, ",;"), [*before, "and"].index("and"))
-        if not places or min(places) >= first_name_ends:
+        if not places or min(places) >= self._first_name_ends():
             return "other"
         is_cut = "al" in before or "others" in before
+        if is_cut and len(self.record.authors) == 1 and not {"al", "others"} & set(self.name_words):
+            return "other"
         strangers = self._strangers(before)
         if strangers > len(places) or (not is_cut and 2 * len(places) < len(self.families)):
             return "other"
@@ -203,7 +243,7 @@ class _Comparison:
         is_telling = len("".join(self.words[start:end])) >= _LETTERS_OF_A_TELLING_TITLE
         is_by_them = authors in ("same", "most")
         if not self.opens(start) or ending == "runs_on" or self.is_marked(start, end):
-            is_near = is_whole_title and (is_telling or self.names_first_author())
+            is_near = (is_whole_title and is_telling) or self.names_first_author()
             return Match(2, "quoted") if is_near else NO_MATCH
         if authors == "other":
             return (
@@ -221,18 +261,31 @@ class _Comparison:
         rest = self.unexplained(self.words[:start] + self.words[end:])
         is_all_explained = all(map(self._is_of_venue, rest))
         if is_whole_title and ending == "closed":
-            is_unopposed = not self.families and (is_telling or (years_off == 0 and self._names_venue(end)))
-            if is_by_them or is_all_explained or is_unopposed:
-                return Match(LISTED + 1 + (years_off == 0) + (authors == "same"), "title")
-            return Match(5, "similar")
+            names_venue = self._names_venue(end) or not self.venue_words
+            is_unopposed = not self.families and (is_telling or (years_off == 0 and names_venue))
+            if not (is_by_them or is_all_explained or is_unopposed):
+                return Match(5, "similar")
+            if not is_telling and self.has_other_venue(end):
+                return Match(5, "other_venue")
+            return Match(LISTED + 1 + (years_off == 0) + (authors == "same"), "title")
         # One side lacks the subtitle. A series of papers can share a main title, so all else must agree.
-        title_ends = self.citation.next_gap(end, '."”') if ending == "subtitle" else end
-        names_venue = self._names_venue(title_ends)
-        fits_venue = names_venue or not self.unexplained(self.words[title_ends:])
-        is_in_full = names_venue and bool(self.venue_words) and "al" not in self.words[:start]
+        adds_subtitle = ending == "subtitle"
+        names_venue = self._names_venue(self.citation.next_gap(end, '.?!"”') if adds_subtitle else end)
+        fits_venue = names_venue or not (adds_subtitle or self.unexplained(self.words[end:]))
+        is_in_full = names_venue and not {"al", "others"} & set(self.words[:start])
         if authors == "same" and fits_venue and (years_off == 0 or (years_off == 1 and is_in_full)):
             return Match(LISTED, "title")
         return Match(5, "subtitle")
+
+    def doubt_about_id(self, start: int, end: int, is_whole_title: bool) -> str:
+        """Name what speaks against an id of the record, given that its title or main title stands at these places."""
+        ending = self.ending(end)
+        if not self.opens(start) or self.is_marked(start, end) or (ending == "runs_on" and self.years_off()):
+            return "quoted"
+        if self.gaps[start] and self.authors(start) == "other":
+            return "other_authors"
+        goes_on = ending != "closed" or self.has_other_venue(end)
+        return "other_title" if not is_whole_title and goes_on and self.title_share() < 0.8 else ""
 
     def title_places(self) -> list[tuple[int, int, bool]]:
         """List where the title stands, or failing that the main title."""
@@ -253,6 +306,9 @@ def by_description(citation: Citation, record: Record) -> Match:
     share = both.title_share()
     if (share >= 0.6 and both.names_first_author()) or (share >= 0.8 and len(both.title_words) >= 5):
         matches.append(Match(1, "similar"))
+    names_authors = "al" in citation.words or all(map(citation.places, both.families))
+    if names_authors and both.is_cited_without_title() and not both.has_other_id():
+        matches.append(Match(1, "words"))
     return max(matches, key=lambda match: match.grade, default=NO_MATCH)
 
 
@@ -261,16 +317,13 @@ def by_id(citation: Citation, record: Record, is_stub: bool) -> Match:
     both = _Comparison(citation, record)
     if both.has_other_id():
         return Match(6, "several")
-    doubts = []
-    for start, _, is_whole_title in both.title_places():
-        if both.is_marked(start, start) and is_whole_title and not both.opens(start):
-            doubts.append("quoted")
-        elif both.opens(start) and both.gaps[start] and both.authors(start) == "other":
-            doubts.append("other_authors")
-        else:
-            return Match(LISTED, "id")
-    if doubts:
-        return Match(6, doubts[0])
-    is_described = bool(citation.years and record.title) and citation.is_described
-    is_borne_out = both.title_share() >= 0.6 or (both.names_first_author() and not is_stub)
+    if doubts := [both.doubt_about_id(*place) for place in both.title_places()]:
+        return Match(6, doubts[0]) if all(doubts) else Match(LISTED, "id")
+    is_described = bool(citation.years and record.title) and (
+        citation.is_described or (both.years_off() or 0) > 1
+    )
+    may_be_theirs = both.first_author_leads() or not (both.families and citation.years)
+    is_borne_out = (both.title_share() >= 0.6 and may_be_theirs) or (
+        both.is_cited_without_title() and not is_stub
+    )
     return Match(LISTED, "id") if is_borne_out or not (is_described or is_stub) else Match(6, "other_title")

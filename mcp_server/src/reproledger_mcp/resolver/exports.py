@@ -20,7 +20,7 @@ class UnreadableError(ValueError):
 
 def without_latex(text: str) -> str:
     """Keep the letters of LaTeX text, and drop its commands, accents and braces."""
-    text = re.sub(r"\\bibitem\s*(?:\[[^\]]{0,500}\])?\s*\{[^}]{0,200}\}", "• ", text)
+    text = re.sub(r"\\bibitem\s*(?:\[[^\]]{0,500}\])?\s*\{[^}]{0,200}\}", "\n• ", text)
     text = re.sub(r"\\([&%#_$])", r"\1", _LATEX_LETTER.sub(r"\1", text))
     return re.sub(r"\\[A-Za-z]+ *|\\[^A-Za-z]|[{}$]", "", text).replace("~", " ")
 
@@ -100,7 +100,7 @@ def _text(value: Any) -> str:
     """Give a CSL value as text. Crossref writes a title as a list, and a date is a list of lists."""
     if isinstance(value, list):
         return _text(value[0]) if value else ""
-    return re.sub("</?[a-z]+[^<>]*>", "", str(value)) if type(value) in (str, int, float) else ""
+    return re.sub("</?[a-z][^<>]*>", "", str(value)) if type(value) in (str, int, float) else ""
 
 
 def _csl_reference(item: Any) -> str:
@@ -130,4 +130,5 @@ def csl_references(text: str) -> list[str]:
         ) from None
     if isinstance(items, dict):
         items = items["items"] if isinstance(items.get("items"), list) else [items]
-    return [_csl_reference(item) for item in items]
+    # JSON can spell half of a surrogate pair, which is no character and cannot be sent back.
+    return [re.sub(r"[\ud800-\udfff]", "\ufffd", _csl_reference(item)) for item in items]

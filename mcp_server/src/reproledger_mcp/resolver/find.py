@@ -14,10 +14,12 @@ Status = Literal["listed", "possible", "not_listed"]
 
 _MOST_CHARS = 20_000
 _MOST_MENTIONS = 8
+_MOST_LINES = 8
 _MOST_PHRASES = 80
 _MOST_BY_TITLE = 8
 _MOST_BY_WORDS = 3
 _WORDS_OF_A_TITLE = 5
+_MOST_WORDS_OF_A_NAME = 4
 
 
 class Found(NamedTuple):
@@ -71,6 +73,14 @@ def _key_words(citation: Citation) -> list[str]:
     return [word for word in dict.fromkeys(words) if not has_digit(word)][: 1 + _WORDS_OF_A_TITLE]
 
 
+def _by_author_and_year(index: Index, citation: Citation) -> list[int]:
+    """List the papers with the first name and year of a reference that has no phrase as long as a title."""
+    sizes = [len(telling(citation.words[start:end])) for start, end in citation.phrases()]
+    if not citation.years or max(sizes, default=0) > _MOST_WORDS_OF_A_NAME:
+        return []
+    return with_any_two(index, [*_key_words(citation)[:1], str(citation.years[0])])[:_MOST_BY_WORDS]
+
+
 def _graded(index: Index, citation: Citation, numbers: list[int]) -> list[tuple[int, Match]]:
     graded = []
     for number in dict.fromkeys(numbers):
@@ -89,6 +99,7 @@ def _candidates(index: Index, citation: Citation) -> tuple[list[int], Ranked]:
     numbers = _with_title_begun(index, citation)
     if any(match.grade >= LISTED for _, match in _graded(index, citation, numbers)):
         return numbers, ranked
+    numbers += [] if is_short else _by_author_and_year(index, citation)
     if citation.is_reference:
         return numbers + with_any_two(index, _key_words(citation))[:_MOST_BY_WORDS], ranked
     ranked = ranked if is_short else by_words(index, citation.words)
@@ -112,9 +123,7 @@ def _by_description(index: Index, citation: Citation) -> Found:
     return Found("possible", graded[0][1].reason if graded else "words", numbers, ranked.exact, words)
 
 
-def find(index: Index, text: str) -> Found:
-    """Resolve a query or one reference. An id never matches nearly: that would be another paper."""
-    citation = Citation(text[:_MOST_CHARS], index.base_url)
+def _as_one_reference(index: Index, text: str, citation: Citation) -> Found:
     if len(known := list(index.ids.get(lookup_key(text), ()))) == 1:
         # An alias or the ledger's own id can also be a word to search for.
         ranked = Ranked([], False, []) if citation.mentions else by_words(index, citation.words)
@@ -131,3 +140,22 @@ def find(index: Index, text: str) -> Found:
         "address"
     } and not citation.is_described
     return found._replace(reason="address") if is_only_address and not found.numbers else found
+
+
+def _by_lines(index: Index, text: str) -> list[int]:
+    """List the paper that each line names by itself. A list of bare titles can look like one wrapped title."""
+    lines = [_by_description(index, Citation(line)) for line in text.split("\n")[:_MOST_LINES]]
+    return list(dict.fromkeys(found.numbers[0] for found in lines if found.status == "listed"))
+
+
+def find(index: Index, text: str) -> Found:
+    """Resolve a query or one reference. An id never matches nearly: that would be another paper."""
+    text = text[:_MOST_CHARS]
+    citation = Citation(text, index.base_url)
+    found = _as_one_reference(index, text, citation)
+    if found.status == "listed" and citation.is_joined:
+        return Found("possible", "joined", found.numbers)
+    may_be_list = not found.numbers and "\n" in text and not citation.is_reference
+    if may_be_list and (numbers := _by_lines(index, text)):
+        return Found("possible", "joined", numbers)
+    return found

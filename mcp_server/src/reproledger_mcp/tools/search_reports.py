@@ -70,6 +70,8 @@ def search_reports(
     }
     catalogue = ledger.catalogue()
     found, entries = catalogue.find(query) if query.strip() else (None, catalogue.entries)
+    if not entries and (start := standard_id(query)):
+        entries = catalogue.with_id_begun(start)
     entries = [entry for entry in entries if entry.passes(filters)]
     awaited = search_awaited(ledger, standard_id(query) or query) if page == 1 else []
     is_exact = found is None or found.exact
