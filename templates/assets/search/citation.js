@@ -50,10 +50,10 @@ export class Citation {
     this.years = titleWords(rest.replace(PAGES, " ")).map(yearOf).filter(Boolean);
 
     const size = telling(this.words).length;
-    const sentences = this.gaps.filter((gap) => gap.includes(".")).length;
+    this.sentences = this.gaps.filter((gap) => gap.includes(".")).length;
     this.isDescribed = size >= FEWEST_WORDS_OF_A_DESCRIPTION;
     /** Whether it is set out as in a bibliography, and so is no mere handful of search words. */
-    this.isReference = this.mentions.length > 0 || (size >= FEWEST_WORDS_OF_A_REFERENCE && sentences >= 2);
+    this.isReference = this.mentions.length > 0 || (size >= FEWEST_WORDS_OF_A_REFERENCE && this.sentences >= 2);
   }
 
   #add(word) {

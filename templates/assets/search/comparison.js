@@ -227,6 +227,7 @@ class Comparison {
     const ending = this.ending(end);
     if (!this.opens(start) || this.isMarked(start, end) || (ending === "runs_on" && this.yearsOff())) return "quoted";
     if (this.gaps[start] && this.authors(start) === "other") return "other_authors";
+    if (ending === "subtitle" && this.yearsOff() > 1) return "other_year";
     const goesOn = ending !== "closed" || this.hasOtherVenue(end);
     return !isWholeTitle && goesOn && this.titleShare() < 0.8 ? "other_title" : "";
   }
@@ -264,8 +265,9 @@ export function byId(citation, record, isStub) {
   if (both.hasOtherId()) return match(6, "several");
   const doubts = both.titlePlaces().map((place) => both.doubtAboutId(place));
   if (doubts.length) return doubts.every(Boolean) ? match(6, doubts[0]) : match(LISTED, "id");
-  const isDescribed = citation.years.length > 0 && record.title && (citation.isDescribed || both.yearsOff() > 1);
-  const mayBeTheirs = both.firstAuthorLeads() || !(both.families.length && citation.years.length);
+  const isSetOut = citation.years.length > 0 || citation.sentences >= 2;
+  const isDescribed = record.title && ((isSetOut && citation.isDescribed) || both.yearsOff() > 1);
+  const mayBeTheirs = both.firstAuthorLeads() || !(both.families.length && isSetOut);
   const isBorneOut = (both.titleShare() >= 0.6 && mayBeTheirs) || (both.isCitedWithoutTitle() && !isStub);
   return isBorneOut || !(isDescribed || isStub) ? match(LISTED, "id") : match(6, "other_title");
 }

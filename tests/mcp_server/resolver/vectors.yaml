@@ -165,6 +165,8 @@ queries:
   - ["Zeta, B., & Eta, T. (2028). Corner-based anomaly detection. TKDD, 6(1), 1-39. doi:10.5555/0090536040", possible, other_title, angles]
   - ["Zeta, B., & Eta, T. (2024). Fishing quotas in northern lakes. doi:10.5555/0090536040", possible, other_title, angles]
   - ["Aleph, E. C., & Beth, B. F. (2016). Studies in unreal mazes. Place learning. doi:10.5555/h005", possible, other_title, mazes]
+  - ["Zeta, B., et al. (2029). Least corner regression: A later look. doi:10.5555/0090536040", possible, other_year, angles]
+  - ["Other A. A failed replication of Zeta et al. Preprints. doi:10.5555/0090536040", possible, other_title, angles]
   # No title
   - ["B. Zeta, T. Eta, I. Theta, and R. Iota, Ann. Inv. 32, 407 (2024).", possible, words, angles]
   - ["D. Pi, Phys. Rev. Fic. Lett. 51, 661 (2023).", possible, words, college]

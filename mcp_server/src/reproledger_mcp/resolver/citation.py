@@ -64,6 +64,7 @@ class Citation:
                 words = title_words(piece)
                 self.words += words
                 self.gaps += [""] * len(words)
+        self.sentences = sum("." in gap for gap in self.gaps)
         self.years = [year for word in title_words(_PAGES.sub(" ", rest)) if (year := year_of(word))]
         # Without spaces, so that neither a hyphen nor a broken line matters.
         self._letters = "".join(self.words)
@@ -76,9 +77,8 @@ class Citation:
     @property
     def is_reference(self) -> bool:
         """Whether it is set out as in a bibliography, and so is no mere handful of search words."""
-        sentences = sum("." in gap for gap in self.gaps)
         is_long = len(telling(self.words)) >= _FEWEST_WORDS_OF_A_REFERENCE
-        return bool(self.mentions) or (is_long and sentences >= 2)
+        return bool(self.mentions) or (is_long and self.sentences >= 2)
 
     @property
     def is_described(self) -> bool:

@@ -284,6 +284,8 @@ class _Comparison:
             return "quoted"
         if self.gaps[start] and self.authors(start) == "other":
             return "other_authors"
+        if ending == "subtitle" and (self.years_off() or 0) > 1:
+            return "other_year"
         goes_on = ending != "closed" or self.has_other_venue(end)
         return "other_title" if not is_whole_title and goes_on and self.title_share() < 0.8 else ""
 
@@ -319,10 +321,11 @@ def by_id(citation: Citation, record: Record, is_stub: bool) -> Match:
         return Match(6, "several")
     if doubts := [both.doubt_about_id(*place) for place in both.title_places()]:
         return Match(6, doubts[0]) if all(doubts) else Match(LISTED, "id")
-    is_described = bool(citation.years and record.title) and (
-        citation.is_described or (both.years_off() or 0) > 1
+    is_set_out = bool(citation.years) or citation.sentences >= 2
+    is_described = bool(record.title) and (
+        (is_set_out and citation.is_described) or (both.years_off() or 0) > 1
     )
-    may_be_theirs = both.first_author_leads() or not (both.families and citation.years)
+    may_be_theirs = both.first_author_leads() or not (both.families and is_set_out)
     is_borne_out = (both.title_share() >= 0.6 and may_be_theirs) or (
         both.is_cited_without_title() and not is_stub
     )
