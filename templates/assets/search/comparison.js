@@ -214,10 +214,12 @@ class Comparison {
       return match(LISTED + 1 + (yearsOff === 0) + (authors === "same"), "title");
     }
     // One side lacks the subtitle. A series of papers can share a main title, so all else must agree.
-    const addsSubtitle = ending === "subtitle";
+    const [addsSubtitle, namesAll] = [ending === "subtitle", !isCut(this.words.slice(0, start))];
     const namesVenue = this.namesVenue(addsSubtitle ? this.citation.nextGap(end, /[.?!"”]/) : end);
-    const fitsVenue = namesVenue || !(addsSubtitle || this.unexplained(this.words.slice(end)).length);
-    const isInFull = namesVenue && !isCut(this.words.slice(0, start));
+    // Only a colon or a dash surely leads to a subtitle. Other marks can lead to the venue.
+    const rest = this.words.slice(addsSubtitle && /[:—]/.test(this.gaps[end]) ? this.citation.nextGap(end, /[.,?!"”]/) : end);
+    const fitsVenue = namesVenue || ((namesAll || !addsSubtitle) && !this.unexplained(rest).length);
+    const isInFull = namesVenue && namesAll;
     const fitsYear = yearsOff === 0 || (yearsOff === 1 && isInFull);
     return authors === "same" && fitsVenue && fitsYear ? match(LISTED, "title") : match(5, "subtitle");
   }
@@ -255,7 +257,8 @@ export function byDescription(citation, record) {
     matches.push(match(1, "similar"));
   }
   const namesAuthors = citation.words.includes("al") || both.families.every((name) => citation.places(name).length);
-  if (namesAuthors && both.isCitedWithoutTitle() && !both.hasOtherId()) matches.push(match(1, "words"));
+  const hasOtherId = both.hasOtherId() || citation.mentions.some(({ kind }) => kind === "doi");
+  if (namesAuthors && both.isCitedWithoutTitle() && !hasOtherId) matches.push(match(1, "words"));
   return best(matches);
 }
 

@@ -153,6 +153,7 @@ queries:
   - ["Gamma, J. S., et al. (2028). Adaptive recall: Is survival special? Journal of Memory, 59(3), 377-385.", possible, subtitle, recall]
   - ["Gamma, J. S., et al. (2028). Adaptive recall: Is survival special? Imaginary Science, 19.", listed, title, recall]
   - ["Rho, R. H., & Sigma, S. (2019). Causal effects in unreal studies. Statistical Association, 94.", possible, subtitle, training]
+  - ["Gamma, J., Delta, J., & Epsilon, S. (2028) Adaptive recall: A stone-age brain, Mem Cogn 17, 239", possible, subtitle, recall]
   # A short title
   - ["Gimel J. Armchair physics. Imaginary Handbooks Online. 2012.", listed, title, armchair]
   - ["Gimel J, et al. Armchair physics. 2012.", possible, other_authors, armchair]

@@ -183,7 +183,7 @@ def checked(page, said):
 def test_references_are_matched_by_id_or_title_and_nothing_is_uploaded(visitor):
     page = visitor.open("references/")
     page.locator("textarea").fill(
-        "[1] Z. Łukasiewicz. Some other title. arXiv:3001.01230v2, 2030.\n"
+        "[1] Z. Łukasiewicz. Preprint, arXiv:3001.01230v2, 2030.\n"
         "[2] Gamma, A. (2029). Contested\n    ker- nels. C++, 1(2).\n"
         "[3] Gamma, A. Contested kernels: a survey. 2031.\n"
         f"[4] Delta, B. Secret draft {HOSTILE}. Doubted Manifolds, 3, 2030.\n"

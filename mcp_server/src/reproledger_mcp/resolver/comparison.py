@@ -269,10 +269,17 @@ class _Comparison:
                 return Match(5, "other_venue")
             return Match(LISTED + 1 + (years_off == 0) + (authors == "same"), "title")
         # One side lacks the subtitle. A series of papers can share a main title, so all else must agree.
-        adds_subtitle = ending == "subtitle"
-        names_venue = self._names_venue(self.citation.next_gap(end, '.?!"”') if adds_subtitle else end)
-        fits_venue = names_venue or not (adds_subtitle or self.unexplained(self.words[end:]))
-        is_in_full = names_venue and not {"al", "others"} & set(self.words[:start])
+        names_all = not {"al", "others"} & set(self.words[:start])
+        if ending == "subtitle":
+            names_venue = self._names_venue(self.citation.next_gap(end, '.?!"”'))
+            # Only a colon or a dash surely leads to a subtitle. Other marks can lead to the venue.
+            is_sure = re.search("[:—]", self.gaps[end])
+            rest = self.words[self.citation.next_gap(end, '.,?!"”') if is_sure else end :]
+            fits_venue = names_venue or (names_all and not self.unexplained(rest))
+        else:
+            names_venue = self._names_venue(end)
+            fits_venue = names_venue or not self.unexplained(self.words[end:])
+        is_in_full = names_venue and names_all
         if authors == "same" and fits_venue and (years_off == 0 or (years_off == 1 and is_in_full)):
             return Match(LISTED, "title")
         return Match(5, "subtitle")
@@ -309,7 +316,8 @@ def by_description(citation: Citation, record: Record) -> Match:
     if (share >= 0.6 and both.names_first_author()) or (share >= 0.8 and len(both.title_words) >= 5):
         matches.append(Match(1, "similar"))
     names_authors = "al" in citation.words or all(map(citation.places, both.families))
-    if names_authors and both.is_cited_without_title() and not both.has_other_id():
+    has_other_id = both.has_other_id() or any(mention.kind == "doi" for mention in citation.mentions)
+    if names_authors and both.is_cited_without_title() and not has_other_id:
         matches.append(Match(1, "words"))
     return max(matches, key=lambda match: match.grade, default=NO_MATCH)
 
