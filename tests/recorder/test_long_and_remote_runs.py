@@ -336,7 +336,12 @@ def test_replies_are_short_under_rules_2_and_whole_under_rules_1(ledger):
 
 
 @pytest.mark.parametrize(
-    ("file", "outcome"), [("gpt2.pt", "inconclusive"), ("model-$1.pt", "could_not_reproduce")]
+    ("file", "outcome"),
+    [
+        ("gpt2.pt", "inconclusive"),
+        ("model-$1.pt", "could_not_reproduce"),
+        ("model-0$1-epoch$(($1 + 6)).pt", "could_not_reproduce"),
+    ],
 )
 def test_a_miss_does_not_count_if_seeds_may_have_overwritten_a_file(ledger_2, file, outcome):
     script = f"echo 0.9$1 > {file}; {UNTIL_TOLD} > /dev/null; echo error=$(cat {file})"
@@ -398,3 +403,17 @@ def test_a_later_step_is_excused_by_what_overlapping_seeds_wrote_and_by_nothing_
     (attempt.work / "go").touch()
     assert [job.wait() for job in jobs] == [0, 0, 0]
     assert attempt.do("run", "--step", "show")["outcome"] == outcome
+
+
+def test_a_seed_that_fails_does_not_make_the_file_of_another_a_shared_one(ledger_2):
+    script = f"{UNTIL_TOLD} > /dev/null; test $1 = 2 || exit 1; echo x > model-$1.pt; echo error=0.9"
+    attempt = Recorded(ledger_2, script, steps=SEEDS)
+    jobs = side_by_side(attempt, "1", "2")
+    (attempt.work / "go").touch()
+    for job in jobs:
+        job.wait()
+    runs = [run for run in attempt.history.runs if run.seed]
+    assert {(run.seed, run.clean, "shared_files" in run.ended.data) for run in runs} == {
+        ("1", False, False),
+        ("2", True, False),
+    }

@@ -28,7 +28,7 @@ class AnswerContext(TypedDict):
     doi: str | None
     """The bare DOI, in lower case."""
     ai_agent: bool
-    """Whether an AI agent took part in an attempt that gives the answer. If so, say so."""
+    """Whether an AI agent took part in an attempt that the answer speaks of. If so, say so."""
     registers: list[str]
     """The registers that those attempts were imported from. If there are any, name them."""
     updated_on: PartialDate | None

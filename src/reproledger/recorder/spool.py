@@ -10,7 +10,6 @@ import os
 import re
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypedDict
@@ -137,29 +136,38 @@ def _undeclared(recording: Recording, before: _RunState, counts: Counter[str]) -
     return {"undeclared": paths}
 
 
-def _names_with_other_seeds(path: str, seeds: Sequence[str]) -> Iterator[str]:
+def _seeds_own(written: set[str], seeds: set[str], fewest: int) -> set[str]:
+    """Pick the paths that go on with a seed after a start that enough seeds have: `model-1.pt`, but no lone `gpt2.pt`."""
+    paths_by_start: dict[str, dict[str, list[str]]] = {}
     for seed in seeds:
-        named = re.compile(rf"(?<![1-9]){re.escape(seed)}(?![0-9])")
-        for other in set(seeds) - {seed} if named.search(path) else ():
-            yield named.sub(other, path)
-            yield from (path[: found.start()] + other + path[found.end() :] for found in named.finditer(path))
+        named = re.compile(rf"(?<![0-9])0*{re.escape(seed)}(?![0-9])")
+        for path in written:
+            for found in named.finditer(path):
+                paths_by_start.setdefault(path[: found.start()], {}).setdefault(seed, []).append(path)
+    own: set[str] = set()
+    for by_seed in paths_by_start.values():
+        if len(by_seed) >= fewest:
+            own.update(*by_seed.values())
+    return own
 
 
-def _shared_files(recording: Recording, before: _RunState, counts: Counter[str]) -> dict[str, list[str]]:
-    """Asked of the last of some overlapping runs to end. A file is one seed's own if another seed has its like."""
+def _shared_files(
+    recording: Recording, before: _RunState, ending: ProcessExit, counts: Counter[str]
+) -> dict[str, list[str]]:
+    """Name the files that overlapping runs may have shared. The last of them to end is asked."""
     if recording.rules.version == 1 or len(open_runs(recording.history)) > 1:
         return {}
     first, since = before["busy_since"]
     together = [run for run in recording.history.runs if run.started.seq >= first]
     written = recording.work.written_since(since) if len(together) > 1 else set()
-    seeds = [run.seed for run in together if run.seed]
-    if not (
-        shared := sorted(path for path in written if written.isdisjoint(_names_with_other_seeds(path, seeds)))
-    ):
+    seeds = {run.seed for run in together if run.seed}
+    # A run that failed may not have come to write its file.
+    clean_runs = sum(run.clean for run in together) + (ending.exit_code == 0)
+    if not (shared := sorted(written - _seeds_own(written, seeds, min(clean_runs, 2)))):
         return {}
     paths = [printable(recording.scrub(path, counts)) for path in shared[:_MOST_PATHS_LOGGED]]
     recording.warn(
-        f"{', '.join(paths)} was written while several runs were under way, and is not named for a seed. "
+        f"{', '.join(paths)} was written while several runs were under way, and no other seed has a file named like it. "
         "They may have overwritten each other's work, so a miss will not count against the paper."
     )
     return {"shared_files": paths}
@@ -183,7 +191,7 @@ def _end_run(recording: Recording, run: Run, ending: ProcessExit | None, counts:
         data |= _file_facts(recording, before, counts)
         data["spent"] = Meter(**before["meter"]).charge(ending.wall or 0)
         if run.kind != "exploring":
-            data |= _undeclared(recording, before, counts) | _shared_files(recording, before, counts)
+            data |= _undeclared(recording, before, counts) | _shared_files(recording, before, ending, counts)
             recording.work.accept_changes(before["unlogged"], run.kind == "setup" and ending.exit_code == 0)
     else:
         ending = ProcessExit("interrupted", None)

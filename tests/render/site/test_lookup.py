@@ -91,3 +91,14 @@ def test_a_shard_stays_small_at_ten_thousand_papers():
     shards = [output.content for output in LOOKUP.outputs(SectionInput(None, parts, {}))]
     assert sum(len(orjson.loads(content)["ids"]) for content in shards) == 20_000
     assert max(map(len, shards)) < 30_000
+
+
+def test_a_format_1_answer_is_not_credited_to_someone_whom_it_overrules(ledger):
+    ledger.site(format="1")
+    ledger.paper()
+    ledger.attempt(results={"error": "0.9"})
+    source = {"name": "Made-up Register", "verdict": "reproduced"}
+    ledger.attempt("imported", by=["checker-b"], date="2021", results=None, source=source)
+    ledger.build()
+    answer = ledger.json(f"id/{PAPER}.json")
+    assert (answer["outcome"], answer["run_by"]) == ("could_not_reproduce", "Checker Alpha")

@@ -155,7 +155,10 @@ def name_with_role(who: Person) -> str:
 
 def run_by_words(view: PaperView) -> str:
     """Say who ran the attempts that give a paper's answer. It is empty if nobody is named."""
-    people = _run_by(view, answering_attempts(view.paper.standing))
+    standing = view.paper.standing
+    # A format 1 answer also mentions attempts that it overrules. Their authors did not give it.
+    is_pooled = isinstance(standing, PooledStanding)
+    people = _run_by(view, answering_attempts(standing) if is_pooled else list(standing.deciding))
     names = [name_with_role(one) for one in people[:_MOST_NAMED]]
     return listed([*names, *([counted_noun(rest, "other")] if (rest := len(people) - len(names)) else [])])
 

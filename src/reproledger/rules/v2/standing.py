@@ -117,10 +117,6 @@ def _verdicts(attempt: AttemptReading) -> set[tuple[str, str | None, str]]:
     }
 
 
-def _counted(attempt: AttemptReading) -> set[str]:
-    return {judged.id for judged in attempt.judged.headlines if judged.counted}
-
-
 def _only_repeats(attempt: AttemptReading, readings: Sequence[AttemptReading]) -> bool:
     """A refinement was made to give its original's values. So it is no further evidence, and falls with that attempt."""
     declared = attempt.record["declared"]
@@ -130,7 +126,6 @@ def _only_repeats(attempt: AttemptReading, readings: Sequence[AttemptReading]) -
         declared["rerun_of"] == f"{one.record['paper']}/{one.id}"
         and one.record["declared"]["condition"] != REFINEMENT
         and _verdicts(attempt) <= _verdicts(one)
-        and _counted(attempt) <= _counted(one)
         for one in readings
     )
 
