@@ -12,7 +12,6 @@ const LINES_OF_AUTHORS = 100;
 const CHARS_READ = 5000;
 const CHARS_OF_AN_ENDING = 200;
 const SHORTEST_WRAPPED_LINE = 25;
-const SHORTEST_WRAPPED_TITLE = 40;
 
 const { raw } = String;
 const pattern = (...given) => new RegExp(raw(...given));
@@ -178,8 +177,7 @@ class Reference {
   wraps(line) {
     if (ENDS_WITH_LINK.test(this.ending)) return !line.includes(" ") && !/^[A-Za-z]{2,}$/.test(line);
     const endsReference = LOOKS_FINISHED.test(line.slice(-CHARS_OF_AN_ENDING)) && !NAMES_THEN_TITLE.test(line);
-    const shortest = /[.,]/.test(this.opening + line) ? SHORTEST_WRAPPED_LINE : SHORTEST_WRAPPED_TITLE;
-    return this.last.length >= shortest && (!startsInCapital(line) || endsReference);
+    return this.last.length >= SHORTEST_WRAPPED_LINE && (!startsInCapital(line) || endsReference);
   }
 }
 

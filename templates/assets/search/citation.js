@@ -10,6 +10,8 @@ export const PAGE_FURNITURE = /^(?:\d{1,3}|references:?|bibliography|works cited
 const PUNCTUATION = /([.,;:?!"“”„«»()[\]|—]|\s[-–]+\s|--|(?<!\S)['‘`]+|['’]+(?![^\s.,;:]))/;
 const PAGES = /(?<!\d)\d+\s?[-–]+\s?\d+/g;
 const ID_LABELS = /\b(?:doi|arxiv preprint|arxiv|url)\b:?/gi;
+const ACCESS_DATE =
+  /\b(?:accessed|retrieved|cited)(?: on)?[:\s]+(?:(?:\d{1,4}\b|(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]{0,6})[-/.,\s]{0,3}){2,3}/gi;
 const YEAR = String.raw`\b(?:1[5-9]|20)\d\d[a-z]?\b`;
 const FAMILY = String.raw`[A-ZÀ-Ž][^ .,\d]{1,30}`;
 export const APA_OPENING = String.raw`${FAMILY}, [A-Z]\.[^\d()]{0,300}\(${YEAR}`;
@@ -39,6 +41,7 @@ export class Citation {
     let rest;
     [this.mentions, rest] = mentionsIn(tidy(text), baseUrl);
     rest = withoutLabel(rest.includes("\n") ? rest.replace(PAGE_FURNITURE, "").trim() : rest);
+    rest = rest.replace(ACCESS_DATE, " ");
     if (this.mentions.length) rest = rest.replace(ID_LABELS, " ");
     const afterYear = new RegExp(`${YEAR}(.*)`).exec(rest.replace(/\s+/g, " "))?.[1] ?? "";
     /** Whether more authors and another date follow the first date, as if two references ran together. */

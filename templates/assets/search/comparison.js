@@ -15,7 +15,8 @@ const RETRACTED = /^retracted(?: article)?: /i;
 // Beside a title, these words make it the title of another work, which is about the paper or follows it.
 const ANOTHER_WORK =
   /^(?:addendum|comments?|commentary|correction|corrigendum|discussion|erratum|extension|ii|iii|iv|part|re|reanalysis|rejoinder|replicat[a-z]+|reply|reproduc[a-z]+|retraction|revisit[a-z]+|supplement[a-z]*|v|vi|vii)$/;
-const BESIDE_A_VENUE = /^(?:vol|volume|no|issue|pp|pages?|proc|proceedings|preprint)$/;
+const VOLUME = /^v [0-9]{1,3}$/;
+const BESIDE_A_VENUE = /^(?:vol|volume|no|issue|pp|pages?|proc|proceedings|preprint|internet|online|retrieved|available)$/;
 const DATE_WORD =
   /^(?:jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?|press|forthcoming)$/;
 
@@ -126,7 +127,10 @@ class Comparison {
 
   /** Whether a word before the title, or in the sentence after it, makes it another work's. */
   isMarked(start, end) {
-    const beside = [...this.words.slice(0, start), ...this.words.slice(end, this.citation.nextGap(end, /\./))];
+    let stop = this.citation.nextGap(end, /\./);
+    if (VOLUME.test(this.words.slice(stop - 1, stop + 1).join(" "))) stop -= 1;
+    const after = this.words.slice(end, stop).join(" ");
+    const beside = [...this.words.slice(0, start), ...after.replaceAll("with discussion", "").split(" ")];
     const own = [...this.nameWords, ...this.venueWords, ...this.titleWords];
     return beside.some((word, at) => {
       // Before the title, "RE" and "IV" are more often someone's initials.
@@ -231,7 +235,9 @@ class Comparison {
     if (this.gaps[start] && this.authors(start) === "other") return "other_authors";
     if (ending === "subtitle" && this.yearsOff() > 1) return "other_year";
     const goesOn = ending !== "closed" || this.hasOtherVenue(end);
-    return !isWholeTitle && goesOn && this.titleShare() < 0.8 ? "other_title" : "";
+    const after = this.unexplained(this.words.slice(end, this.citation.nextGap(end, /\./)));
+    const differs = this.titleShare() < 0.8 && !after.every((word) => this.titleWords.includes(word));
+    return !isWholeTitle && goesOn && differs ? "other_title" : "";
   }
 
   /** Where the title stands, or failing that the main title. */

@@ -92,7 +92,9 @@ async function byDescribing(index, citation) {
   const [candidates, ranked] = await candidatesFor(index, citation);
   let graded = await gradedPapers(index, citation, candidates);
   if (graded[0]?.grade >= LISTED) {
-    const equals = graded.filter(({ grade }) => grade === graded[0].grade).map(({ number }) => number);
+    // A namesake must not win only because its record has no venue to disagree with.
+    const isEqual = ({ grade, reason }) => grade === graded[0].grade || reason === "other_venue";
+    const equals = graded.filter(isEqual).map(({ number }) => number);
     const numbers = [...equals, ...(ranked.exact ? ranked.numbers : [])];
     return equals.length > 1 ? found("possible", "several", numbers, true) : found("listed", graded[0].reason, numbers, true);
   }

@@ -71,6 +71,8 @@ papers:
     venue: Journal of Imaginary Rodents
     doi: 10.5555/h005
   armchair: {title: Armchair Physics, authors: [Joshua Gimel], year: "2012", venue: Imaginary Handbooks Online}
+  ladders: {title: Twin Ladders, authors: [Vera Twin], year: "2012", venue: Imaginary Steps}
+  ladders-bare: {title: Twin Ladders, authors: [Vera Twin], year: "2013"}
   uses-zmap: {title: Using ZMAP, authors: [Lcrs Other], year: "2030"}
   same-1: {title: Shared Title, authors: [Ann Psi], year: "2030"}
   same-2: {title: Shared Title, authors: [Bo Omega], year: "2030"}
@@ -168,6 +170,16 @@ queries:
   - ["Aleph, E. C., & Beth, B. F. (2016). Studies in unreal mazes. Place learning. doi:10.5555/h005", possible, other_title, mazes]
   - ["Zeta, B., et al. (2029). Least corner regression: A later look. doi:10.5555/0090536040", possible, other_year, angles]
   - ["Other A. A failed replication of Zeta et al. Preprints. doi:10.5555/0090536040", possible, other_title, angles]
+  # Words that contradict nothing
+  - ["https://doi.org/10.5555/0090536040 (accessed 12 March 2031)", listed, id, angles]
+  - ["Zeta B, et al. Least corner regression. Ann Inv. 2024;32:5-32. doi:10.5555/0090536040. Accessed 5 Jan. 2031. Available from: the library", listed, id, angles]
+  - ["ZETA, B. et al. Least corner regression. Ann Inv, v. 32, n. 1, 2024. DOI: 10.5555/0090536040", listed, id, angles]
+  - ["Zeta, B., et al., 2024, Least corner regression: Ann Inv, v. 32, p. 5-32, https://doi.org/10.5555/0090536040.", listed, id, angles]
+  - ["Zeta, B., et al. (2024). Least corner regression (with discussion). Ann Inv, 32. doi:10.5555/0090536040", listed, id, angles]
+  - ["Aleph, E. C., & Beth, B. F. (2016). Studies in unreal mazes: Orientation. doi:10.5555/h005", listed, id, mazes]
+  - ["Gimel J. Armchair physics. Imaginary Handbooks Online [Internet]. 2012 [cited 2031 Jan 5].", listed, title, armchair]
+  - ["Gimel, J. (2012). Armchair physics. Imaginary Handbooks Online. Retrieved from https://example.org/a.pdf", listed, title, armchair]
+  - ["V. Twin, “Twin ladders,” Cognition, vol. 63, 2012.", possible, several, ladders-bare]
   # No title
   - ["B. Zeta, T. Eta, I. Theta, and R. Iota, Ann. Inv. 32, 407 (2024).", possible, words, angles]
   - ["D. Pi, Phys. Rev. Fic. Lett. 51, 661 (2023).", possible, words, college]
@@ -244,9 +256,9 @@ lists:
     ¦3 van Omicron NJ. A Book. 2020.
   numbers and tabs: "¦1\tZeta B. One. Ann Inv 2024; 45: 5–32.\n¦2\tPi D. Two. 2023.\n¦3\tTau XT. Three. 2020."
   APA on one line: "¦Pi, D. (2023). One. Papers, 1(2), 3–4. ¦Tau, X. T., & Nu, V. (2020). Two. https://doi.org/10.5555/x ¦Mu, J. (2030). Three."
-  two bare titles: |
-    ¦Attention is all they want
-    ¦sweet tomorrow
+  a wrapped title that ends as another title does: |
+    ¦Attention is all they want for a
+    sweet tomorrow
   names and years: |
     ¦Pi (2023)
     ¦Zeta et al. (2024)

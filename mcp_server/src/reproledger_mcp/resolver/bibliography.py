@@ -27,7 +27,6 @@ _LINES_OF_AUTHORS = 100
 _CHARS_READ = 5000
 _CHARS_OF_AN_ENDING = 200
 _SHORTEST_WRAPPED_LINE = 25
-_SHORTEST_WRAPPED_TITLE = 40
 
 # These patterns read a line's outline, in which every letter is an ASCII one.
 _PARTICLE = r"(?:(?:v[ao]n|d[aeiou]|de[lnr]|d[ao]s|della|te[nr]?|l[ae]|[ae]l|bin|zu|op|'t)[ -]|d')"
@@ -249,8 +248,7 @@ class _Reference:
         goes_on = not line[0].isupper() or bool(
             _LOOKS_FINISHED.search(line[-_CHARS_OF_AN_ENDING:]) and not _NAMES_THEN_TITLE.match(line)
         )
-        is_bare = not re.search("[.,]", self.opening + line)
-        return goes_on and len(self.last) >= (_SHORTEST_WRAPPED_TITLE if is_bare else _SHORTEST_WRAPPED_LINE)
+        return goes_on and len(self.last) >= _SHORTEST_WRAPPED_LINE
 
 
 def _plain_references(text: str) -> list[str]:

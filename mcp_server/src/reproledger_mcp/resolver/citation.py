@@ -18,6 +18,11 @@ PAGE_FURNITURE = re.compile(
 _PUNCTUATION = re.compile(r"""([.,;:?!"“”„«»()\[\]|—]|\s[-–]+\s|--|(?<!\S)['‘`]+|['’]+(?![^\s.,;:]))""")
 _PAGES = re.compile(r"(?<![0-9])[0-9]+\s?[-–]+\s?[0-9]+")
 _ID_LABELS = re.compile(r"\b(?:doi|arxiv preprint|arxiv|url)\b:?", re.IGNORECASE | re.ASCII)
+_ACCESS_DATE = re.compile(
+    r"\b(?:accessed|retrieved|cited)(?: on)?[:\s]+"
+    r"(?:(?:\d{1,4}\b|(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]{0,6})[-/.,\s]{0,3}){2,3}",
+    re.IGNORECASE | re.ASCII,
+)
 _YEAR = r"\b(?:1[5-9]|20)\d\d[a-z]?\b"
 _FAMILY = r"[A-ZÀ-Ž][^ .,\d]{1,30}"
 APA_OPENING = rf"{_FAMILY}, [A-Z]\.[^\d()]{{0,300}}\({_YEAR}"
@@ -49,6 +54,7 @@ class Citation:
     def __init__(self, text: str, base_url: str = "") -> None:
         self.mentions, rest = mentions_in(tidy(text), base_url)
         rest = without_label(PAGE_FURNITURE.sub("", rest).strip() if "\n" in rest else rest)
+        rest = _ACCESS_DATE.sub(" ", rest)
         if self.mentions:
             rest = _ID_LABELS.sub(" ", rest)
         after_year = re.split(_YEAR, " ".join(rest.split()), maxsplit=1, flags=re.ASCII)[1:]

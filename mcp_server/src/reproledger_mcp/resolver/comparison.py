@@ -21,7 +21,10 @@ _ANOTHER_WORK = re.compile(
     "addendum|comments?|commentary|correction|corrigendum|discussion|erratum|extension|ii|iii|iv|part|re|reanalysis"
     "|rejoinder|replicat[a-z]+|reply|reproduc[a-z]+|retraction|revisit[a-z]+|supplement[a-z]*|v|vi|vii"
 )
-_BESIDE_A_VENUE = re.compile("vol|volume|no|issue|pp|pages?|proc|proceedings|preprint")
+_VOLUME = re.compile("v [0-9]{1,3}")
+_BESIDE_A_VENUE = re.compile(
+    "vol|volume|no|issue|pp|pages?|proc|proceedings|preprint|internet|online|retrieved|available"
+)
 _DATE_WORDS = re.compile(
     "jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?"
     "|dec(ember)?|press|forthcoming"
@@ -158,7 +161,10 @@ class _Comparison:
 
     def is_marked(self, start: int, end: int) -> bool:
         """Whether a word before the title, or in the sentence after it, makes it another work's."""
-        beside = self.words[:start] + self.words[end : self.citation.next_gap(end, ".")]
+        stop = self.citation.next_gap(end, ".")
+        if _VOLUME.fullmatch(" ".join(self.words[stop - 1 : stop + 1])):
+            stop -= 1
+        beside = self.words[:start] + " ".join(self.words[end:stop]).replace("with discussion", "").split()
         own = [*self.name_words, *self.venue_words, *self.title_words]
         for at, word in enumerate(beside):
             # Before the title, `RE` and `IV` are more often someone's initials.
@@ -294,7 +300,9 @@ class _Comparison:
         if ending == "subtitle" and (self.years_off() or 0) > 1:
             return "other_year"
         goes_on = ending != "closed" or self.has_other_venue(end)
-        return "other_title" if not is_whole_title and goes_on and self.title_share() < 0.8 else ""
+        after = self.unexplained(self.words[end : self.citation.next_gap(end, ".")])
+        differs = self.title_share() < 0.8 and not set(after) <= set(self.title_words)
+        return "other_title" if not is_whole_title and goes_on and differs else ""
 
     def title_places(self) -> list[tuple[int, int, bool]]:
         """List where the title stands, or failing that the main title."""

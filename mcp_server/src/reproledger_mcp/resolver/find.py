@@ -110,7 +110,10 @@ def _by_description(index: Index, citation: Citation) -> Found:
     candidates, ranked = _candidates(index, citation)
     graded, words = _graded(index, citation, candidates), tuple(ranked.words)
     if graded and (best := graded[0][1]).grade >= LISTED:
-        equals = [number for number, match in graded if match.grade == best.grade]
+        # A namesake must not win only because its record has no venue to disagree with.
+        equals = [
+            number for number, match in graded if match.grade == best.grade or match.reason == "other_venue"
+        ]
         numbers = list(dict.fromkeys(equals + (ranked.numbers if ranked.exact else [])))
         if len(equals) > 1:
             return Found("possible", "several", numbers, True, words)
